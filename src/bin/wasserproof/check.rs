@@ -1,0 +1,12 @@
+//! The `check` command.
+
+use std::process::ExitCode;
+
+use crate::Global;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args, _global: &Global) -> anyhow::Result<ExitCode> {
+    anyhow::bail!("`check` is not built yet")
+}

@@ -1,0 +1,1 @@
+//! The options and output that `solve` and `distance` share.

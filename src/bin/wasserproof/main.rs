@@ -1,0 +1,64 @@
+//! The `wasserproof` program: one module a subcommand.
+#![allow(dead_code)]
+
+mod check;
+mod distance;
+mod ground;
+mod output;
+mod reproduce;
+mod solve;
+mod table;
+
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Puts the theorems of Wasserstein distributionally robust optimization to the test.
+#[derive(Parser)]
+#[command(version, max_term_width = 110)]
+struct Program {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: Global,
+}
+
+/// The options that every command takes.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options of every command")]
+struct Global {
+    /// Print one JSON object instead of text
+    #[arg(long, global = true)]
+    json: bool,
+    /// The number of threads; results do not depend on it [default: one a core]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Args),
+    Solve(solve::Args),
+    Distance(distance::Args),
+    Reproduce(reproduce::Args),
+}
+
+fn run(Program { command, global }: Program) -> anyhow::Result<ExitCode> {
+    if let Some(threads) = global.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
+    }
+    match command {
+        Command::Check(args) => check::run(args, &global),
+        Command::Solve(args) => solve::run(args, &global),
+        Command::Distance(args) => distance::run(args, &global),
+        Command::Reproduce(args) => reproduce::run(args, &global),
+    }
+}
+
+fn main() -> ExitCode {
+    run(Program::parse()).unwrap_or_else(|error| {
+        output::warn(&format!("error: {error:#}"));
+        ExitCode::from(2)
+    })
+}

@@ -1,0 +1,1 @@
+//! Rigorous bounds on an expression over a region.

@@ -1,0 +1,1 @@
+//! Proofs for the continuous problems, and their rules.

@@ -1,0 +1,1 @@
+//! Proofs for the distance problems, and their rules.

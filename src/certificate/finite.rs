@@ -1,0 +1,1 @@
+//! Proofs for the finite problems, and their rules.

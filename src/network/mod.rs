@@ -1,0 +1,1 @@
+//! Norm-constrained networks and their estimators.

@@ -1,0 +1,1 @@
+//! Fast rigorous enclosures in `f64`.

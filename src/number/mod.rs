@@ -1,0 +1,20 @@
+//! Numbers that never lie: exact rationals, and enclosures that contain the true value.
+//!
+//! [`Ratio`] is exact. [`Real`] is exact while it can be, and otherwise an enclosure with rational
+//! ends, as narrow as asked. `Interval` is the fast enclosure in `f64` that the solvers search with.
+
+mod elementary;
+mod extended;
+mod interval;
+mod operators;
+mod parse;
+mod ratio;
+mod real;
+mod series;
+
+pub use extended::Extended;
+#[allow(unused_imports)]
+pub use interval::*;
+pub use parse::{MAX_DIGITS, MAX_EXPONENT, NumberError};
+pub use ratio::{Ratio, ratio};
+pub use real::Real;

@@ -1,0 +1,1 @@
+//! The Wasserstein distance problem.

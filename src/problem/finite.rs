@@ -1,0 +1,1 @@
+//! The worst-case risk on a finite domain.

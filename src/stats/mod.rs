@@ -1,0 +1,1 @@
+//! Exact tails, Rademacher averages and slopes.

@@ -1,0 +1,1 @@
+//! The Wasserstein distance between finitely supported distributions.

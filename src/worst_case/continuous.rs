@@ -1,0 +1,1 @@
+//! The worst case on a continuous domain.

@@ -1,0 +1,1 @@
+//! The worst case on a finite domain, by its primal linear program.

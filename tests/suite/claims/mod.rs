@@ -1,0 +1,1 @@
+//! Each claim against its expected verdict and its snapshot.

@@ -1,0 +1,15 @@
+//! Every test, in one binary so that it links once.
+#![allow(dead_code)]
+
+mod claim_file;
+mod claims;
+mod continuous;
+mod distance;
+mod expr;
+mod finite;
+mod interval;
+mod network;
+mod number;
+mod program;
+mod reproduce;
+mod table;

@@ -1,0 +1,126 @@
+//! Exact rationals and the algebra of enclosures.
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+use wasserproof::number::{Extended, NumberError, Ratio, Real, ratio};
+
+fn number(text: &str) -> Ratio {
+    text.parse().unwrap()
+}
+
+#[test]
+fn decimals_are_read_exactly() {
+    for (text, top, bottom) in
+        [("0.1", 1, 10), ("-.5", -1, 2), ("+2.", 2, 1), ("1E-3", 1, 1000), ("1 / -3", -1, 3), ("−2.5e1", -25, 1)]
+    {
+        assert_eq!(number(text), ratio(top, bottom), "{text}");
+    }
+    assert_eq!(number("12345678901234567890.123").to_string(), "12345678901234567890123/1000");
+}
+
+#[test]
+fn other_text_is_refused() {
+    for text in ["", "NaN", "inf", "1e", "e5", ".", "1.2.3", "1,5", "--1", "1/2/3", "0x10", "1_000"] {
+        assert!(matches!(text.parse::<Ratio>(), Err(NumberError::Malformed(_))), "{text}");
+    }
+    assert!(matches!("1/0".parse::<Ratio>(), Err(NumberError::ZeroDenominator(_))));
+    assert!(matches!("1e999999999".parse::<Ratio>(), Err(NumberError::Exponent(_))));
+    assert!(matches!("9".repeat(2000).parse::<Ratio>(), Err(NumberError::TooLong(_))));
+}
+
+#[test]
+fn decimals_are_printed_at_any_magnitude() {
+    for (text, shown) in [
+        ("1/3", "0.333"),
+        ("-999.9", "-1000"),
+        ("2e-400", "2e-400"),
+        ("0.00012349", "0.000123"),
+        ("12.5", "12.5"),
+        ("123456789", "1.23e8"),
+    ] {
+        assert_eq!(number(text).to_decimal(3), shown);
+    }
+}
+
+#[test]
+fn float_bounds_round_outward() {
+    for text in ["0.1", "-1/3", "1e400", "-1e400", "1e-400", "-3e-324", "7e-320"] {
+        let (lower, upper) = number(text).to_f64_bounds();
+        assert!(Real::between_floats(lower, upper).contains(&number(text).into()), "{text}");
+        assert_eq!(lower.next_up(), upper, "{text}");
+    }
+}
+
+#[test]
+fn operations_contain_the_result_at_every_point_inside() {
+    let mut rng = Pcg64::seed_from_u64(1);
+    let mut draw = || {
+        let mut three = [(); 3].map(|()| ratio(rng.random_range(-40..40), rng.random_range(1..9)));
+        three.sort();
+        let [lower, inside, upper] = three;
+        (Real::between(lower, upper), Real::from(inside))
+    };
+    let operations: [fn(&Real, &Real) -> Real; 12] = [
+        |a, b| a + b,
+        |a, b| a - b,
+        |a, b| a * b,
+        |a, b| a / b,
+        |a, b| a.min(b),
+        |a, b| a.abs().pow(b.abs() + 1),
+        |a, _| a.powi(-3),
+        |a, _| a.square().sqrt(),
+        |a, _| a.tanh(),
+        |a, _| a.softplus(),
+        |a, _| (a / 50).cos(),
+        |a, _| a.floor(),
+    ];
+    for _ in 0..300 {
+        let ((a, x), (b, y)) = (draw(), draw());
+        for (index, operation) in operations.iter().enumerate() {
+            let (wide, narrow) = (operation(&a, &b), operation(&x, &y));
+            assert!(!wide.is_defined() || wide.overlaps(&narrow) && narrow.is_finite(), "{index}: {a} {b}");
+        }
+    }
+}
+
+#[test]
+fn identities_hold_to_the_precision_asked() {
+    for text in ["1e-30", "0.3", "1", "7/2", "250"] {
+        for bits in [128, 500] {
+            let x = Real::from(number(text)).with_precision(bits);
+            let ones =
+                [x.ln().exp() / &x, x.sin().square() + x.cos().square(), x.pow(ratio(2, 17)).pow(ratio(17, 2)) / &x];
+            for one in ones {
+                assert!(one.contains(&Real::ONE) && one.width() < 0.5_f64.powi(bits as i32 - 12), "{text}: {one:?}");
+            }
+        }
+    }
+    assert!(Real::between(number("3.14159265358979323846"), number("3.14159265358979323847")).contains(&Real::pi()));
+}
+
+#[test]
+fn rational_results_stay_exact() {
+    assert_eq!(Real::from(ratio(8, 27)).pow(ratio(-2, 3)), ratio(9, 4).into());
+    assert_eq!(Real::from(ratio(1, 8)).log2(), (-3).into());
+    assert_eq!(Real::ZERO.exp() + Real::ONE.ln() + Real::ZERO.cos(), 2.into());
+}
+
+#[test]
+fn what_may_be_undefined_satisfies_no_comparison() {
+    let around_zero = Real::between(-1, 1);
+    for value in [
+        Real::ZERO.ln(),
+        around_zero.sqrt(),
+        around_zero.recip(),
+        Real::INFINITY - Real::INFINITY,
+        Real::ZERO * Real::INFINITY,
+    ] {
+        assert!(!value.is_defined() && !value.is_at_most(Real::INFINITY) && !value.max(1).is_defined());
+    }
+}
+
+#[test]
+fn enormous_powers_saturate() {
+    let huge = Real::from(9).pow(Real::from(9).powi(9));
+    assert!(Real::from(number("1e1000")).is_below(&huge) && *huge.upper() == Extended::Infinity);
+}
