@@ -13,8 +13,7 @@ mod real;
 mod series;
 
 pub use extended::Extended;
-#[allow(unused_imports)]
-pub use interval::*;
+pub use interval::Interval;
 pub use parse::{MAX_DIGITS, MAX_EXPONENT, NumberError};
 pub use ratio::{Ratio, ratio};
 pub use real::Real;

@@ -1,0 +1,237 @@
+//! Functions from text, and back to text that reads as the same function.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::syntax::{Form, Operator, Syntax};
+use super::{Binary, Builtin, Expr, Fault, MAX_DEPTH, MAX_SIZE, Node, ParseError, Unary};
+use crate::number::Ratio;
+
+impl Expr {
+    /// Reads a function of the named coordinates.
+    pub fn parse(text: &str, coordinates: &[impl AsRef<str>]) -> Result<Expr, ParseError> {
+        let names: Vec<&str> = coordinates.iter().map(AsRef::as_ref).collect();
+        Names::Listed(&names).read(text)
+    }
+
+    /// The function as text, with these names for its coordinates.
+    pub fn named<'a>(&'a self, names: &'a [impl AsRef<str>]) -> impl fmt::Display + 'a {
+        self.syntax(&names.iter().map(AsRef::as_ref).collect::<Vec<_>>())
+    }
+
+    fn syntax(&self, names: &[&str]) -> Syntax {
+        let inner = self.node().children().map(|child| child.syntax(names)).collect();
+        Syntax { form: form(self.node(), inner, names), span: 0..0 }
+    }
+}
+
+fn form(node: &Node, mut inner: Vec<Syntax>, names: &[&str]) -> Form {
+    let call = |builtin: Builtin, arguments| Form::Call(builtin.name().to_owned(), arguments);
+    let operator = match node {
+        Node::Constant(value) => return constant(value).form,
+        Node::Pi => return Form::Name("pi".to_owned()),
+        Node::Coordinate(index) => {
+            return Form::Name(names.get(*index).map_or_else(|| format!("x{index}"), |name| (*name).to_owned()));
+        }
+        Node::Unary(Unary::Neg, _) => return Form::Negation(Box::new(inner.remove(0))),
+        Node::Unary(op, _) => return call(Builtin::Unary(*op), inner),
+        Node::Huber(_, threshold) => return call(Builtin::Huber, vec![inner.remove(0), constant(threshold)]),
+        Node::Power(_, exponent) if exponent * 2 == 1 => return call(Builtin::Sqrt, inner),
+        Node::Power(_, exponent) => return operation(Operator::Power, inner.remove(0), constant(exponent)).form,
+        Node::Binary(Binary::Max, _, zero) if zero.is(0) => return call(Builtin::Relu, vec![inner.remove(0)]),
+        Node::Binary(Binary::Min, ..) => return chain(Builtin::Min, inner),
+        Node::Binary(Binary::Max, ..) => return chain(Builtin::Max, inner),
+        Node::Binary(Binary::Add, ..) => Operator::Plus,
+        Node::Binary(Binary::Sub, ..) => Operator::Minus,
+        Node::Binary(Binary::Mul, ..) => Operator::Times,
+        Node::Binary(Binary::Div, ..) => Operator::Over,
+    };
+    operation(operator, inner.remove(0), inner.remove(0)).form
+}
+
+/// Writes `max(max(a, b), c)` as `max(a, b, c)`.
+fn chain(builtin: Builtin, mut pair: Vec<Syntax>) -> Form {
+    if let Form::Call(name, earlier) = &mut pair[0].form
+        && name == builtin.name()
+    {
+        let earlier = std::mem::take(earlier);
+        pair.splice(..1, earlier);
+    }
+    Form::Call(builtin.name().to_owned(), pair)
+}
+
+fn operation(operator: Operator, left: Syntax, right: Syntax) -> Syntax {
+    Syntax { form: Form::Operation(operator, Box::new([left, right])), span: 0..0 }
+}
+
+/// A decimal if that is exact and shorter, and otherwise a fraction.
+fn constant(value: &Ratio) -> Syntax {
+    let number = |value: Ratio, digits: String| {
+        let size = Form::Number(Box::new(value.abs()), digits.trim_start_matches('-').to_owned());
+        let size = Syntax { form: size, span: 0..0 };
+        if value.is_negative() { Syntax { form: Form::Negation(Box::new(size)), span: 0..0 } } else { size }
+    };
+    let fraction = value.to_string();
+    let decimal = (fraction.len() > 5).then(|| value.to_decimal(17));
+    match (decimal, fraction.split_once('/')) {
+        (Some(decimal), _) if decimal.len() < fraction.len() && decimal.parse().as_ref() == Ok(value) => {
+            number(value.clone(), decimal)
+        }
+        (_, Some((top, bottom))) => operation(
+            Operator::Over,
+            number(Ratio::integer(value.numerator().clone()), top.to_owned()),
+            number(Ratio::integer(value.denominator().clone()), bottom.to_owned()),
+        ),
+        (_, None) => number(value.clone(), fraction),
+    }
+}
+
+/// How a text names the coordinates.
+#[derive(Clone, Copy)]
+enum Names<'a> {
+    Listed(&'a [&'a str]),
+    /// `x0`, `x1`, …
+    Numbered,
+}
+
+impl Names<'_> {
+    fn read(self, text: &str) -> Result<Expr, ParseError> {
+        Syntax::parse(text).and_then(|syntax| self.lower(&syntax)).map_err(|fault| fault.within(text))
+    }
+
+    fn index(self, name: &str) -> Option<usize> {
+        match self {
+            Names::Listed(names) => names.iter().position(|known| *known == name),
+            Names::Numbered => name.strip_prefix('x')?.parse::<u32>().ok().map(|index| index as usize),
+        }
+    }
+
+    fn lower(self, syntax: &Syntax) -> Result<Expr, Fault> {
+        let term = match &syntax.form {
+            Form::Number(value, _) => Expr::from(&**value),
+            Form::Name(name) => self.name(name, syntax)?,
+            Form::Negation(inner) => -self.lower(inner)?,
+            Form::Operation(operator, pair) => operator.apply(self.lower(&pair[0])?, self.lower(&pair[1])?),
+            Form::Call(name, _) => self.call(name, syntax)?,
+        };
+        if term.is_within_limits() { Ok(term) } else { Err(Fault::too_large(&term, syntax)) }
+    }
+
+    fn name(self, name: &str, syntax: &Syntax) -> Result<Expr, Fault> {
+        let fault = |message: String| Fault::new(&syntax.span, message);
+        if let Some(index) = self.index(name) {
+            Ok(Expr::coordinate(index))
+        } else if Syntax::names_pi(name) {
+            Ok(Expr::pi())
+        } else if Syntax::names_infinity(name) {
+            Err(fault("a function must be finite".to_owned())
+                .hint("`inf` can only be a bound of clamp, min, max or huber"))
+        } else {
+            let known = if let Names::Listed(names) = self { names } else { &[] };
+            Err(Fault::unknown_name(syntax, name, known.iter().copied()))
+        }
+    }
+
+    fn call(self, name: &str, call: &Syntax) -> Result<Expr, Fault> {
+        let Some(builtin) = Builtin::named(name) else {
+            return Err(Fault::unknown_function(call, name, self.index(name).is_some(), Builtin::names()));
+        };
+        builtin.check_arguments(call)?;
+        let arguments = call.children();
+        let bounded = |op, arguments: &[Syntax], start: Option<Expr>| {
+            let finite = arguments.iter().filter(|argument| self.infinite_side(argument) != Some(op));
+            let terms = start.map(Ok).into_iter().chain(finite.map(|argument| self.lower(argument)));
+            let all = terms.reduce(|all, next| Ok(Expr::binary(op, &all?, &next?)));
+            all.unwrap_or_else(|| self.lower(&arguments[0]))
+        };
+        match builtin {
+            Builtin::Min => bounded(Binary::Min, arguments, None),
+            Builtin::Max => bounded(Binary::Max, arguments, None),
+            Builtin::Clamp => bounded(Binary::Min, &arguments[2..], Some(bounded(Binary::Max, &arguments[..2], None)?)),
+            Builtin::Huber if self.infinite_side(&arguments[1]) == Some(Binary::Min) => {
+                Ok(self.lower(&arguments[0])?.square() / 2)
+            }
+            _ => {
+                let terms: Vec<Expr> =
+                    arguments.iter().map(|argument| self.lower(argument)).collect::<Result<_, _>>()?;
+                if builtin == Builtin::Huber && terms[1].as_constant().is_some_and(Ratio::is_negative) {
+                    return Err(Fault::new(&arguments[1].span, "the threshold of `huber` cannot be negative"));
+                }
+                Ok(builtin.apply(&terms))
+            }
+        }
+    }
+
+    /// The operation that ignores this term: `Min` for `inf`, and `Max` for `-inf`.
+    fn infinite_side(self, syntax: &Syntax) -> Option<Binary> {
+        match &syntax.form {
+            Form::Name(name) if Syntax::names_infinity(name) && self.index(name).is_none() => Some(Binary::Min),
+            Form::Negation(inner) if self.infinite_side(inner) == Some(Binary::Min) => Some(Binary::Max),
+            _ => None,
+        }
+    }
+}
+
+impl Fault {
+    /// A term is past the limits of [`Expr::is_within_limits`].
+    pub fn too_large(term: &Expr, syntax: &Syntax) -> Fault {
+        let message = if term.0.size > MAX_SIZE || term.0.depth > MAX_DEPTH {
+            format!("written out, this has more than {MAX_SIZE} terms, or {MAX_DEPTH} in a chain")
+        } else {
+            "this is too large to compute exactly".to_owned()
+        };
+        Fault::new(&syntax.span, message)
+    }
+
+    /// A name has no meaning.
+    pub fn unknown_name<'a>(syntax: &Syntax, name: &str, known: impl IntoIterator<Item = &'a str>) -> Fault {
+        let fault = Fault::new(&syntax.span, format!("unknown name `{name}`"));
+        match name {
+            "e" => fault.hint("write exp(u) for e^u"),
+            _ if Builtin::named(name).is_some() => fault.hint(format!("give it an argument, as in {name}(x)")),
+            _ => fault.suggest(name, known),
+        }
+    }
+
+    /// A call names no function; `is_value` if the name stands for something else.
+    pub fn unknown_function<'a>(
+        call: &Syntax,
+        name: &str,
+        is_value: bool,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Fault {
+        if is_value {
+            Fault::new(&call.head(), format!("`{name}` takes no arguments"))
+                .hint(format!("a product needs `*`, as in {name} * (...)"))
+        } else {
+            Fault::new(&call.head(), format!("unknown function `{name}`")).suggest(name, known)
+        }
+    }
+}
+
+/// The coordinates are named `x0`, `x1`, …
+impl fmt::Display for Expr {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.syntax(&[]).fmt(f)
+    }
+}
+
+impl fmt::Debug for Expr {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Serialize for Expr {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Expr {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Expr, D::Error> {
+        Names::Numbered.read(&Cow::<str>::deserialize(deserializer)?).map_err(de::Error::custom)
+    }
+}

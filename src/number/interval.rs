@@ -1,1 +1,0 @@
-//! Fast rigorous enclosures in `f64`.
