@@ -1,0 +1,227 @@
+//! CSV files of points: named coordinates, and the reserved columns `weight` and `loss`.
+
+mod layout;
+mod numbers;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
+use wasserproof::number::Ratio;
+use wasserproof::transport::{Distribution, Point};
+
+use crate::output;
+use layout::{Row, Sheet};
+use numbers::Numbers;
+
+const MAX_MEGABYTES: u64 = 128;
+const MAX_ROWS: usize = 1_000_000;
+const MAX_COLUMNS: usize = 1000;
+const MAX_CELLS: usize = 10_000_000;
+
+/// The contents of one file. It has at least one row and one coordinate.
+pub struct Table {
+    pub path: PathBuf,
+    /// The coordinates' names, as the header spells them.
+    pub names: Vec<String>,
+    pub points: Vec<Point>,
+    /// The column `weight`: none is negative and one is positive.
+    pub weights: Option<Vec<Ratio>>,
+    /// The column `loss`.
+    pub losses: Option<Vec<Ratio>>,
+    /// The line of the file on which each point stands, counted from 1.
+    pub lines: Vec<u64>,
+}
+
+/// What a column holds.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Coordinate,
+    Weight,
+    Loss,
+    /// The row labels that pandas and R write under no name, or nothing at all.
+    Unnamed,
+}
+
+impl Role {
+    fn of(name: &str) -> Role {
+        let numbered = |prefix| name.strip_prefix(prefix).is_some_and(|rest: &str| rest.parse::<f32>().is_ok());
+        match name.to_lowercase().as_str() {
+            "weight" => Role::Weight,
+            "loss" => Role::Loss,
+            _ if name.is_empty() || numbered("Unnamed: ") || numbered("...") => Role::Unnamed,
+            _ => Role::Coordinate,
+        }
+    }
+}
+
+impl Table {
+    /// Reads a file. An error names the file, the line and the cause.
+    pub fn read(path: &Path) -> Result<Table> {
+        let text = read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
+        Table::parse(path, text).with_context(|| path.display().to_string())
+    }
+
+    /// Puts the coordinates in the order of `reference`, whose names they must match.
+    pub fn align_with(&mut self, reference: &Table) -> Result<()> {
+        reference.ensure_covered_by(self)?;
+        self.ensure_covered_by(reference)?;
+        let axes: Vec<usize> = reference.names.iter().filter_map(|name| position(&self.names, name)).collect();
+        if !axes.is_sorted() {
+            for point in &mut self.points {
+                *point = axes.iter().map(|&axis| std::mem::take(&mut point[axis])).collect();
+            }
+        }
+        self.names.clone_from(&reference.names);
+        Ok(())
+    }
+
+    /// The points with their weights divided by their sum, or with equal weights.
+    pub fn into_distribution(self) -> Result<Distribution> {
+        let distribution = match self.weights {
+            Some(weights) => Distribution::new(self.points, weights),
+            None => Distribution::uniform(self.points),
+        };
+        distribution.with_context(|| self.path.display().to_string())
+    }
+
+    fn ensure_covered_by(&self, other: &Table) -> Result<()> {
+        let Some(name) = self.names.iter().find(|name| position(&other.names, name).is_none()) else {
+            return Ok(());
+        };
+        let (this, that, theirs) = (self.path.display(), other.path.display(), other.names.join(", "));
+        bail!("the column `{name}` of {this} is missing from {that}, whose coordinates are {theirs}")
+    }
+
+    fn parse(path: &Path, text: String) -> Result<Table> {
+        let mut sheet = Sheet::new(text)?;
+        let header = std::mem::take(&mut sheet.header);
+        let roles = roles(&header).with_context(|| format!("line {}", sheet.header_line))?;
+        let column = |role| roles.contains(&role).then(Vec::new);
+        let names = header.iter().zip(&roles).filter(|(_, role)| **role == Role::Coordinate);
+        let mut table = Table {
+            path: path.to_owned(),
+            names: names.map(|(name, _)| name.clone()).collect(),
+            points: Vec::new(),
+            weights: column(Role::Weight),
+            losses: column(Role::Loss),
+            lines: Vec::new(),
+        };
+        let mut numbers = Numbers::new(sheet.delimiter);
+        let mut labelled = false;
+        while let Some(row) = sheet.next_row()? {
+            labelled |= table.push(row, &header, &roles, &mut numbers)?;
+        }
+        ensure!(!table.points.is_empty(), "there are no rows below the header");
+        numbers.ensure_unambiguous()?;
+        let massless = table.weights.as_ref().is_some_and(|weights| weights.iter().all(Ratio::is_zero));
+        ensure!(!massless, "all the weights are zero");
+        if sheet.has_title {
+            table.note(&format!("the header is line {}; the text above it is skipped", sheet.header_line));
+        }
+        if labelled {
+            table.note("the unnamed column of row numbers is skipped");
+        }
+        table.question_names()?;
+        Ok(table)
+    }
+
+    /// Adds a row, and says whether it had a row label.
+    fn push(&mut self, row: &Row, header: &[String], roles: &[Role], numbers: &mut Numbers) -> Result<bool> {
+        let line = row.line;
+        ensure!(self.points.len() < MAX_ROWS, "line {line}: a file may have at most {MAX_ROWS} rows");
+        row.ensure_width(header.len())?;
+        let mut point = Vec::with_capacity(self.names.len());
+        let mut labelled = false;
+        for (index, ((cell, name), role)) in row.cells().zip(header).zip(roles).enumerate() {
+            let column = match role {
+                Role::Coordinate => &mut point,
+                Role::Weight => self.weights.get_or_insert_default(),
+                Role::Loss => self.losses.get_or_insert_default(),
+                Role::Unnamed => {
+                    let is_label = point.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit());
+                    ensure!(
+                        cell.is_empty() || is_label,
+                        "line {line}: column {} has no name, and `{cell:.40}` is no row number; name or delete it",
+                        index + 1
+                    );
+                    labelled |= !cell.is_empty();
+                    continue;
+                }
+            };
+            let value = numbers.parse(cell, line).with_context(|| format!("line {line}, column `{name}`"))?;
+            ensure!(*role != Role::Weight || !value.is_negative(), "line {line}: the weight {cell} is negative");
+            column.push(value);
+        }
+        self.points.push(point);
+        self.lines.push(line);
+        Ok(labelled)
+    }
+
+    /// Refuses or remarks on coordinates that were probably meant as something else.
+    fn question_names(&self) -> Result<()> {
+        const COUNTERS: [&str; 12] =
+            ["index", "idx", "level_0", "id", "row", "rowid", "row_id", "rownames", "row.names", "#", "no", "no."];
+        for (axis, name) in self.names.iter().enumerate() {
+            let counts_from = |start: i64| self.points.iter().zip(start..).all(|(point, number)| point[axis] == number);
+            let counts_rows = self.names.len() > 1 && (counts_from(0) || counts_from(1));
+            let lowercase = name.to_lowercase();
+            if COUNTERS.contains(&lowercase.as_str()) {
+                ensure!(
+                    !counts_rows,
+                    "the column `{name}` only numbers the rows; delete it, or rename it if it is a coordinate"
+                );
+                self.note(&format!("the column `{name}` is read as a coordinate; delete it if it labels the rows"));
+            } else if name == "X" && counts_rows && position(&self.names, "y").is_none() {
+                self.note("the column `X` is read as a coordinate; delete it if it holds R's row numbers");
+            } else if ["weights", "losses"].contains(&lowercase.as_str()) {
+                self.note(&format!(
+                    "the column `{name}` is read as a coordinate; only `weight` and `loss` are reserved"
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn note(&self, remark: &str) {
+        output::warn(&format!("note: {}: {remark}", self.path.display()));
+    }
+}
+
+/// Where a name stands among the coordinates. Letter case does not count.
+pub fn position(names: &[String], name: &str) -> Option<usize> {
+    let letters = |name| str::trim(name).chars().flat_map(char::to_lowercase);
+    names.iter().position(|other| letters(other).eq(letters(name)))
+}
+
+/// Writes a CSV file of numbers. A name that a spreadsheet would run as a formula is marked as text.
+pub fn write<N: AsRef<str>>(path: &Path, header: &[N], rows: impl IntoIterator<Item = Vec<String>>) -> Result<()> {
+    let as_text = |name: &str| if name.starts_with(layout::FORMULA_STARTS) { format!("'{name}") } else { name.into() };
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(header.iter().map(|name| as_text(name.as_ref())))?;
+    for row in rows {
+        writer.write_record(row)?;
+    }
+    output::write_file(path, writer.into_inner()?)
+}
+
+fn read_text(path: &Path) -> Result<String> {
+    const LIMIT: u64 = MAX_MEGABYTES << 20;
+    let mut text = String::new();
+    let mut reader = File::open(path)?.take(LIMIT + 1);
+    reader.read_to_string(&mut text).context("it must be a text file in UTF-8")?;
+    ensure!(reader.limit() > 0, "a file may have at most {MAX_MEGABYTES} MB");
+    Ok(text)
+}
+
+fn roles(header: &[String]) -> Result<Vec<Role>> {
+    let roles: Vec<Role> = header.iter().map(|name| Role::of(name)).collect();
+    let named = header.iter().filter(|name| !name.is_empty());
+    if let Some(name) = named.duplicates_by(|name| name.to_lowercase()).next() {
+        bail!("the column `{name}` appears twice (letter case does not count)");
+    }
+    ensure!(roles.contains(&Role::Coordinate), "the header names no coordinate");
+    Ok(roles)
+}
