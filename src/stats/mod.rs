@@ -1,1 +1,7 @@
-//! Exact tails, Rademacher averages and slopes.
+//! Statistical instruments: slopes, exact tails and Rademacher averages.
+
+pub mod rademacher;
+mod slope;
+pub mod tails;
+
+pub use slope::{Estimate, SlopeFit};

@@ -1,0 +1,1 @@
+//! Claims that users write as TOML files.

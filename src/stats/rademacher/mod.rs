@@ -1,0 +1,1 @@
+//! Rademacher averages, computed exactly.

@@ -1,0 +1,1 @@
+//! Probabilities, computed and not sampled.

@@ -1,0 +1,3 @@
+//! The expected verdicts of theorems/gao/localization.
+
+expect! {}

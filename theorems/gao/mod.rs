@@ -1,0 +1,31 @@
+//! Gao, "Finite-Sample Guarantees for Wasserstein Distributionally Robust Optimization".
+
+mod concentration;
+mod examples;
+mod localization;
+mod regularization;
+
+use crate::checks::{Claim, Paper};
+
+/// The paper, and the version audited.
+pub const PAPER: Paper = Paper {
+    id: "gao",
+    authors: "Gao",
+    title: "Finite-Sample Guarantees for Wasserstein Distributionally Robust Optimization: \
+            Breaking the Curse of Dimensionality",
+    version: "an early version of arXiv:2009.04382 (before v3), in a machine transcription; the findings apply to \
+              this version only, and later versions appear to mend some of them",
+    main_results: &[],
+    not_checked: &[
+        "Later versions of the paper, the journal article among them, were not read.",
+        "Results that the paper cites from others were not checked against their sources.",
+        "The paper's space is any Banach space; the tests are in finitely many dimensions.",
+        "Of each proof, only the lines listed as steps were tested.",
+    ],
+};
+
+/// The paper's claims, in its order.
+pub fn claims() -> Vec<Claim> {
+    let sections = [regularization::claims, concentration::claims, localization::claims, examples::claims];
+    sections.iter().flat_map(|section| section()).collect()
+}

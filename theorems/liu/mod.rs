@@ -1,0 +1,39 @@
+//! Liu, Jiao, Wang and Huang, "Wasserstein Distributionally Robust Nonparametric Regression".
+
+mod appendix;
+mod applications;
+mod convergence;
+pub mod experiments;
+mod networks;
+mod regularization;
+
+use crate::checks::{Claim, Paper};
+
+/// The paper, and the version audited.
+pub const PAPER: Paper = Paper {
+    id: "liu",
+    authors: "Liu, Jiao, Wang and Huang",
+    title: "Wasserstein Distributionally Robust Nonparametric Regression",
+    version: "arXiv:2505.07967v2, in a machine transcription, to which a one-symbol slip may belong",
+    main_results: &[],
+    not_checked: &[
+        "Results that the paper cites from others were not checked against their sources.",
+        "Logarithmic factors in the rates are out of reach at any sample size that can be run.",
+        "Rates are measured for stated families of shallow networks, in one and two dimensions.",
+        "Of each proof, only the lines listed as steps were tested.",
+        "The authors' code was not seen.",
+    ],
+};
+
+/// The paper's claims, in its order.
+pub fn claims() -> Vec<Claim> {
+    let sections = [
+        regularization::claims,
+        networks::claims,
+        convergence::claims,
+        applications::claims,
+        experiments::claims,
+        appendix::claims,
+    ];
+    sections.iter().flat_map(|section| section()).collect()
+}
