@@ -11,5 +11,6 @@ mod interval;
 mod network;
 mod number;
 mod program;
+mod rademacher;
 mod reproduce;
 mod table;
