@@ -28,6 +28,11 @@ impl Audit {
         Audit { settings, shelf: Shelf::default(), parts: Mutex::default() }
     }
 
+    /// The settings that it runs under.
+    pub fn settings(&self) -> Settings {
+        self.settings
+    }
+
     /// Tests one claim by itself. Its proof gaps come from its own steps alone.
     pub fn test(&self, claim: &Claim) -> ClaimReport {
         self.run(&[claim], &[], &|_| ()).remove(0)

@@ -1,11 +1,19 @@
 //! The `wasserproof` program: one module a subcommand.
 #![allow(dead_code)]
 
+mod audit;
 mod check;
+mod completions;
 mod distance;
+mod draw;
+mod explain;
 mod ground;
+mod list;
 mod output;
+mod plot;
+mod report;
 mod reproduce;
+mod selection;
 mod solve;
 mod table;
 
@@ -38,10 +46,15 @@ struct Global {
 
 #[derive(Subcommand)]
 enum Command {
+    Audit(audit::Args),
+    List(list::Args),
+    Explain(explain::Args),
+    Plot(plot::Args),
     Check(check::Args),
     Solve(solve::Args),
     Distance(distance::Args),
     Reproduce(reproduce::Args),
+    Completions(completions::Args),
 }
 
 fn run(Program { command, global }: Program) -> anyhow::Result<ExitCode> {
@@ -49,10 +62,15 @@ fn run(Program { command, global }: Program) -> anyhow::Result<ExitCode> {
         rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
     }
     match command {
+        Command::Audit(args) => audit::run(args, &global),
+        Command::List(args) => list::run(args, &global),
+        Command::Explain(args) => explain::run(args, &global),
+        Command::Plot(args) => plot::run(args, &global),
         Command::Check(args) => check::run(args, &global),
         Command::Solve(args) => solve::run(args, &global),
         Command::Distance(args) => distance::run(args, &global),
         Command::Reproduce(args) => reproduce::run(args, &global),
+        Command::Completions(args) => completions::run(args, &global),
     }
 }
 

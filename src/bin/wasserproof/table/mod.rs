@@ -198,13 +198,17 @@ pub fn position(names: &[String], name: &str) -> Option<usize> {
 
 /// Writes a CSV file of numbers. A name that a spreadsheet would run as a formula is marked as text.
 pub fn write<N: AsRef<str>>(path: &Path, header: &[N], rows: impl IntoIterator<Item = Vec<String>>) -> Result<()> {
-    let as_text = |name: &str| if name.starts_with(layout::FORMULA_STARTS) { format!("'{name}") } else { name.into() };
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(header.iter().map(|name| as_text(name.as_ref())))?;
     for row in rows {
         writer.write_record(row)?;
     }
     output::write_file(path, writer.into_inner()?)
+}
+
+/// A cell of text, marked as such if a spreadsheet would run it as a formula.
+pub fn as_text(text: &str) -> String {
+    if text.starts_with(layout::FORMULA_STARTS) { format!("'{text}") } else { text.into() }
 }
 
 fn read_text(path: &Path) -> Result<String> {
