@@ -23,4 +23,24 @@ impl Fact {
         name: "Talagrand's inequality",
         statement: r"$N(\mu, s^2 I)$ satisfies $T_2(2 s^2)$ in the Euclidean norm.",
     };
+    /// Gives T₁ with the sharp constant for a law on two points.
+    pub const REFINED_PINSKER: Fact = Fact {
+        name: "Ordentlich and Weinberger's form of Pinsker's inequality",
+        statement: r"A law on a set of diameter $D$ with an atom of mass $m > 1/2$ satisfies $T_1(D^2 (2m - 1) / \ln(m/(1 - m)))$.",
+    };
+    /// Gives T₂ for the uniform law on a cube, which is a Lipschitz image of a Gaussian law.
+    pub const TALAGRAND_ON_A_CUBE: Fact = Fact {
+        name: "Talagrand's inequality on a cube",
+        statement: r"The uniform law on a cube of side $s$ satisfies $T_2(s^2/\pi)$ in the Euclidean norm.",
+    };
+    /// Gives T₁ from a square-exponential moment.
+    pub const BOLLEY_VILLANI: Fact = Fact {
+        name: "Bolley and Villani's inequality",
+        statement: r"For any $a > 0$ and any point $c$, $P$ satisfies $T_1((2/a)(1 + \ln E_P\, e^{a \|z - c\|^2}))$.",
+    };
+    /// Bounds the Rademacher average of a finite class.
+    pub const MASSART: Fact = Fact {
+        name: "Massart's lemma",
+        statement: r"For $N$ vectors $a$ of Euclidean length at most $r$, $E \max_a \sum_i \sigma_i a_i \le r \sqrt{2 \ln N}$.",
+    };
 }

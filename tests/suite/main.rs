@@ -14,3 +14,4 @@ mod program;
 mod rademacher;
 mod reproduce;
 mod table;
+mod tails;

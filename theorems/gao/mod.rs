@@ -2,6 +2,8 @@
 
 mod concentration;
 mod examples;
+#[allow(dead_code)]
+mod laws;
 mod localization;
 mod regularization;
 

@@ -1,0 +1,91 @@
+//! Laws with a proved constant in the transportation-information inequality `W_p(Q, P)² ≤ τ H(Q‖P)`.
+//!
+//! T_p(τ) implies T_p at every larger constant and every lower order, so an irrational constant is
+//! rounded up to a short fraction. A finite law with two points or more satisfies no T_p for p > 1.
+
+use itertools::Itertools;
+
+use crate::checks::prelude::*;
+use crate::stats::tails::Multinomial;
+
+/// A finitely supported law in a normed space.
+#[derive(Clone, Debug)]
+pub struct FiniteLaw {
+    pub distribution: Distribution,
+    pub norm: Norm,
+}
+
+impl FiniteLaw {
+    /// The law on the line with `mass` at `distance` and the rest at 0.
+    pub fn two_point(distance: &Ratio, mass: &Ratio) -> Outcome<FiniteLaw> {
+        FiniteLaw::on_line(&[Ratio::ZERO, distance.clone()], vec![1 - mass, mass.clone()])
+    }
+
+    /// Points of the line, with relative weights.
+    pub fn on_line(points: &[Ratio], weights: Vec<Ratio>) -> Outcome<FiniteLaw> {
+        FiniteLaw::new(points.iter().map(|point| vec![point.clone()]).collect(), weights, Norm::Max)
+    }
+
+    /// Relative weights on the unit vectors, any two of which are at distance 1 in the maximum norm.
+    pub fn on_unit_vectors(weights: Vec<Ratio>) -> Outcome<FiniteLaw> {
+        let unit = |axis: usize| (0..weights.len()).map(|other| i64::from(other == axis).into()).collect();
+        FiniteLaw::new((0..weights.len()).map(unit).collect(), weights, Norm::Max)
+    }
+
+    /// Any points, with relative weights.
+    pub fn new(points: Vec<Point>, weights: Vec<Ratio>, norm: Norm) -> Outcome<FiniteLaw> {
+        Ok(FiniteLaw { distribution: Distribution::new(points, weights).map_err(Stop::broken)?, norm })
+    }
+
+    /// The distance between two points.
+    pub fn distance(&self, from: &Point, to: &Point) -> Real {
+        Ground::new(self.norm, Order::ONE).distance(from, to)
+    }
+
+    /// The diameter of the support.
+    pub fn diameter(&self) -> Real {
+        let support = self.distribution.atoms().map(|(point, _)| point).collect_vec();
+        Real::largest(support.iter().tuple_combinations().map(|(from, to)| self.distance(from, to))).max(0)
+    }
+
+    /// A positive constant of T₁, which is sharp on two points.
+    pub fn t1(&self, case: &mut Case) -> Outcome<Ratio> {
+        let diameter = self.diameter();
+        case.assume("the law has two points or more", Real::ZERO.is_below(&diameter))?;
+        let heaviest = self.distribution.weights().iter().max().cloned().unwrap_or_default();
+        if heaviest <= ratio(1, 2) {
+            case.cite(Fact::PINSKER);
+            return rounded_up(&(diameter.square() / 2));
+        }
+        case.cite(Fact::REFINED_PINSKER);
+        rounded_up(&(diameter.square() * (2 * &heaviest - 1) / Real::from(&heaviest / (1 - &heaviest)).ln()))
+    }
+
+    /// The law of the counts of the points in a sample.
+    pub fn sample(&self, size: usize) -> Multinomial {
+        Multinomial::new(size, self.distribution.weights())
+    }
+}
+
+/// The sharp constant of T_p, `1 ≤ p ≤ 2`, for a Gaussian law whose coordinates are independent with this
+/// standard deviation, in the Euclidean norm.
+pub fn gaussian_t2(case: &mut Case, deviation: &Ratio) -> Outcome<Ratio> {
+    case.assume("the Gaussian law is not degenerate", deviation.is_positive())?;
+    case.cite(Fact::TALAGRAND);
+    Ok(2 * deviation.pow(2))
+}
+
+/// A constant of T_p, `1 ≤ p ≤ 2`, for the uniform law on a cube of any dimension, in the Euclidean norm.
+pub fn cube_t2(case: &mut Case, side: &Ratio) -> Outcome<Ratio> {
+    case.assume("the cube is not a point", side.is_positive())?;
+    case.cite(Fact::TALAGRAND_ON_A_CUBE);
+    // 333/106 < π.
+    Ok(side.pow(2) * ratio(106, 333))
+}
+
+/// A positive number itself if it is rational, and otherwise a short fraction within a millionth above it.
+pub fn rounded_up(value: &Real) -> Outcome<Ratio> {
+    let upper = value.upper().finite().ok_or_else(|| Stop::broken("a constant is not finite"))?;
+    let above = || Ratio::simplest_between(upper, &(upper * ratio(1_000_001, 1_000_000)));
+    Ok(value.exact().cloned().unwrap_or_else(above))
+}
