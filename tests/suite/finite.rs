@@ -1,1 +1,4 @@
-//! Tests of finite.
+//! The worst case on a finite domain: the solvers, the verifier and the `solve` command.
+
+mod instances;
+mod routes;

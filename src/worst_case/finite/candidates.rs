@@ -1,0 +1,117 @@
+//! For each atom, a few points among which one has the highest score.
+//!
+//! In general they are its frontier. On a line a frontier can hold half the points, but there the
+//! cost is convex in the difference, so best points move the same way as their atoms: those of the
+//! middle atom split the line between the atoms on either side, and a sweep takes time (n + m) log n.
+
+use std::ops::Range;
+
+use super::frontier::{self, Run};
+use super::model::Model;
+use super::sketch::{Arrangement, Sketch, larger};
+
+/// So many neighbours on a line are dismissed by one bound.
+const CHUNK: usize = 32;
+
+/// A search for the highest score among the points entered, each by its loss and computed distance.
+pub trait Contest {
+    /// False only if no point of at most this loss and at least this distance need be entered.
+    fn admits(&self, loss: f64, distance: f64) -> bool;
+
+    fn enter(&mut self, position: usize, loss: f64, distance: f64);
+}
+
+pub struct Candidates {
+    pub sketch: Sketch,
+    layout: Layout,
+}
+
+enum Layout {
+    /// The frontier of each atom.
+    Frontiers(Vec<Vec<Run>>),
+    /// The atoms in the order of their positions.
+    Line(Vec<usize>),
+}
+
+/// The candidates of one atom.
+pub struct Field<'a> {
+    sketch: &'a Sketch,
+    from: usize,
+    members: Members<'a>,
+}
+
+enum Members<'a> {
+    Frontier(&'a [Run]),
+    Stretch(Range<usize>),
+}
+
+impl Candidates {
+    pub fn new(model: &Model) -> Candidates {
+        if model.domain.axes.len() == 1 {
+            let sketch = Sketch::new(model, Arrangement::AlongLine);
+            let mut atoms: Vec<usize> = (0..sketch.atoms.len()).collect();
+            atoms.sort_by_key(|&atom| sketch.atoms[atom].position);
+            return Candidates { sketch, layout: Layout::Line(atoms) };
+        }
+        let sketch = Sketch::new(model, Arrangement::ByLoss);
+        let frontiers = frontier::map(model, &sketch, |_, runs| runs.collect());
+        Candidates { sketch, layout: Layout::Frontiers(frontiers) }
+    }
+
+    /// Visits each atom once. The visit returns the first and last of some positions of which one scores highest.
+    pub fn sweep(&self, mut visit: impl FnMut(usize, Field) -> (usize, usize)) {
+        match &self.layout {
+            Layout::Frontiers(frontiers) => {
+                for (atom, runs) in frontiers.iter().enumerate() {
+                    visit(atom, self.field(atom, Members::Frontier(runs)));
+                }
+            }
+            Layout::Line(atoms) => {
+                let class = |atom: usize| self.sketch.atoms[atom].class.clone();
+                for atoms in atoms.chunk_by(|&a, &b| class(a) == class(b)) {
+                    self.bisect(atoms, class(atoms[0]), &mut visit);
+                }
+            }
+        }
+    }
+
+    fn bisect(&self, atoms: &[usize], stretch: Range<usize>, visit: &mut impl FnMut(usize, Field) -> (usize, usize)) {
+        let (before, [atom, after @ ..]) = atoms.split_at(atoms.len() / 2) else { return };
+        let (first, last) = visit(*atom, self.field(*atom, Members::Stretch(stretch.clone())));
+        let inside = |position: usize| position.clamp(stretch.start, stretch.end - 1);
+        self.bisect(before, stretch.start..inside(last) + 1, visit);
+        self.bisect(after, inside(first)..stretch.end, visit);
+    }
+
+    fn field<'a>(&'a self, atom: usize, members: Members<'a>) -> Field<'a> {
+        Field { sketch: &self.sketch, from: self.sketch.atoms[atom].position, members }
+    }
+}
+
+impl Field<'_> {
+    /// Enters the candidates in a contest. Likely winners go first, so that most of the rest are dismissed unseen.
+    pub fn run(&self, contest: &mut impl Contest, likely: &[usize]) {
+        let (sketch, losses) = (self.sketch, &self.sketch.losses);
+        let eligible = |to: &&usize| !matches!(&self.members, Members::Stretch(stretch) if !stretch.contains(to));
+        likely.iter().filter(eligible).for_each(|&to| contest.enter(to, losses[to], sketch.distance(self.from, to)));
+        match &self.members {
+            Members::Frontier(runs) => {
+                for run in *runs {
+                    if contest.admits(losses[run.first()], run.nearest) {
+                        run.positions().for_each(|to| contest.enter(to, losses[to], sketch.distance(self.from, to)));
+                    }
+                }
+            }
+            Members::Stretch(stretch) => {
+                let distance = |to: usize| (sketch.coordinates[to] - sketch.coordinates[self.from]).abs();
+                for start in stretch.clone().step_by(CHUNK) {
+                    let chunk = start..stretch.end.min(start + CHUNK);
+                    let top = losses[chunk.clone()].iter().copied().fold(f64::MIN, larger);
+                    if contest.admits(top, distance(self.from.clamp(start, chunk.end - 1))) {
+                        chunk.for_each(|to| contest.enter(to, losses[to], distance(to)));
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! The proof that no point off the menus scores higher, or else the points that do.
+//!
+//! The floats here bound the true scores, rounding included. They leave each atom a few contenders,
+//! of which one is certainly best, and rationals decide among those.
+
+use super::candidates::{Candidates, Contest};
+use super::model::{Choice, Menu, Model, Plan, Side};
+use super::sketch::{Blur, Sketch};
+use crate::number::{Interval, Ratio, Real};
+use crate::problem::finite::{Lattice, Scores};
+
+/// A score takes fewer than eight roundings, each of at most 2⁻⁵³ of its two terms; this is twice their sum.
+const ROUNDING: f64 = 8.0 * f64::EPSILON;
+/// More than underflow can lose, and less than the inverse of what overflow can hide.
+const TINY: f64 = 1e-300;
+
+pub struct Pricing<'a> {
+    model: &'a Model<'a>,
+    candidates: &'a Candidates,
+    lattice: Option<Lattice<'a>>,
+}
+
+impl<'a> Pricing<'a> {
+    pub fn new(model: &'a Model, candidates: &'a Candidates) -> Pricing<'a> {
+        Pricing { model, candidates, lattice: Lattice::new(model.problem, &model.domain) }
+    }
+
+    /// Adds to each menu the best point at the plan's multiplier, if it beats the plan. False if none does.
+    pub fn extend(&self, menus: &mut [Menu], plan: &Plan) -> bool {
+        let size = |menus: &[Menu]| menus.iter().map(Vec::len).sum::<usize>();
+        let before = size(menus);
+        if plan.multiplier.is_zero() {
+            self.add_summits(menus, plan)
+        } else {
+            self.add_best(menus, plan)
+        }
+        size(menus) > before
+    }
+
+    /// When moves are free, the best point of a class is that of the greatest loss.
+    fn add_summits(&self, menus: &mut [Menu], plan: &Plan) {
+        let loss = |point: usize| self.model.loss(point, Side::Upper);
+        let mut entries = menus.iter_mut().zip(&plan.picks);
+        for class in &self.model.domain.classes {
+            let summit = class.points.iter().copied().max_by_key(|&point| loss(point)).expect("a class has a point");
+            for (&atom, (menu, &pick)) in class.atoms.iter().zip(&mut entries) {
+                if loss(summit) > loss(menu[pick].point) {
+                    menu.extend(self.model.choice(atom, summit));
+                }
+            }
+        }
+    }
+
+    fn add_best(&self, menus: &mut [Menu], plan: &Plan) {
+        let sketch = &self.candidates.sketch;
+        let scores = self.lattice.as_ref().map(|lattice| lattice.scores(&plan.multiplier));
+        let scale = Scale::new(self.model, sketch, &plan.multiplier, scores.as_ref());
+        let mut entries = Vec::new();
+        self.candidates.sweep(|atom, field| {
+            let (menu, pick) = (&mut menus[atom], plan.picks[atom]);
+            let mut contest = Contenders::new(&scale, sketch.blur(atom), &mut entries);
+            field.run(&mut contest, &[sketch.positions[menu[pick].point]]);
+            let mut points: Vec<usize> = contest.finish().map(|position| sketch.points[position]).collect();
+            let from = self.model.atoms[atom];
+            let is_listed = |point: &usize| menu.iter().any(|choice| choice.point == *point);
+            if let Some(scores) = scores.as_ref().filter(|_| !points.iter().all(is_listed)) {
+                points = Vec::from_iter(scores.best(from, &points));
+            }
+            if !points.iter().all(is_listed) {
+                self.decide(from, &mut points, menu, pick, &plan.multiplier);
+            }
+            let positions = points.iter().map(|&point| sketch.positions[point]);
+            positions.fold((usize::MAX, 0), |(first, last), position| (first.min(position), last.max(position)))
+        });
+    }
+
+    /// Adds the best of some points to a menu if it beats the pick, and keeps only it if the costs leave no doubt.
+    fn decide(&self, from: usize, points: &mut Vec<usize>, menu: &mut Menu, pick: usize, multiplier: &Ratio) {
+        let score = |choice: &Choice| self.model.score(choice, multiplier, Side::Upper);
+        let mut exact = true;
+        let choices = points.iter().filter_map(|&point| self.model.choice(from, point));
+        let best = choices.inspect(|choice| exact &= choice.cost.is_exact()).max_by_key(score);
+        let best = best.expect("an atom has a contender");
+        if exact {
+            *points = vec![best.point];
+        }
+        if score(&best) > score(&menu[pick]) {
+            menu.push(best);
+        }
+    }
+}
+
+/// A multiplier in the units of the sketch, where a penalty is (rate · distance)ᵏ.
+struct Scale {
+    least_rate: f64,
+    greatest_rate: f64,
+    power: Power,
+    /// Scores nearer than this are equal.
+    spacing: f64,
+}
+
+enum Power {
+    One,
+    Two,
+    Other(Interval),
+}
+
+impl Scale {
+    fn new(model: &Model, sketch: &Sketch, multiplier: &Ratio, scores: Option<&Scores>) -> Scale {
+        let (order, multiplier) = (model.problem.ground.order.exponent(), multiplier * &sketch.loss_scale);
+        let rate = Real::between(multiplier.round_down(64), multiplier.round_up(64)).pow(1 / order);
+        let (least_rate, greatest_rate) = (rate / &sketch.length_scale).to_f64_bounds();
+        let power = match order.to_f64_bounds() {
+            (1.0, 1.0) => Power::One,
+            (2.0, 2.0) => Power::Two,
+            (least, greatest) => Power::Other(Interval::new(least, greatest)),
+        };
+        let spacing = scores.map_or(0.0, |scores| (scores.spacing() * &sketch.loss_scale).to_f64_bounds().0);
+        Scale { least_rate, greatest_rate, power, spacing: spacing * (1.0 - ROUNDING) }
+    }
+
+    /// An upper bound of the score of a point that is at least so far.
+    #[inline]
+    fn greatest(&self, loss: f64, distance: f64) -> f64 {
+        let penalty = self.penalty(self.least_rate, distance, Interval::lower).min(TINY.recip());
+        loss - penalty + (ROUNDING * (loss.abs() + penalty) + TINY)
+    }
+
+    /// A lower bound of the score of a point that is at most so far.
+    #[inline]
+    fn least(&self, loss: f64, distance: f64) -> f64 {
+        let penalty = self.penalty(self.greatest_rate, distance, Interval::upper);
+        loss - penalty - (ROUNDING * (loss.abs() + penalty) + TINY)
+    }
+
+    #[inline]
+    fn penalty(&self, rate: f64, distance: f64, end: impl Fn(Interval) -> f64) -> f64 {
+        match self.power {
+            Power::One => rate * distance,
+            Power::Two => (rate * distance) * (rate * distance),
+            Power::Other(order) => end((Interval::point(rate) * Interval::point(distance)).powf(order)),
+        }
+    }
+}
+
+/// The points that may score higher than the leader, which is the point with the highest lower bound.
+struct Contenders<'a> {
+    scale: &'a Scale,
+    blur: Blur,
+    leader: usize,
+    floor: f64,
+    /// Positions, with the upper bounds of their scores.
+    entries: &'a mut Vec<(usize, f64)>,
+}
+
+impl<'a> Contenders<'a> {
+    fn new(scale: &'a Scale, blur: Blur, entries: &'a mut Vec<(usize, f64)>) -> Contenders<'a> {
+        entries.clear();
+        Contenders { scale, blur, leader: usize::MAX, floor: f64::NEG_INFINITY, entries }
+    }
+
+    #[inline]
+    fn may_lead(&self, ceiling: f64) -> bool {
+        ceiling - self.floor >= self.scale.spacing
+    }
+
+    /// Positions of which one has the highest score.
+    fn finish(&self) -> impl Iterator<Item = usize> {
+        let alive = |&&(position, ceiling): &&(usize, f64)| position == self.leader || self.may_lead(ceiling);
+        self.entries.iter().filter(alive).map(|&(position, _)| position)
+    }
+}
+
+impl Contest for Contenders<'_> {
+    #[inline]
+    fn admits(&self, loss: f64, distance: f64) -> bool {
+        self.may_lead(self.scale.greatest(loss, self.blur.least(distance)))
+    }
+
+    #[inline]
+    fn enter(&mut self, position: usize, loss: f64, distance: f64) {
+        let ceiling = self.scale.greatest(loss, self.blur.least(distance));
+        if self.may_lead(ceiling) && position != self.leader {
+            self.entries.push((position, ceiling));
+            let floor = self.scale.least(loss, self.blur.greatest(distance));
+            if floor > self.floor {
+                (self.leader, self.floor) = (position, floor);
+            }
+        }
+    }
+}
