@@ -1,4 +1,6 @@
 //! The worst case on a finite domain: the solvers, the verifier and the `solve` command.
 
+mod certificates;
+mod command;
 mod instances;
 mod routes;
