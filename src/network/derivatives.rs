@@ -1,7 +1,7 @@
 //! The gradient and Hessian of a network in its inputs, by the chain rule carried forward.
 
 use super::repu::Network;
-use super::scalar::{Scalar, Signal, sum};
+use super::scalar::{Field, Signal, sum};
 
 /// A unit's value with its derivatives in the network's inputs.
 struct Jet<T> {
@@ -11,7 +11,7 @@ struct Jet<T> {
     hessian: Vec<T>,
 }
 
-impl<T: Scalar> Jet<T> {
+impl<T: Field> Jet<T> {
     fn affine(weights: &[T], bias: T, inputs: &[Self]) -> Self {
         let combine = |entry: &dyn Fn(&Self) -> &T| {
             sum(weights.iter().zip(inputs).map(|(w, input)| w.clone() * entry(input).clone()))
@@ -40,7 +40,7 @@ impl<T: Scalar> Jet<T> {
 }
 
 /// The derivative of `max(u, 0)^order`, taken `times` times, and from the left at 0.
-fn unit_derivative<T: Scalar>(u: &T, order: u32, times: u32) -> T {
+fn unit_derivative<T: Field>(u: &T, order: u32, times: u32) -> T {
     let zero = T::from_integer(0);
     if times > order || *u <= zero {
         return zero;
@@ -49,7 +49,7 @@ fn unit_derivative<T: Scalar>(u: &T, order: u32, times: u32) -> T {
     T::from_integer(falling_factorial) * u.power(order - times)
 }
 
-impl<T: Scalar> Network<T> {
+impl<T: Field> Network<T> {
     /// The gradient at `point`. A unit exactly at its kink counts as off, which matters at
     /// order 1: see [`Self::is_at_kink`].
     pub fn gradient(&self, point: &[T]) -> Vec<T> {

@@ -9,4 +9,4 @@ mod repu;
 mod scalar;
 
 pub use repu::{Layer, Network, ShapeError};
-pub use scalar::{Scalar, Signal, absolute_sum, infinity_norm};
+pub use scalar::{Field, Signal, absolute_sum, infinity_norm};

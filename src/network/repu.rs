@@ -1,6 +1,8 @@
 //! Feedforward networks of rectified power units, and their norm.
 
-use super::scalar::{Scalar, Signal, absolute_sum};
+use super::scalar::{Field, Signal, absolute_sum};
+use crate::expr::Expr;
+use crate::number::Ratio;
 
 /// The largest degree `order^depth` that a network may have as a piecewise polynomial.
 const MAX_DEGREE: u32 = 1 << 16;
@@ -28,7 +30,7 @@ pub struct Layer<T> {
     pub biases: Vec<T>,
 }
 
-impl<T: Scalar> Layer<T> {
+impl<T: Field> Layer<T> {
     /// The infinity norm of the matrix `(A, b)`.
     pub fn norm(&self) -> T {
         self.units().map(|(row, bias)| absolute_sum(row) + bias.absolute()).fold(T::from_integer(0), T::larger)
@@ -50,7 +52,7 @@ impl<T: Scalar> Layer<T> {
 /// A real function `A_L σ(A_{L-1} ... σ(A_0 x + b_0) ... + b_{L-1})`, where
 /// `σ(u) = max(u, 0)^m` is the rectified power unit (RePU) of order `m`.
 ///
-/// The output row `A_L` has no bias. With [`Ratio`](crate::number::Ratio) weights, everything
+/// The output row `A_L` has no bias. With [`Ratio`] weights, everything
 /// computed here is exact.
 ///
 /// ```
@@ -71,7 +73,7 @@ pub struct Network<T> {
     output: Vec<T>,
 }
 
-impl<T: Scalar> Network<T> {
+impl<T: Field> Network<T> {
     /// The network with these hidden layers and this output row.
     pub fn new(order: u32, hidden: Vec<Layer<T>>, output: Vec<T>) -> Result<Self, ShapeError> {
         let first = hidden.first().ok_or(ShapeError::NoHiddenLayer)?;
@@ -213,6 +215,13 @@ impl<T: Scalar> Network<T> {
 
     pub(super) fn assert_dimension(&self, inputs: usize) {
         assert_eq!(inputs, self.dimension(), "a point must have the network's dimension");
+    }
+}
+
+impl Network<Ratio> {
+    /// The network as a formula in its first coordinates, for the solvers on continuous domains.
+    pub fn to_expr(&self) -> Expr {
+        self.forward(&(0..self.dimension()).map(Expr::coordinate).collect::<Vec<_>>())
     }
 }
 

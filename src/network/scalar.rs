@@ -2,6 +2,7 @@
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
+use crate::expr::Expr;
 use crate::number::Ratio;
 
 /// A value that can flow forward through a network: a number, or a formula in the inputs.
@@ -11,7 +12,7 @@ pub trait Signal: Clone + Add<Output = Self> + Mul<Output = Self> {
 }
 
 /// An ordered field: the weights of a network, exact or floating.
-pub trait Scalar:
+pub trait Field:
     Clone
     + PartialOrd
     + Add<Output = Self>
@@ -44,35 +45,41 @@ pub trait Scalar:
     }
 }
 
-impl<T: Scalar> Signal for T {
+impl<T: Field> Signal for T {
     fn rectified_power(self, order: u32) -> Self {
         self.larger(T::from_integer(0)).power(order)
     }
 }
 
-impl Scalar for Ratio {
+impl Signal for Expr {
+    fn rectified_power(self, order: u32) -> Self {
+        self.relu().pow(i64::from(order))
+    }
+}
+
+impl Field for Ratio {
     fn from_integer(value: i64) -> Self {
         Ratio::from(value)
     }
 }
 
-impl Scalar for f64 {
+impl Field for f64 {
     fn from_integer(value: i64) -> Self {
         value as f64
     }
 }
 
 /// The sum of the terms, 0 if there are none.
-pub(super) fn sum<T: Scalar>(terms: impl IntoIterator<Item = T>) -> T {
+pub(super) fn sum<T: Field>(terms: impl IntoIterator<Item = T>) -> T {
     terms.into_iter().fold(T::from_integer(0), T::add)
 }
 
 /// The sum of the magnitudes: the l1 norm, which measures a gradient against the maximum norm.
-pub fn absolute_sum<T: Scalar>(vector: &[T]) -> T {
+pub fn absolute_sum<T: Field>(vector: &[T]) -> T {
     sum(vector.iter().map(T::absolute))
 }
 
 /// The infinity norm of a matrix: the largest absolute sum of a row.
-pub fn infinity_norm<T: Scalar>(rows: &[Vec<T>]) -> T {
+pub fn infinity_norm<T: Field>(rows: &[Vec<T>]) -> T {
     rows.iter().map(|row| absolute_sum(row)).fold(T::from_integer(0), T::larger)
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::batch::{Batch, Block};
 use super::lanes::{LANES, Lanes, sign, vectorized};
 use super::{Dataset, EstimatorError, Loss, Model};
-use crate::network::Scalar;
+use crate::network::Field;
 use crate::transport::{Norm, Order};
 
 /// A gradient below this size moves nothing: the square of a smaller one loses digits in `f32`.
@@ -25,7 +25,7 @@ pub enum Step {
 impl Step {
     /// The weights of the displacement so far and of the new move at inner step `index`, counted
     /// from 0, with step size `γ = 2 / (index + 2)`.
-    pub fn weights<T: Scalar>(self, index: u32) -> (T, T) {
+    pub fn weights<T: Field>(self, index: u32) -> (T, T) {
         let size = T::from_integer(2) / T::from_integer(i64::from(index) + 2);
         match self {
             Self::Averaged => (T::from_integer(1) - size.clone(), size),

@@ -199,6 +199,12 @@ impl Batch {
         }
     }
 
+    /// The mean over the examples of some of each block's values.
+    pub fn means(&self, of: impl Fn(&Block) -> &[Lanes]) -> Vec<f32> {
+        let (width, rows) = (of(&self.blocks[0]).len(), self.rows(of));
+        (0..width).map(|column| rows[column..].iter().step_by(width).sum::<f32>() / self.examples as f32).collect()
+    }
+
     /// Some of each block's values, example after example.
     pub fn rows(&self, of: impl Fn(&Block) -> &[Lanes]) -> Vec<f32> {
         let row = |index: usize| of(&self.blocks[index / LANES]).iter().map(move |lanes| lanes.0[index % LANES]);

@@ -70,6 +70,11 @@ impl Constraint {
     }
 }
 
+/// Brings finite layers within their bounds for certain: power iteration can fall short.
+pub(super) fn enforce(bounds: &mut [Bound], layers: &mut [Weights]) {
+    bounds.iter_mut().zip(layers).for_each(|(bound, layer)| bound.enforce(layer));
+}
+
 impl Bound {
     /// Takes out of a gradient what the bound would undo.
     pub fn correct(&self, layer: &Weights, gradient: &mut Weights) {
@@ -89,8 +94,7 @@ impl Bound {
         }
     }
 
-    /// Brings a finite layer within the bound for certain: power iteration can fall short.
-    pub fn enforce(&mut self, layer: &mut Weights) {
+    fn enforce(&mut self, layer: &mut Weights) {
         let Self::Spectral(bound) = self else { return self.restore(layer) };
         let matrix = DMatrix::from_fn(layer.units, layer.inputs, |i, j| f64::from(layer.weight(i, j)));
         bound.shrink(layer, matrix.singular_values().max() as f32);

@@ -36,6 +36,9 @@ impl Lanes {
     #[inline(always)]
     #[rustfmt::skip]
     pub fn from_fn(f: impl Fn(usize) -> f32) -> Self {
+        // The barrier costs no instruction. It stops the compiler from vectorizing an enclosing
+        // loop across its iterations, with gathers, which is up to forty times slower.
+        std::hint::black_box(());
         Self([
             f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7),
             f(8), f(9), f(10), f(11), f(12), f(13), f(14), f(15),

@@ -33,8 +33,6 @@ mod optimizer;
 mod selection;
 mod weights;
 
-use std::f64::consts::PI;
-
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
@@ -51,6 +49,9 @@ pub use selection::Selection;
 
 use batch::Batch;
 use optimizer::Optimizer;
+
+/// The most examples that the initial biases are centered on.
+const CENTERING_EXAMPLES: usize = 128;
 
 /// Why a model cannot be trained or evaluated.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -113,24 +114,35 @@ impl Estimator {
         Self { architecture, loss, constraint: Constraint::None, adversary, training }
     }
 
-    /// Trains a model from [`Model::new`] with the seed of [`Self::training`], on one thread.
-    pub fn fit(&self, data: &Dataset) -> Result<Model, EstimatorError> {
-        let Training { epochs, batch: size, learning_rate, weight_decay, seed } = self.training;
-        let mut model = Model::new(&self.architecture, seed)?;
+    /// The model that training starts from: [`Model::new`], within the norm bound, with biases
+    /// that center its units on the data.
+    pub fn initial_model(&self, data: &Dataset) -> Result<Model, EstimatorError> {
+        let mut model = Model::new(&self.architecture, self.training.seed)?;
         model.validate(data, self.loss)?;
+        let mut bounds = self.constraint.bounds(&self.architecture, &model.layers)?;
+        let spread: Vec<_> = (0..data.examples()).step_by(data.examples().div_ceil(CENTERING_EXAMPLES)).collect();
+        constraint::enforce(&mut bounds, &mut model.layers);
+        model.center(data, &spread);
+        constraint::enforce(&mut bounds, &mut model.layers);
+        Ok(model)
+    }
+
+    /// Trains a model, on one thread.
+    pub fn fit(&self, data: &Dataset) -> Result<Model, EstimatorError> {
+        let Training { epochs, batch: size, weight_decay, .. } = self.training;
         self.training.validate()?;
         let mut attack = self.adversary.prepare()?;
+        let mut model = self.initial_model(data)?;
         let bounds = self.constraint.bounds(&self.architecture, &model.layers)?;
         let mut optimizer = Optimizer::new(&model.layers, bounds);
-        optimizer.enforce_bounds(&mut model.layers);
 
         let (mut batch, mut order) = (Batch::new(&model), data.indices());
         let mut random = self.random(Stream::Batches);
         for epoch in 0..epochs {
-            let cosine = libm::cos(PI * epoch as f64 / epochs as f64);
-            let rate = learning_rate * (0.5 + 0.5 * cosine) as f32;
             order.shuffle(&mut random);
-            for indices in order.chunks(size) {
+            let steps = order.len().div_ceil(size) as f64;
+            for (step, indices) in order.chunks(size).enumerate() {
+                let rate = self.training.rate((epoch as f64 + (step as f64 + 0.5) / steps) / epochs as f64);
                 batch.load(&model, data, indices);
                 attack.attack(&model, self.loss, &mut batch);
                 batch.add_gradient(&model, self.loss, &mut optimizer.gradients);
@@ -140,7 +152,7 @@ impl Estimator {
                 return Err(EstimatorError::Diverged);
             }
         }
-        optimizer.enforce_bounds(&mut model.layers);
+        constraint::enforce(&mut optimizer.bounds, &mut model.layers);
         Ok(model)
     }
 

@@ -5,7 +5,7 @@ use rand_pcg::Pcg64Mcg;
 
 use super::architecture::{Kind, Shape};
 use super::batch::Batch;
-use super::lanes::LANES;
+use super::lanes::{LANES, Lanes};
 use super::weights::Weights;
 use super::{Architecture, Dataset, EstimatorError, Loss};
 use crate::network::{Layer, Network};
@@ -30,14 +30,16 @@ pub struct Gradients {
 }
 
 impl Model {
-    /// An untrained model: the parameters of a unit with `n` inputs are uniform within `±1/√n`.
+    /// An untrained model: the weights of a unit with `n` inputs are uniform within `±√(6/n)`, over
+    /// the activation's order. The biases are 0.
     pub fn new(architecture: &Architecture, seed: u64) -> Result<Self, EstimatorError> {
         let shapes = architecture.shapes()?;
         let mut random = Pcg64Mcg::seed_from_u64(seed);
         let draw = |shape: &Shape| {
             let mut layer = Weights::zeros(shape.inputs, shape.units);
-            let range = (shape.inputs as f32).sqrt().recip();
+            let range = (6.0 / shape.inputs as f32).sqrt() / architecture.order as f32;
             layer.update(|parameter| *parameter = range * (2.0 * random.random::<f32>() - 1.0));
+            layer.groups().for_each(|group| *layer.group_mut(group).1 = Lanes::ZERO);
             layer
         };
         Ok(Self { inputs: architecture.inputs, layers: shapes.iter().map(draw).collect(), shapes })
@@ -127,6 +129,26 @@ impl Model {
             output.push(biases[0]);
         }
         Network::new(order, hidden, output).ok()
+    }
+
+    /// Sets the biases of the fully connected layers so that, on these examples, each hidden
+    /// unit's argument has mean 0 and each output has the mean response. Otherwise a narrow layer
+    /// can start switched off, or be switched off for good while the output finds its level.
+    pub(super) fn center(&mut self, data: &Dataset, indices: &[usize]) {
+        let mut batch = Batch::new(self);
+        batch.load(self, data, indices);
+        for index in 0..self.layers.len() {
+            let Shape { kind: Kind::Dense(order), inputs, .. } = self.shapes[index] else { continue };
+            batch.forward(self);
+            let means = batch.means(|block| &block.signals[index][..inputs]);
+            let levels = batch.means(|block| &block.responses);
+            let layer = &mut self.layers[index];
+            for unit in 0..layer.units {
+                let mean: f32 = means.iter().enumerate().map(|(input, mean)| layer.weight(unit, input) * mean).sum();
+                layer.group_mut(unit / LANES).1.0[unit % LANES] =
+                    if order.is_some() { -mean } else { levels[unit] - mean };
+            }
+        }
     }
 
     pub(super) fn outputs(&self) -> usize {

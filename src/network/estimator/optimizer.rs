@@ -1,5 +1,7 @@
 //! Adam with decoupled weight decay, under a norm bound.
 
+use std::f64::consts::PI;
+
 use serde::Serialize;
 
 use super::EstimatorError;
@@ -11,15 +13,16 @@ const MEAN_DECAY: f32 = 0.9;
 const SQUARE_DECAY: f32 = 0.999;
 const EPSILON: f32 = 1e-8;
 
-/// How long and how fast to train. The optimizer is Adam with its usual constants, and the
-/// learning rate falls to 0 along half a cosine, so that training ends on a plateau.
+/// How long and how fast to train. The optimizer is Adam with its usual constants. The
+/// learning rate is phased in over the first twentieth of the steps, which spares units from dying
+/// early, and falls to 0 along half a cosine.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Training {
     /// The number of passes over the data, each in a fresh random order.
     pub epochs: usize,
     /// The number of examples in a mini-batch.
     pub batch: usize,
-    /// The learning rate at the start.
+    /// The learning rate at its peak.
     pub learning_rate: f32,
     /// Each step shrinks every parameter by this, times the learning rate (AdamW).
     pub weight_decay: f32,
@@ -34,6 +37,11 @@ impl Default for Training {
 }
 
 impl Training {
+    /// The learning rate when this share of the steps is done.
+    pub(super) fn rate(&self, progress: f64) -> f32 {
+        self.learning_rate * ((20.0 * progress).min(1.0) * (0.5 + 0.5 * libm::cos(PI * progress))) as f32
+    }
+
     pub(super) fn validate(&self) -> Result<(), EstimatorError> {
         let cause = if self.epochs == 0 || self.batch == 0 {
             "the epochs and the batch size must be at least 1"
@@ -53,7 +61,7 @@ pub(super) struct Optimizer {
     pub gradients: Vec<Weights>,
     /// The running means of the gradient and of its square.
     moments: Vec<[Weights; 2]>,
-    bounds: Vec<Bound>,
+    pub bounds: Vec<Bound>,
     /// The two decay rates to the power of the number of steps taken.
     powers: [f64; 2],
 }
@@ -98,10 +106,6 @@ impl Optimizer {
                 bound.restore(layer);
             }
         }
-    }
-
-    pub fn enforce_bounds(&mut self, layers: &mut [Weights]) {
-        self.bounds.iter_mut().zip(layers).for_each(|(bound, layer)| bound.enforce(layer));
     }
 }
 

@@ -150,6 +150,20 @@ fn cross_validation_rejects_a_ruinous_radius_and_refits() {
 }
 
 #[test]
+fn a_narrow_deep_network_learns_from_every_seed() {
+    let covariates: Vec<f32> =
+        noise(&Architecture::dense(10, &[], 1), 128).covariates().iter().map(|x| x.abs()).collect();
+    let responses = covariates.chunks(10).map(|x| 100.0 + 6.0 * x[0] - 4.0 * x[1]).collect();
+    let data = Dataset::regression(covariates, responses).unwrap();
+    let mut estimator = Estimator::new(Architecture::dense(10, &[32, 16, 8], 1), Loss::Quadratic);
+    for seed in 0..100 {
+        estimator.training = Training { epochs: 15, learning_rate: 0.02, seed, ..Training::default() };
+        // A network with a dead layer is a constant, whose error is the variance, about 4.3.
+        assert!(estimator.fit(&data).unwrap().risk(&data, Loss::Quadratic).unwrap() < 3.0, "seed {seed}");
+    }
+}
+
+#[test]
 fn bad_input_is_an_error() {
     assert!(Dataset::regression(vec![], vec![]).is_err());
     assert!(Dataset::regression(vec![1.0; 3], vec![1.0; 2]).is_err());
@@ -161,7 +175,7 @@ fn bad_input_is_an_error() {
         ("radius", |e| e.adversary.radius = -1.0),
         ("epochs", |e| e.training.batch = 0),
         ("learning rate", |e| e.training.learning_rate = f32::NAN),
-        ("diverged", |e| e.training.learning_rate = 1e30),
+        ("diverged", |e| e.training.learning_rate = f32::MAX),
         ("quantile", |e| e.loss = Loss::Check(1.0)),
         ("two classes", |e| e.loss = Loss::CrossEntropy),
         ("(2, 1)", |e| e.architecture.inputs = 2),

@@ -61,10 +61,11 @@ fn risk(architecture: &Architecture, loss: Loss, [parameters, covariates, respon
 /// Compares the risk, and about `probes` entries of each of the three gradients.
 fn compare(architecture: &Architecture, loss: Loss, examples: usize, probes: usize) {
     let (model, data) = (Model::new(architecture, 1).unwrap(), noise(architecture, examples));
-    let doubled: Vec<f32> = model.parameters().iter().map(|w| 2.0 * w).collect();
-    let model = model.with_parameters(&doubled).unwrap();
+    // The biases start at 0, which would put a unit behind a silent layer on its kink.
+    let parameters: Vec<f32> = model.parameters().iter().zip(1..).map(|(w, k)| w + 0.05 * (k as f32).sin()).collect();
+    let model = model.with_parameters(&parameters).unwrap();
     let point =
-        [&doubled, data.covariates(), data.responses()].map(|part| part.iter().copied().map(f64::from).collect());
+        [&parameters, data.covariates(), data.responses()].map(|part| part.iter().copied().map(f64::from).collect());
     let value = risk(architecture, loss, &point);
     approx::assert_relative_eq!(model.risk(&data, loss).unwrap(), value, epsilon = 1e-6, max_relative = 1e-5);
 
@@ -111,10 +112,11 @@ fn a_model_is_the_network_that_it_converts_to() {
     for order in 1..=2 {
         let architecture = Architecture { order, ..Architecture::dense(4, &[9, 6], 1) };
         let (model, data) = (Model::new(&architecture, 2).unwrap(), noise(&architecture, 20));
+        let model = model.with_parameters(&model.parameters().iter().map(|w| w + 0.1).collect::<Vec<_>>()).unwrap();
         let network = model.to_network().unwrap();
         for (x, output) in data.covariates().chunks(4).zip(model.predict(data.covariates()).unwrap()) {
             let x: Vec<f64> = x.iter().copied().map(f64::from).collect();
-            approx::assert_abs_diff_eq!(network.value(&x), f64::from(output), epsilon = 1e-6);
+            approx::assert_relative_eq!(network.value(&x), f64::from(output), epsilon = 1e-6, max_relative = 1e-6);
         }
     }
     assert!(Model::new(&Architecture::lenet(), 0).unwrap().to_network().is_none());

@@ -87,6 +87,13 @@ fn floats_agree_with_rationals() {
 }
 
 #[test]
+fn a_formula_has_the_same_exact_value() {
+    for (network, point) in instances() {
+        assert_eq!(network.to_expr().at(&point).exact(), Some(&network.value(&point)));
+    }
+}
+
+#[test]
 fn truncation_clamps_the_value_and_flattens_the_gradient() {
     let line = Network::shallow(1, [(vec![1.0], 0.0, 2.0), (vec![-1.0], 0.0, -2.0)]).unwrap();
     assert_eq!([-3.0, 0.25, 3.0].map(|x| line.truncated_value(&[x], &1.0)), [-1.0, 0.5, 1.0]);
