@@ -1,0 +1,5 @@
+//! The `reproduce` command, and the experiments behind it.
+
+mod command;
+mod mnist;
+mod protocol;

@@ -1,0 +1,146 @@
+//! Algorithm 1 (Appendix E): whether its inner loop keeps to its budget.
+
+use itertools::{Itertools, izip};
+
+use crate::checks::prelude::*;
+use crate::network::estimator::Step;
+use crate::network::{Network, absolute_sum};
+
+pub fn claim() -> Claim {
+    Claim::new("liu/algorithm-1", "The training algorithm perturbs within its budget")
+        .method(
+            r"Lines 3 to 13 are run in rationals, with the estimator's own step rule, on up to three examples, a
+            shallow network and the quadratic loss. The paper does not define the norm $\|\cdot\|_{t,p}$ of line 7; it
+            is taken to be the mean or the largest of the examples' maximum norms. With one example and one covariate,
+            every such norm is the absolute value.",
+        )
+        .statement(
+            "budget",
+            r"The covariates move by at most $\delta/2$, as Frank-Wolfe over the set of line 7 would ensure, when line 8
+            is $x_{adv} \leftarrow (1 - \gamma_k) x_{adv} + \gamma_k (x_{adv} + \delta_x^*)$.",
+            budget(Step::Accumulated, Ratio::ONE),
+        )
+        .finding(
+            Weight::Slip,
+            r"Line 8 adds $\gamma_k \delta_x^*$ to the last iterate, so under a steady gradient the move is
+            $\delta (1/2 + 1/3 + \dots + 1/(K + 2))$. With $x$ for its last $x_{adv}$ it is Frank-Wolfe.",
+            "No theorem uses the algorithm. If the experiments ran it as printed, their radii understate the moves.",
+        )
+        .repair(
+            "repaired budget",
+            r"The same, with $x_{adv} \leftarrow (1 - \gamma_k) x_{adv} + \gamma_k (x + \delta_x^*)$.",
+            budget(Step::Averaged, Ratio::ONE),
+        )
+        .mutant("99% of the budget", budget(Step::Averaged, ratio(99, 100)))
+        .statement("ball", r"The perturbed batch is within Wasserstein distance $\delta$ of the batch.", printed_ball())
+        .finding(
+            Weight::Slip,
+            "From the third inner step on, the covariates alone can move by more than the whole radius.",
+            "The estimator of the theorems is defined by the worst-case risk, not by this algorithm.",
+        )
+        .repair(
+            "repaired ball",
+            r"With the repaired line 8, the moves of the covariates and of the responses add up to at most $\delta$.",
+            repaired_ball(Ratio::ONE),
+        )
+        .mutant("99% of the radius", repaired_ball(ratio(99, 100)))
+}
+
+fn budget(step: Step, share: Ratio) -> ForAll {
+    for_all(move |case| {
+        let moves = perturb(case, step, 3)?;
+        Ok(at_most(moves.covariates, &share * moves.radius / 2).named("the covariates' move", "the budget"))
+    })
+    .starting_from(steady_gradient(1))
+}
+
+/// Between two point masses, the distance of every order is at least the covariates' move.
+fn printed_ball() -> ForAll {
+    for_all(|case| {
+        let moves = perturb(case, Step::Accumulated, 1)?;
+        Ok(at_most(moves.covariates, moves.radius).named("the covariates' move", "the radius"))
+    })
+    .starting_from(steady_gradient(2))
+}
+
+fn repaired_ball(share: Ratio) -> ForAll {
+    for_all(move |case| {
+        let moves = perturb(case, Step::Averaged, 3)?;
+        Ok(at_most(moves.covariates + moves.responses, &share * moves.radius).named("the whole move", "its bound"))
+    })
+    .starting_from(steady_gradient(2))
+}
+
+/// `f(x) = x` above the response, where the loss rises with `x` all the way.
+fn steady_gradient(last_step: u32) -> serde_json::Value {
+    json!({
+        "radius": "1/4", "K": last_step, "dimension": 1, "order": "inf", "m": 1,
+        "units": [{ "w": [1], "b": 0, "a": 1 }], "batch": [{ "x": ["1/2"], "y": 0 }],
+    })
+}
+
+/// The sizes of a batch's two moves.
+struct Moves {
+    radius: Ratio,
+    covariates: Ratio,
+    responses: Ratio,
+}
+
+/// One vector for each example.
+type Batch = Vec<Vec<Ratio>>;
+
+/// Draws an instance, and runs lines 3 to 13 on it.
+fn perturb(case: &mut Case, step: Step, examples: usize) -> Outcome<Moves> {
+    let (radius, last_step) = (case.number("radius", "(0, inf)")?, case.integer("K", 0..=6)?);
+    let (dimension, order) = (case.integer("dimension", 1..=2)?, case.choice("order", &[Order::INFINITE, Order::ONE])?);
+    let power = case.integer("m", 1..=2)? as u32;
+    let units = case.list("units", 1..=3, |case| {
+        Ok((case.vector("w", dimension, "[-4, 4]")?, case.number("b", "[-4, 4]")?, case.number("a", "[-4, 4]")?))
+    })?;
+    let network = Network::shallow(power, units).map_err(Stop::broken)?;
+    let batch = case.list("batch", 1..=examples, |case| {
+        Ok((case.vector("x", dimension, "[0, 1]")?, case.number("y", "[-4, 4]")?))
+    })?;
+
+    // Each example's place, and its residual f(x) - y there.
+    let moved = |shifts: &Batch| {
+        let place = |x: &[Ratio], shift| izip!(x, shift).map(|(x, shift)| x + shift).collect_vec();
+        let places = izip!(&batch, shifts.clone()).map(|((x, y), shift)| (place(x, shift), y));
+        places.map(|(x, y)| (network.value(&x) - y, x)).collect_vec()
+    };
+    let mut shifts = vec![vec![Ratio::ZERO; dimension]; batch.len()];
+    for index in 0..=last_step as u32 {
+        let points = moved(&shifts);
+        case.assume("the loss has a gradient", power > 1 || !points.iter().any(|(_, x)| network.is_at_kink(x)))?;
+        let slopes = points.iter().map(|(residual, x)| network.gradient(x).iter().map(|g| g * residual).collect());
+        let vertex = steepest(slopes.collect(), &order, &(&radius / 2));
+        let (kept, added) = step.weights::<Ratio>(index);
+        for (shift, vertex) in izip!(shifts.iter_mut().flatten(), vertex.iter().flatten()) {
+            *shift = &kept * &*shift + &added * vertex;
+        }
+        case.show(&format!("the move after step k = {index}"), size(&shifts, &order));
+    }
+    let slopes = moved(&shifts).into_iter().map(|(residual, _)| vec![-residual]).collect();
+    let responses = size(&steepest(slopes, &order, &(&radius / 2)), &order);
+    Ok(Moves { covariates: size(&shifts, &order), responses, radius })
+}
+
+/// The move of that size which gains most on the slopes. At order 1 the steepest example takes it all.
+fn steepest(slopes: Batch, order: &Order, size: &Ratio) -> Batch {
+    let first = slopes.iter().map(|slope| absolute_sum(slope)).position_max();
+    let length = |example| match order.finite() {
+        None => size.clone(),
+        Some(_) if Some(example) == first => size * slopes.len() as i64,
+        Some(_) => Ratio::ZERO,
+    };
+    slopes.iter().enumerate().map(|(i, slope)| slope.iter().map(|g| g.signum() * length(i)).collect()).collect()
+}
+
+/// The mean of the examples' maximum norms at order 1, and the largest at order ∞.
+fn size(shifts: &Batch, order: &Order) -> Ratio {
+    let lengths = shifts.iter().map(|shift| shift.iter().map(Ratio::abs).fold(Ratio::ZERO, Ratio::max));
+    match order.finite() {
+        None => lengths.fold(Ratio::ZERO, Ratio::max),
+        Some(_) => lengths.sum::<Ratio>() / shifts.len() as i64,
+    }
+}
