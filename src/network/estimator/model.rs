@@ -141,12 +141,11 @@ impl Model {
             let Shape { kind: Kind::Dense(order), inputs, .. } = self.shapes[index] else { continue };
             batch.forward(self);
             let means = batch.means(|block| &block.signals[index][..inputs]);
-            let levels = batch.means(|block| &block.responses);
             let layer = &mut self.layers[index];
-            for unit in 0..layer.units {
+            let levels = if order.is_some() { vec![0.0; layer.units] } else { batch.means(|block| &block.responses) };
+            for (unit, level) in levels.iter().enumerate() {
                 let mean: f32 = means.iter().enumerate().map(|(input, mean)| layer.weight(unit, input) * mean).sum();
-                layer.group_mut(unit / LANES).1.0[unit % LANES] =
-                    if order.is_some() { -mean } else { levels[unit] - mean };
+                layer.group_mut(unit / LANES).1.0[unit % LANES] = level - mean;
             }
         }
     }

@@ -229,7 +229,9 @@ impl Protocol {
             (
                 "training",
                 format!(
-                    "Adam from He's weights and centered units, {} in batches of {batch}, the rate rising to {learning_rate} and falling to 0 along a cosine; ERM and WDRO share the data, the initial weights and the batches",
+                    "Adam from He's weights and centered units, {} in batches of {batch}, the rate rising to \
+                     {learning_rate} and falling to 0 along a cosine; ERM and WDRO share the data, the \
+                     initial weights and the batches",
                     counted(*epochs, "epoch")
                 ),
             ),

@@ -92,7 +92,8 @@ fn averages(summary: &Summary) -> String {
         intervals.iter().filter(|((low, high), paper)| test(*low, *high, *paper)).count()
     };
     format!(
-        "The gain over all cells\n{averages}\nOf our {} intervals, {} lie above 0 and {} below it; {} lie below the published gain.",
+        "The gain over all cells\n{averages}\n\
+         Of our {} intervals, above 0: {}; below 0: {}; below the published gain: {}.",
         intervals.len(),
         count(|low, _, _| low > 0.0),
         count(|_, high, _| high < 0.0),
