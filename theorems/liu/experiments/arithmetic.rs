@@ -37,5 +37,9 @@ pub fn tally(results: impl IntoIterator<Item = bool>, items: &str, evidence: Evi
 pub fn with_gain(claim: Claim, table: Table) -> Claim {
     let digits = if table == Table::Three { " --mnist-dir DIR" } else { "" };
     let reason = format!("The audit trains no network. `wasserproof reproduce {table}{digits}` reruns the experiment.");
-    claim.statement("gain", "Trained as Section 6 describes, WDRO gains this much over ERM.", out_of_reach(&reason))
+    claim.statement(
+        "gain",
+        "Trained as Section 6 describes, WDRO beats ERM by the printed margins.",
+        out_of_reach(&reason),
+    )
 }

@@ -12,6 +12,7 @@ mod table_2;
 mod table_3;
 
 // The experiments.
+mod description;
 mod digits;
 mod plan;
 mod protocol;

@@ -2,13 +2,12 @@
 
 use std::fmt;
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::digits::{CORNER, Corruption};
+use super::digits::Corruption;
 use super::simulation::{DIMENSION, Noise};
-use crate::checks::{Effort, counted};
-use crate::network::estimator::{Architecture, Constraint, Estimator, Loss, Step, Training};
+use crate::checks::Effort;
+use crate::network::estimator::{Architecture, Constraint, Estimator, Loss, Training};
 use crate::transport::{Norm, Order};
 
 /// The bound on the Lipschitz constant in Section 6.1.
@@ -191,95 +190,5 @@ impl Protocol {
             test_examples: 600,
             noise: Noise::PRINTED,
         }
-    }
-
-    /// The settings in words, each under a heading.
-    pub fn describe(&self, table: Table) -> Vec<(&'static str, String)> {
-        let Estimator { adversary, training, .. } = &self.estimator;
-        let Training { epochs, batch, learning_rate, .. } = training;
-        let (training_examples, test_examples) = (self.training_examples, self.test_examples);
-        let step = match adversary.step {
-            Step::Averaged => "line 8 repaired",
-            Step::Accumulated => "line 8 as printed",
-        };
-        let responses = match (adversary.moves_responses, table) {
-            (false, _) => "responses stay",
-            (true, Table::One) => "responses move",
-            (true, _) => "labels move as one-hot vectors",
-        };
-        let validation = match self.folds {
-            1 => "one held-out fifth".to_owned(),
-            folds => format!("{folds}-fold cross-validation"),
-        };
-        let criterion = if table == Table::One { "loss" } else { "error rate" };
-        let bayes = match table {
-            Table::Three => "a ceiling: an oracle that knows each true digit, and whether it was shifted",
-            _ => "the Bayes rule of each test distribution, on the same examples",
-        };
-        let list = |values: &[f32]| values.iter().join(", ");
-        vec![
-            (
-                "data",
-                format!(
-                    "{training_examples} training and {test_examples} test examples, drawn afresh for each run; {}",
-                    self.data(table)
-                ),
-            ),
-            ("network", self.network()),
-            (
-                "training",
-                format!(
-                    "Adam from He's weights and centered units, {} in batches of {batch}, the rate rising to \
-                     {learning_rate} and falling to 0 along a cosine; ERM and WDRO share the data, the \
-                     initial weights and the batches",
-                    counted(*epochs, "epoch")
-                ),
-            ),
-            (
-                "adversary",
-                format!(
-                    "order {} in the {} norm, {} inner steps, {step}; nothing is clipped; {responses}",
-                    adversary.order, adversary.norm, adversary.steps
-                ),
-            ),
-            (
-                "radius",
-                format!(
-                    "the best of {} by the {criterion} in {validation}, then a fit on all the data",
-                    list(&self.radii)
-                ),
-            ),
-            (
-                "tuned",
-                format!(
-                    "ERM with no norm bound, and the best weight decay of {} by the same rule",
-                    list(&self.weight_decays)
-                ),
-            ),
-            ("Bayes", bayes.to_owned()),
-        ]
-    }
-
-    fn data(&self, table: Table) -> String {
-        let Noise { standard, shifted } = self.noise;
-        match table {
-            Table::One => format!("noise of standard deviation {standard}, or {shifted} if shifted"),
-            Table::Two => format!("noise of standard deviation {standard}; a shift changes the label alone"),
-            Table::Three => {
-                format!("the corner is {CORNER} × {CORNER}; a confused label becomes either of its two lookalikes")
-            }
-        }
-    }
-
-    fn network(&self) -> String {
-        let Architecture { channels, hidden, .. } = &self.estimator.architecture;
-        let convolutions: String =
-            channels.iter().map(|channels| format!("{channels}-channel convolution, ")).collect();
-        let bound = match self.estimator.constraint {
-            Constraint::None => "no norm bound".to_owned(),
-            Constraint::Spectral(bound) => format!("spectral norms whose product is at most {bound}, for ERM too"),
-            Constraint::Kappa(bound) => format!("κ at most {bound}, for ERM too"),
-        };
-        format!("{convolutions}hidden layers {}, ReLU; {bound}", hidden.iter().join("-"))
     }
 }
