@@ -10,7 +10,7 @@
 //! |---|---|
 //! | numbers and functions | [`number`], [`expr`], [`bound`] |
 //! | problems and their proofs | [`transport`], [`problem`], [`certificate`] |
-//! | solvers and instruments | [`solver`], [`worst_case`], [`transport::distance`], [`network`], [`stats`] |
+//! | solvers and instruments | [`solver`], [`worst_case`], [`transport::distance`], [`network`], [`spline`], [`stats`] |
 //! | how a claim is tested | [`checks`] |
 //! | the audited papers | [`theorems`] |
 
@@ -21,6 +21,7 @@ pub mod network;
 pub mod number;
 pub mod problem;
 pub mod solver;
+pub mod spline;
 pub mod stats;
 pub mod transport;
 pub mod worst_case;

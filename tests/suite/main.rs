@@ -13,5 +13,6 @@ mod number;
 mod program;
 mod rademacher;
 mod reproduce;
+mod spline;
 mod table;
 mod tails;

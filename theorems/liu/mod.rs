@@ -6,6 +6,7 @@ mod convergence;
 pub mod experiments;
 mod networks;
 mod regularization;
+pub mod targets;
 
 use crate::checks::{Claim, Paper};
 

@@ -1,0 +1,4 @@
+//! Splines, their networks and their fits, and the targets that they approximate.
+
+mod targets;
+mod uniform;
