@@ -43,4 +43,9 @@ impl Fact {
         name: "Massart's lemma",
         statement: r"For $N$ vectors $a$ of Euclidean length at most $r$, $E \max_a \sum_i \sigma_i a_i \le r \sqrt{2 \ln N}$.",
     };
+    /// Bounds a tail by the variance.
+    pub const CANTELLI: Fact = Fact {
+        name: "Cantelli's inequality",
+        statement: r"A variable of variance $v$ strays by $a > 0$ or more to a given side of its mean with probability at most $v/(v + a^2)$.",
+    };
 }

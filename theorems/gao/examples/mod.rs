@@ -1,8 +1,34 @@
 //! Section 5 and its lemmas: linear, kernel and network classes.
 
+// Instance families and experiments.
+mod experiment;
+mod labels;
+mod orthonormal;
+mod populations;
+
+mod example_1;
+mod example_2;
+mod example_3;
+mod example_4;
+mod lemma_16;
+mod lemma_17;
+mod lemma_18;
+mod lemma_19;
+mod lemma_20;
+
 use crate::checks::Claim;
 
 /// The claims of this part of the paper, in its order.
 pub fn claims() -> Vec<Claim> {
-    vec![]
+    vec![
+        example_1::claim(),
+        example_2::claim(),
+        example_3::claim(),
+        example_4::claim(),
+        lemma_16::claim(),
+        lemma_17::claim(),
+        lemma_18::claim(),
+        lemma_19::claim(),
+        lemma_20::claim(),
+    ]
 }

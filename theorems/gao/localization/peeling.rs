@@ -1,0 +1,136 @@
+//! The count of shells `⌈log₂ x⌉`, `x = κ √(τtn)`, which can be 0 or negative as printed.
+
+use serde_json::Value;
+
+use super::setting::Change;
+use super::sharp::{far_tail, high_dimension};
+use crate::checks::prelude::*;
+
+/// A way to count the shells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Count {
+    /// `⌈log₂ x⌉`, whatever its sign.
+    Printed,
+    /// `⌈log₂ x⌉`, only where it is positive.
+    Positive,
+    /// `⌈log₂(1 + x)⌉`.
+    Mended,
+}
+
+impl Count {
+    /// The number of shells for a span `x`.
+    pub fn of(self, span: &Real) -> Real {
+        (span + i64::from(self == Count::Mended)).log2().ceil()
+    }
+
+    /// The same, on an instance to which the count applies.
+    pub fn shells(self, case: &mut Case, span: &Real) -> Outcome<Real> {
+        if self == Count::Positive {
+            case.assume("the count of shells is positive", Real::ONE.is_below(span))?;
+        }
+        Ok(self.of(span))
+    }
+}
+
+/// A false neighbor of a statement: its name, what it gets wrong, and an instance that exposes it.
+pub struct Mutant(pub &'static str, pub Change, pub Value);
+
+/// A statement whose probability rests on the count.
+pub struct Peeled<'a> {
+    /// The name of its literal reading; the other parts' names start with it.
+    pub name: &'a str,
+    pub statement: &'a str,
+    pub check: fn(Count, Change) -> ForAll,
+    /// An instance whose printed chance of failure is 0.
+    pub corner: Value,
+    pub mutants: Vec<Mutant>,
+}
+
+impl Peeled<'_> {
+    /// Adds the statement under both readings, and the repair of the literal one.
+    pub fn add_to(self, claim: Claim) -> Claim {
+        let (name, check) = (self.name, self.check);
+        let starts = || self.mutants.iter().map(|Mutant(_, _, start)| start.clone());
+        let mended =
+            starts().chain([self.corner.clone()]).fold(check(Count::Mended, Change::None), ForAll::starting_from);
+        let claim = claim
+            .reading("the statement is meant for every $t > 0$, as it says")
+            .statement(name, self.statement, check(Count::Printed, Change::None).starting_from(self.corner.clone()))
+            .finding(
+                Weight::EdgeCase,
+                r"The count $\lceil \log_2(\kappa \sqrt{\tau t n}) \rceil$ is 0 or negative when
+                  $\kappa \sqrt{\tau t n} \le 1$, and the statement can then promise certainty.",
+                r"The repair adds at most 1 to a positive count, so the radius of order $n^{-1/2}$ survives.",
+            )
+            .repair(
+                &format!("{name}, mended count"),
+                r"The same with $1 + \kappa \sqrt{\tau t n}$ under the logarithm.",
+                mended,
+            );
+        let claim = self
+            .with_mutants(claim, Count::Mended, "mended count")
+            .reading("the count of shells is meant to be positive, as the proof of Lemma 4 takes it to be")
+            .statement(
+                &format!("{name}, positive count"),
+                r"The statement as printed, where $\kappa \sqrt{\tau t n} > 1$.",
+                starts().fold(check(Count::Positive, Change::None), ForAll::starting_from),
+            );
+        self.with_mutants(claim, Count::Positive, "positive count").every_reading()
+    }
+
+    fn with_mutants(&self, claim: Claim, count: Count, label: &str) -> Claim {
+        self.mutants.iter().fold(claim, |claim, Mutant(name, change, start)| {
+            claim.mutant(&format!("{name}, {label}"), (self.check)(count, *change).starting_from(start.clone()))
+        })
+    }
+}
+
+/// The two mutants that the linear ball exposes in a localized bound.
+pub fn ball_mutants() -> Vec<Mutant> {
+    vec![Mutant("τ/16", Change::Tau(1, 16), far_tail()), Mutant("√r*/8", Change::Complexity(1, 8), high_dimension())]
+}
+
+/// Adds the step that the shells cover the class, with its repair.
+pub fn with_shells(claim: Claim) -> Claim {
+    claim
+        .step(
+            "shells",
+            r"With $r$ the largest variation, each member's variation lies in $(2^{-k} r, 2^{1-k} r]$ for some
+              $1 \le k \le K - 1$, or is at most $2^{-K} r$.",
+            printed_shells().starting_from(json!({ "K": 3, "variation over r": "3/16" })),
+        )
+        .finding(
+            Weight::Slip,
+            r"The shell $(2^{-K} r, 2^{1-K} r]$ is left out, so the union bound needs one more event than it counts.",
+            "Other shells give the mended count, and nothing else changes.",
+        )
+        .repair(
+            "other shells",
+            r"Measure variations in units of $1/\sqrt{\tau t n}$, so that they run up to $x = \kappa \sqrt{\tau t n}$.
+              Each variation $v$ is at most one of the ends $2^k - 1$, $1 \le k \le \lceil \log_2(1 + x) \rceil$, and
+              the first such end is at most $2v + 1$.",
+            mended_shells(Count::Mended),
+        )
+        .mutant("other shells, printed count", mended_shells(Count::Positive).starting_from(json!({ "x": 4, "v": 4 })))
+}
+
+fn printed_shells() -> ForAll {
+    for_all(|case| {
+        let (count, share) = (case.integer("K", 1..=12)? as isize, case.number("variation over r", "[0, 1]")?);
+        let end = |k: isize| Ratio::dyadic(1, -k);
+        let shells = (1..count).filter(|k| end(*k) < share && share <= end(k - 1)).count();
+        let holders = shells + usize::from(share <= end(count));
+        Ok(at_least(Real::integer(holders), 1).named("the number of sets that hold the member", "the number needed"))
+    })
+}
+
+fn mended_shells(count: Count) -> ForAll {
+    for_all(move |case| {
+        let span = case.number("x", "(0, 1000]")?;
+        let variation = case.number("v", Range::closed(0, &span))?;
+        let shells = count.shells(case, &span.into())?;
+        let ends = (1..).take_while(|k| Real::integer(*k).is_at_most(&shells)).map(|k| Ratio::dyadic(1, k) - 1);
+        let first = Real::smallest(ends.filter(|end| *end >= variation));
+        Ok(at_most(first, 2 * variation + 1).named("the first end above v", "2v + 1"))
+    })
+}
