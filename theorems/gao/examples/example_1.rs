@@ -38,12 +38,23 @@ pub fn claim() -> Claim {
         .statement(
             "classification",
             r"The same bound for the loss $\ell(y \theta \cdot x)$ with $y = \pm 1$, where the count is positive.",
-            printed(Task::Classification, |_| Ratio::ONE).starting_from(fair_margin(Ratio::ONE)).starting_from(fair_margin(ratio(1, 100))),
+            printed(Task::Classification, |_| Ratio::ONE).starting_from(flat_loss()),
         )
-        .mutant("radius/16", printed(Task::Classification, |_| ratio(1, 16)).starting_from(fair_margin(Ratio::ONE)))
+        .finding(
+            Weight::EdgeCase,
+            r"The labels do no harm here, as $y x$ has the same constant $C$. But the example inherits the factor $L^2$ of
+              Corollary 5, and its generous $\tau$ does not make up for that when $L$ and $t$ are both small.",
+            r"With the repair of that corollary, the radius of order $n^{-1/2}$ survives.",
+        )
+        .repair(
+            "classification, linear in L",
+            r"The repair of Corollary 5, applied to $y x$ with these $\tau$ and $r_*$.",
+            classification(Ratio::ONE).starting_from(fair_margin(Ratio::ONE, 400)).starting_from(flat_loss()),
+        )
+        .mutant("radius/16", classification(ratio(1, 16)).starting_from(fair_margin(Ratio::ONE, 400)))
         .statement(
             "classification, sampled",
-            r"That bound holds for the hinge loss in five dimensions, and the radius needed falls like $n^{-1/2}$.",
+            r"The printed bound holds at $L = 1$ for the hinge loss in five dimensions, and the radius needed falls like $n^{-1/2}$.",
             experiment::<Classifiers>(Prediction::Guarantee),
         );
     with_mutants::<Classifiers>(claim)
@@ -62,13 +73,13 @@ pub fn claim() -> Claim {
         .statement(
             "robust loss",
             r"In classification, the bound holds with $R_{P_n,1}(\rho_n; f)$ in place of $\rho_n \|\theta\|$.",
-            printed(Task::Classification, Ratio::clone).starting_from(fair_margin(ratio(1, 100))),
+            printed(Task::Classification, Ratio::clone).starting_from(fair_margin(ratio(1, 100), 100)),
         )
         .finding(
             Weight::Slip,
             r"The regularizer is $L \rho_n \|\theta\|$, and $\rho_n$ already holds a factor $L$, so a small $L$ enters
               twice.",
-            r"The radius $\rho_n/L$ gives the bound for classification above.",
+            r"With the radius $\rho_n/L$ this is the bound for classification above.",
         )
         .uses_for(
             &["regression", "classification", "classification, sampled", "robust loss"],
@@ -87,9 +98,14 @@ fn noisy_label(label: i64, size: usize, level: i64) -> Value {
     json!({ "law": law, "B": 1, "class": [{ "θ": 0 }], "L": 1, "a": 4, "n": size, "t": level })
 }
 
-fn fair_margin(lipschitz: Ratio) -> Value {
+fn fair_margin(lipschitz: Ratio, size: usize) -> Value {
     let law = json!([{ "x": 1, "y": 1, "weight": 1 }, { "x": -1, "y": 1, "weight": 1 }]);
-    json!({ "law": law, "B": 1 / &lipschitz, "class": [{ "θ": 1 }], "L": lipschitz, "a": 4, "n": 100, "t": 6 })
+    json!({ "law": law, "B": 1 / &lipschitz, "class": [{ "θ": 1 }], "L": lipschitz, "a": 4, "n": size, "t": 6 })
+}
+
+fn flat_loss() -> Value {
+    let law = json!([{ "x": 10, "y": 1, "weight": 1 }, { "x": 10, "y": -1, "weight": 1 }]);
+    json!({ "law": law, "B": 100, "class": [{ "θ": 100 }, { "θ": -100 }], "L": "1/100", "a": 1, "n": 1, "t": "1/100" })
 }
 
 fn steep_loss() -> Value {
@@ -104,7 +120,7 @@ enum Task {
 
 impl Task {
     fn point(self, case: &mut Case) -> Outcome<Point> {
-        let x = case.number("x", "[-2, 2]")?;
+        let x = case.number("x", "[-10, 10]")?;
         let y = match self {
             Task::Regression => case.number("y", "[-4, 4]")?,
             Task::Classification => case.choice("y", &[1, -1])?.into(),
@@ -152,6 +168,11 @@ impl Predictors {
         })
     }
 
+    fn mended(&self, case: &mut Case) -> Guarantee {
+        case.cite(Fact::BOLLEY_VILLANI);
+        corollary_5::mended(&self.constants, &self.lipschitz, &self.root)
+    }
+
     fn test(&self, case: &mut Case, guarantee: &Guarantee) -> Comparison {
         guarantee.against(case, &self.constants.level, self.table.failure(&guarantee.slope, &guarantee.remainder))
     }
@@ -171,8 +192,18 @@ fn printed(task: Task, scale: fn(&Ratio) -> Ratio) -> ForAll {
 fn moving_labels(label_slope: i64) -> ForAll {
     for_all(move |case| {
         let predictors = Predictors::read(case, Task::Regression, 2, label_slope)?;
-        case.cite(Fact::BOLLEY_VILLANI);
-        Ok(predictors.test(case, &corollary_5::mended(&predictors.constants, &predictors.lipschitz, &predictors.root)))
+        let guarantee = predictors.mended(case);
+        Ok(predictors.test(case, &guarantee))
+    })
+    .instances(100)
+}
+
+/// The repaired guarantee, with its radius times `scale`.
+fn classification(scale: Ratio) -> ForAll {
+    for_all(move |case| {
+        let predictors = Predictors::read(case, Task::Classification, 1, 0)?;
+        let guarantee = predictors.mended(case);
+        Ok(predictors.test(case, &Guarantee { slope: &guarantee.slope * &scale, ..guarantee }))
     })
     .instances(100)
 }

@@ -155,6 +155,7 @@ fn plot(runs: &[Run], name: &str) -> Plot {
         .with(Mark::Measured, "radius needed", needed)
         .with_slope("slope −1/2", -0.5);
     let caption = "The radius needed is the largest ratio of a member's gap to its variation: its mean over the samples, \
-                   with a 95% interval. The guarantee's radius is drawn where its hypotheses hold.";
+                   with a 95% interval. The guarantee, drawn where its hypotheses hold, is the printed one for \
+                   classifiers and the repaired one for the other classes.";
     Plot::new("radius", &format!("The radius for {name}"), caption, [panel])
 }
