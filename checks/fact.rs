@@ -33,6 +33,11 @@ impl Fact {
         name: "Talagrand's inequality on a cube",
         statement: r"The uniform law on a cube of side $s$ satisfies $T_2(s^2/\pi)$ in the Euclidean norm.",
     };
+    /// Bounds the Gaussian mass of a ball, wherever its center is.
+    pub const ANDERSON: Fact = Fact {
+        name: "Anderson's inequality",
+        statement: r"Of all balls with one radius, that around 0 has the most mass under $N(0, I)$.",
+    };
     /// Gives T₁ from a square-exponential moment.
     pub const BOLLEY_VILLANI: Fact = Fact {
         name: "Bolley and Villani's inequality",

@@ -50,15 +50,21 @@ impl FiniteLaw {
 
     /// A positive constant of T₁, which is sharp on two points.
     pub fn t1(&self, case: &mut Case) -> Outcome<Ratio> {
-        let diameter = self.diameter();
-        case.assume("the law has two points or more", Real::ZERO.is_below(&diameter))?;
+        let (tau, fact) = self.t1_constant()?;
+        case.assume("the law has two points or more", tau.is_positive())?;
+        case.cite(fact);
+        Ok(tau)
+    }
+
+    /// That constant, or 0 for a law on one point, with the fact that gives it.
+    pub fn t1_constant(&self) -> Outcome<(Ratio, Fact)> {
         let heaviest = self.distribution.weights().iter().max().cloned().unwrap_or_default();
-        if heaviest <= ratio(1, 2) {
-            case.cite(Fact::PINSKER);
-            return rounded_up(&(diameter.square() / 2));
-        }
-        case.cite(Fact::REFINED_PINSKER);
-        rounded_up(&(diameter.square() * (2 * &heaviest - 1) / Real::from(&heaviest / (1 - &heaviest)).ln()))
+        let (factor, fact) = if ratio(1, 2) < heaviest && heaviest < 1 {
+            ((2 * &heaviest - 1) / Real::from(&heaviest / (1 - &heaviest)).ln(), Fact::REFINED_PINSKER)
+        } else {
+            (ratio(1, 2).into(), Fact::PINSKER)
+        };
+        Ok((rounded_up(&(self.diameter().square() * factor))?, fact))
     }
 
     /// The law of the counts of the points in a sample.

@@ -5,6 +5,7 @@ mod examples;
 #[allow(dead_code)]
 mod laws;
 mod localization;
+mod rate_function;
 mod regularization;
 
 use crate::checks::{Claim, Paper};

@@ -1,8 +1,33 @@
 //! Sections 3.2 to 4.1 and their lemmas: concentration for one loss, and for a class by covering.
 
+mod corollary_1;
+mod corollary_2;
+mod corollary_3;
+mod lemma_7;
+mod lemma_8;
+mod lemma_9;
+mod theorem_1;
+
+// The instance families.
+mod bumps;
+mod finite_class;
+mod finite_space;
+mod gaussian_loss;
+mod level;
+mod linear_ball;
+mod tabulated;
+
 use crate::checks::Claim;
 
 /// The claims of this part of the paper, in its order.
 pub fn claims() -> Vec<Claim> {
-    vec![]
+    vec![
+        theorem_1::claim(),
+        corollary_1::claim(),
+        corollary_2::claim(),
+        corollary_3::claim(),
+        lemma_7::claim(),
+        lemma_8::claim(),
+        lemma_9::claim(),
+    ]
 }
