@@ -165,8 +165,8 @@ impl Verifier<'_> {
             let floor = highest(atom, &self.destinations[atom], self.problem.greatest_loss(atom).clone())?;
             let mut rivals = sieve.rivals(atom, &floor, &penalty, spacing);
             rivals.retain(|point| !self.destinations[atom].contains(point));
-            match &scores {
-                Some(scores) => highest(atom, scores.best(atom, &rivals).as_slice(), floor),
+            match scores.as_ref().and_then(|scores| scores.best(atom, &rivals)) {
+                Some(best) => highest(atom, &[best], floor),
                 None => highest(atom, &rivals, floor),
             }
         };

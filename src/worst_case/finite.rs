@@ -14,6 +14,7 @@ mod curve;
 mod frontier;
 mod knapsack;
 pub(super) mod model;
+mod power;
 mod pricing;
 mod search;
 mod sketch;
@@ -23,6 +24,7 @@ pub use curve::{Corner, MAX_CURVE_MOVES, curve};
 use std::collections::BTreeMap;
 
 use self::candidates::Candidates;
+use self::frontier::Scanner;
 use self::knapsack::Knapsack;
 use self::model::{Menu, Model, Plan, Side};
 use self::pricing::Pricing;
@@ -36,6 +38,8 @@ use crate::transport::Distribution;
 
 /// Up to this many moves, trying them all is quicker than preparing the floats.
 const FEW_MOVES: usize = 48;
+/// The multiplier is first estimated from one atom in so many.
+const SAMPLE_STRIDE: usize = 16;
 
 /// The solution of a [`FiniteProblem`]. Each number is exact if the costs and losses that decide it are rational.
 #[derive(Clone, Debug)]
@@ -137,15 +141,28 @@ fn solve_menus(model: &Model, menus: &[Menu]) -> WorstCase {
 }
 
 fn solve_screened(model: &Model) -> WorstCase {
-    let candidates = Candidates::new(model);
-    let proposals = search::propose(model, &candidates);
-    let mut menus: Vec<Menu> =
-        model.atoms.iter().zip(proposals).map(|(&atom, points)| model.menu(atom, points)).collect();
-    let pricing = Pricing::new(model, &candidates);
+    let solved = if model.domain.axes.len() == 1 {
+        solve_among(model, &Candidates::on_line(&Sketch::new(model, Arrangement::AlongLine)))
+    } else {
+        // Frontiers are far shorter when cheap moves need not be served, so a sample suggests how dear they will be.
+        let sketch = Sketch::new(model, Arrangement::ByLoss);
+        let scanner = Scanner::new(&sketch);
+        let candidates = |stride, least_rate| Candidates::on_frontiers(&scanner, stride, least_rate, model.power());
+        let estimate = search::underestimate(model, &candidates(SAMPLE_STRIDE, 0.0));
+        [estimate, 0.0].into_iter().find_map(|least_rate| solve_among(model, &candidates(1, least_rate)))
+    };
+    solved.expect("candidates with a least rate of 0 serve every multiplier")
+}
+
+/// The solution, unless its multiplier is below those that the candidates serve.
+fn solve_among(model: &Model, candidates: &Candidates) -> Option<WorstCase> {
+    let proposals = model.atoms.iter().zip(search::propose(model, candidates)?);
+    let mut menus: Vec<Menu> = proposals.map(|(&atom, points)| model.menu(atom, points)).collect();
+    let pricing = Pricing::new(model, candidates);
     loop {
         let plan = Knapsack::new(model, &menus, Side::Upper).fill();
-        if !pricing.extend(&mut menus, &plan) {
-            return conclude(model, &menus, &plan);
+        if !pricing.extend(&mut menus, &plan)? {
+            return Some(conclude(model, &menus, &plan));
         }
     }
 }
@@ -154,13 +171,11 @@ fn solve_screened(model: &Model) -> WorstCase {
 fn menus_within_reach(model: &Model) -> Vec<Menu> {
     let sketch = Sketch::new(model, Arrangement::ByLoss);
     let radius = (&model.problem.radius * &sketch.length_scale).to_f64_bounds().1;
-    let best_points = frontier::map(model, &sketch, |atom, runs| {
-        let (from, blur) = (sketch.atoms[atom].position, sketch.blur(atom));
-        let near = runs.filter(|run| blur.least(run.nearest) <= radius).flat_map(|run| run.positions());
-        let near = near.filter(|&to| blur.least(sketch.distance(from, to)) <= radius);
-        near.map(|to| sketch.points[to]).find(|&point| model.choice(model.atoms[atom], point).is_some())
-    });
-    model.atoms.iter().zip(best_points).map(|(&atom, point)| model.menu(atom, point)).collect()
+    Scanner::new(&sketch).map(1, |atom, runs| {
+        let from = model.atoms[atom];
+        let mut near = runs.within(radius).flat_map(|run| run.positions()).map(|position| sketch.points[position]);
+        model.menu(from, near.find(|&point| model.choice(from, point).is_some()))
+    })
 }
 
 fn conclude(model: &Model, menus: &[Menu], upper: &Plan) -> WorstCase {

@@ -6,9 +6,9 @@
 
 use std::ops::Range;
 
-use super::frontier::{self, Run};
-use super::model::Model;
-use super::sketch::{Arrangement, Sketch, larger};
+use super::frontier::{Run, Scanner};
+use super::power::Power;
+use super::sketch::{Sketch, larger};
 
 /// So many neighbours on a line are dismissed by one bound.
 const CHUNK: usize = 32;
@@ -21,8 +21,12 @@ pub trait Contest {
     fn enter(&mut self, position: usize, loss: f64, distance: f64);
 }
 
-pub struct Candidates {
-    pub sketch: Sketch,
+pub struct Candidates<'a> {
+    pub sketch: &'a Sketch,
+    /// The candidates include a best point at this rate and any higher one.
+    pub least_rate: f64,
+    /// Only every so many atoms have candidates.
+    pub stride: usize,
     layout: Layout,
 }
 
@@ -45,24 +49,24 @@ enum Members<'a> {
     Stretch(Range<usize>),
 }
 
-impl Candidates {
-    pub fn new(model: &Model) -> Candidates {
-        if model.domain.axes.len() == 1 {
-            let sketch = Sketch::new(model, Arrangement::AlongLine);
-            let mut atoms: Vec<usize> = (0..sketch.atoms.len()).collect();
-            atoms.sort_by_key(|&atom| sketch.atoms[atom].position);
-            return Candidates { sketch, layout: Layout::Line(atoms) };
-        }
-        let sketch = Sketch::new(model, Arrangement::ByLoss);
-        let frontiers = frontier::map(model, &sketch, |_, runs| runs.collect());
-        Candidates { sketch, layout: Layout::Frontiers(frontiers) }
+impl<'a> Candidates<'a> {
+    /// The candidates in a sketch arranged along its line.
+    pub fn on_line(sketch: &'a Sketch) -> Candidates<'a> {
+        let mut atoms: Vec<usize> = (0..sketch.atoms.len()).collect();
+        atoms.sort_by_key(|&atom| sketch.atoms[atom].position);
+        Candidates { sketch, least_rate: 0.0, stride: 1, layout: Layout::Line(atoms) }
+    }
+
+    pub fn on_frontiers(scanner: &Scanner<'a>, stride: usize, least_rate: f64, power: Power) -> Candidates<'a> {
+        let frontiers = scanner.map(stride, |_, runs| runs.at_rates_from(least_rate, power).collect());
+        Candidates { sketch: scanner.sketch, least_rate, stride, layout: Layout::Frontiers(frontiers) }
     }
 
     /// Visits each atom once. The visit returns the first and last of some positions of which one scores highest.
     pub fn sweep(&self, mut visit: impl FnMut(usize, Field) -> (usize, usize)) {
         match &self.layout {
             Layout::Frontiers(frontiers) => {
-                for (atom, runs) in frontiers.iter().enumerate() {
+                for (atom, runs) in (0..).step_by(self.stride).zip(frontiers) {
                     visit(atom, self.field(atom, Members::Frontier(runs)));
                 }
             }
@@ -83,8 +87,8 @@ impl Candidates {
         self.bisect(after, inside(first)..stretch.end, visit);
     }
 
-    fn field<'a>(&'a self, atom: usize, members: Members<'a>) -> Field<'a> {
-        Field { sketch: &self.sketch, from: self.sketch.atoms[atom].position, members }
+    fn field(&self, atom: usize, members: Members<'a>) -> Field<'a> {
+        Field { sketch: self.sketch, from: self.sketch.atoms[atom].position, members }
     }
 }
 
@@ -98,7 +102,10 @@ impl Field<'_> {
             Members::Frontier(runs) => {
                 for run in *runs {
                     if contest.admits(losses[run.first()], run.nearest) {
-                        run.positions().for_each(|to| contest.enter(to, losses[to], sketch.distance(self.from, to)));
+                        for to in run.positions() {
+                            let distance = if run.count() == 1 { run.nearest } else { sketch.distance(self.from, to) };
+                            contest.enter(to, losses[to], distance);
+                        }
                     }
                 }
             }

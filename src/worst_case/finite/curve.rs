@@ -1,6 +1,6 @@
 //! The worst-case risk as a function of the radius.
 
-use super::frontier::{self, Run};
+use super::frontier::{Run, Scanner};
 use super::knapsack::{Knapsack, hull};
 use super::model::{Menu, Model, Side};
 use super::sketch::{Arrangement, Sketch};
@@ -30,7 +30,7 @@ pub struct Corner {
 pub fn curve(problem: &FiniteProblem, accuracy: &Accuracy) -> Result<Vec<Corner>, SolveError> {
     let model = Model::new(problem, accuracy)?;
     let sketch = Sketch::new(&model, Arrangement::ByLoss);
-    let frontiers: Vec<Vec<Run>> = frontier::map(&model, &sketch, |_, runs| runs.collect());
+    let frontiers: Vec<Vec<Run>> = Scanner::new(&sketch).map(1, |_, runs| runs.collect());
     let moves: usize = frontiers.iter().flatten().map(|run| run.count()).sum();
     if moves > MAX_CURVE_MOVES {
         let limit = format!("the curve depends on {moves} moves, which is above the limit of {MAX_CURVE_MOVES}");

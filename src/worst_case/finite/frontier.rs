@@ -9,11 +9,13 @@ use std::ops::Range;
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use super::model::Model;
-use super::sketch::{Blur, Sketch, larger};
+use super::power::Power;
+use super::sketch::{Blur, Sketch, larger, smaller};
 use crate::transport::Norm;
 
 const LANES: usize = u32::BITS as usize;
+/// The reach at the least rate changes slowly, and costs a root and a power.
+const BLOCKS_PER_REVIEW: usize = 4;
 /// A scan of fewer moves is over before threads have started.
 const PARALLEL_MOVES: usize = 1 << 22;
 
@@ -51,40 +53,83 @@ impl Run {
     }
 }
 
-/// The runs of one atom's frontier, from the greatest loss down to the atom itself. Points in doubt are included.
+/// The points of a sketch arranged by loss, a block at a time, and in each block a coordinate at a time.
+pub struct Scanner<'a> {
+    pub sketch: &'a Sketch,
+    blocks: Vec<Lanes>,
+}
+
+/// The runs of one atom's frontier, from the greatest loss down to the atom itself. Points in doubt are included,
+/// and so is a point that only an earlier one of its own block makes useless.
 pub struct Runs<'a> {
-    blocks: &'a [Lanes],
+    scanner: &'a Scanner<'a>,
     origin: &'a [f64],
-    norm: Norm,
     blur: Blur,
-    /// The positions not yet scanned.
+    /// The positions not yet scanned, of which the last is the atom's own.
     ahead: Range<usize>,
-    /// A point whose computed gauge is above this is certainly farther than an earlier one.
+    /// No point is wanted whose computed gauge is above this.
     limit: f64,
+    /// The least rate at which the frontier will be used, if it is positive.
+    least_rate: Option<(f64, Power)>,
+}
+
+impl Runs<'_> {
+    /// Leaves out points that are certainly beyond a radius.
+    pub fn within(mut self, radius: f64) -> Self {
+        self.tighten(radius);
+        self
+    }
+
+    /// Leaves out points that score less than staying put, at this rate and so at any higher one.
+    pub fn at_rates_from(mut self, rate: f64, power: Power) -> Self {
+        self.least_rate = (rate > 0.0).then_some((rate, power));
+        self.tighten_to_rate();
+        self
+    }
+
+    /// Gives up the points ahead that are certainly farther than this.
+    fn tighten(&mut self, distance: f64) {
+        let limit = self.blur.greatest(distance);
+        self.limit = smaller(self.limit, if self.scanner.sketch.norm == Norm::L2 { limit * limit } else { limit });
+    }
+
+    /// Guesses the distance at which even the greatest loss ahead does not pay, and uses it if the bounds agree.
+    fn tighten_to_rate(&mut self) {
+        let Some((rate, power)) = self.least_rate.filter(|_| !self.ahead.is_empty()) else { return };
+        let losses = &self.scanner.sketch.losses;
+        let (top, own) = (losses[self.ahead.start], losses[self.ahead.end - 1]);
+        let reach = power.root(top - own) / rate * (1.0 + 1e-6);
+        if power.greatest_score(top, rate, reach) < power.least_score(own, 0.0, 0.0) {
+            self.tighten(reach);
+        }
+    }
+
+    /// The near points of a block that lie ahead, if there are any.
+    fn admit(&mut self, block: usize, near: u32, gauges: &Lanes) -> Option<Run> {
+        let below = |position: usize| ((1_u64 << position.saturating_sub(block * LANES).min(LANES)) - 1) as u32;
+        let members = near & below(self.ahead.end) & !below(self.ahead.start);
+        let mut run = Run { block: block as u32, members, nearest: 0.0 };
+        self.ahead.start = (block + 1) * LANES;
+        let gauge = run.positions().map(|position| gauges.0[position % LANES]).reduce(smaller)?;
+        run.nearest = if self.scanner.sketch.norm == Norm::L2 { gauge.sqrt() } else { gauge };
+        self.tighten(self.blur.greatest(run.nearest));
+        Some(run)
+    }
 }
 
 impl Iterator for Runs<'_> {
     type Item = Run;
 
     fn next(&mut self) -> Option<Run> {
-        let squared = self.norm == Norm::L2;
+        let (norm, blocks) = (self.scanner.sketch.norm, &self.scanner.blocks);
+        let mut gauges = Lanes([0.0; LANES]);
         while !self.ahead.is_empty() {
-            let blocks = self.ahead.start / LANES..self.ahead.end.div_ceil(LANES);
-            let mut gauges = Lanes([0.0; LANES]);
-            let (block, near) = next_block(self.norm, self.blocks, self.origin, blocks, self.limit, &mut gauges)?;
-            let mut run = Run { block: block as u32, members: 0, nearest: f64::INFINITY };
-            for position in (Run { members: near, ..run }).positions() {
-                let gauge = gauges.0[position % LANES];
-                if gauge <= self.limit && self.ahead.contains(&position) {
-                    run.members |= 1 << (position % LANES);
-                    run.nearest = run.nearest.min(if squared { gauge.sqrt() } else { gauge });
-                    // One margin is for this point's rounding, and one for the later point's.
-                    let limit = self.blur.greatest(self.blur.greatest(run.nearest));
-                    self.limit = self.limit.min(if squared { limit * limit } else { limit });
+            let range = self.ahead.start / LANES..self.ahead.end.div_ceil(LANES);
+            let (block, near) = next_block(norm, blocks, self.origin, range, self.limit, &mut gauges)?;
+            if let Some(run) = self.admit(block, near, &gauges) {
+                if block.is_multiple_of(BLOCKS_PER_REVIEW) {
+                    self.tighten_to_rate();
                 }
-            }
-            self.ahead.start = (block + 1) * LANES;
-            if run.members != 0 {
                 return Some(run);
             }
         }
@@ -92,27 +137,30 @@ impl Iterator for Runs<'_> {
     }
 }
 
-/// A function of each atom and its frontier, in a sketch arranged by loss.
-pub fn map<T: Send>(model: &Model, sketch: &Sketch, function: impl Fn(usize, Runs) -> T + Sync) -> Vec<T> {
-    let mut blocks = vec![Lanes([f64::INFINITY; LANES]); sketch.points.len().div_ceil(LANES) * sketch.dimension];
-    for position in 0..sketch.points.len() {
-        for (axis, &x) in sketch.point(position).iter().enumerate() {
-            blocks[position / LANES * sketch.dimension + axis].0[position % LANES] = x;
+impl<'a> Scanner<'a> {
+    pub fn new(sketch: &'a Sketch) -> Scanner<'a> {
+        let mut blocks = vec![Lanes([f64::INFINITY; LANES]); sketch.points.len().div_ceil(LANES) * sketch.dimension];
+        for position in 0..sketch.points.len() {
+            for (axis, &x) in sketch.point(position).iter().enumerate() {
+                blocks[position / LANES * sketch.dimension + axis].0[position % LANES] = x;
+            }
         }
+        Scanner { sketch, blocks }
     }
-    let at = |atom: usize| {
-        let place = &sketch.atoms[atom];
-        let (origin, ahead) = (sketch.point(place.position), place.class.start..place.position + 1);
-        function(
-            atom,
-            Runs { blocks: &blocks, origin, norm: sketch.norm, blur: sketch.blur(atom), ahead, limit: f64::MAX },
-        )
-    };
-    let atoms = 0..sketch.atoms.len();
-    if model.domain.pairs() < PARALLEL_MOVES {
-        atoms.map(at).collect()
-    } else {
-        atoms.into_par_iter().map(at).collect()
+
+    /// A function of every `stride`-th atom and its frontier.
+    pub fn map<T: Send>(&self, stride: usize, function: impl Fn(usize, Runs) -> T + Sync) -> Vec<T> {
+        let sketch = self.sketch;
+        let at = |atom: usize| {
+            let (place, blur) = (&sketch.atoms[atom], sketch.blur(atom));
+            let (origin, ahead) = (sketch.point(place.position), place.class.start..place.position + 1);
+            function(atom, Runs { scanner: self, origin, blur, ahead, limit: f64::MAX, least_rate: None })
+        };
+        let atoms = 0..sketch.atoms.len();
+        if atoms.len() / stride * sketch.points.len() < PARALLEL_MOVES {
+            return atoms.step_by(stride).map(at).collect();
+        }
+        atoms.into_par_iter().step_by(stride).map(at).collect()
     }
 }
 

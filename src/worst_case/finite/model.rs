@@ -1,6 +1,7 @@
 //! The problem in rationals: irrational costs and losses are rounded both ways, which brackets the value.
 
 use super::WorstCase;
+use super::power::Power;
 use crate::certificate::finite::Move;
 use crate::number::{Ratio, Real};
 use crate::problem::finite::{Domain, FiniteProblem};
@@ -116,6 +117,10 @@ impl<'a> Model<'a> {
 
     pub fn loss(&self, point: usize, side: Side) -> &'a Ratio {
         if side == Side::Upper { self.problem.greatest_loss(point) } else { self.problem.least_loss(point) }
+    }
+
+    pub(super) fn power(&self) -> Power {
+        Power::new(self.problem.ground.order.exponent())
     }
 
     pub fn budget(&self, side: Side) -> &Ratio {

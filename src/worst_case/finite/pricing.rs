@@ -5,18 +5,14 @@
 
 use super::candidates::{Candidates, Contest};
 use super::model::{Choice, Menu, Model, Plan, Side};
+use super::power::Power;
 use super::sketch::{Blur, Sketch};
-use crate::number::{Interval, Ratio, Real};
+use crate::number::{Ratio, Real};
 use crate::problem::finite::{Lattice, Scores};
-
-/// A score takes fewer than eight roundings, each of at most 2⁻⁵³ of its two terms; this is twice their sum.
-const ROUNDING: f64 = 8.0 * f64::EPSILON;
-/// More than underflow can lose, and less than the inverse of what overflow can hide.
-const TINY: f64 = 1e-300;
 
 pub struct Pricing<'a> {
     model: &'a Model<'a>,
-    candidates: &'a Candidates,
+    candidates: &'a Candidates<'a>,
     lattice: Option<Lattice<'a>>,
 }
 
@@ -25,16 +21,22 @@ impl<'a> Pricing<'a> {
         Pricing { model, candidates, lattice: Lattice::new(model.problem, &model.domain) }
     }
 
-    /// Adds to each menu the best point at the plan's multiplier, if it beats the plan. False if none does.
-    pub fn extend(&self, menus: &mut [Menu], plan: &Plan) -> bool {
+    /// Adds to each menu the best point at the plan's multiplier, if it beats the plan, and says whether any did.
+    /// There is no answer if the multiplier is below those that the candidates serve.
+    pub fn extend(&self, menus: &mut [Menu], plan: &Plan) -> Option<bool> {
         let size = |menus: &[Menu]| menus.iter().map(Vec::len).sum::<usize>();
         let before = size(menus);
         if plan.multiplier.is_zero() {
-            self.add_summits(menus, plan)
+            self.add_summits(menus, plan);
         } else {
-            self.add_best(menus, plan)
+            let scores = self.lattice.as_ref().map(|lattice| lattice.scores(&plan.multiplier));
+            let scale = Scale::new(self.model, self.candidates.sketch, &plan.multiplier, scores.as_ref());
+            if scale.least_rate < self.candidates.least_rate {
+                return None;
+            }
+            self.add_best(menus, plan, &scale, scores.as_ref());
         }
-        size(menus) > before
+        Some(size(menus) > before)
     }
 
     /// When moves are free, the best point of a class is that of the greatest loss.
@@ -51,20 +53,18 @@ impl<'a> Pricing<'a> {
         }
     }
 
-    fn add_best(&self, menus: &mut [Menu], plan: &Plan) {
-        let sketch = &self.candidates.sketch;
-        let scores = self.lattice.as_ref().map(|lattice| lattice.scores(&plan.multiplier));
-        let scale = Scale::new(self.model, sketch, &plan.multiplier, scores.as_ref());
+    fn add_best(&self, menus: &mut [Menu], plan: &Plan, scale: &Scale, scores: Option<&Scores>) {
+        let sketch = self.candidates.sketch;
         let mut entries = Vec::new();
         self.candidates.sweep(|atom, field| {
             let (menu, pick) = (&mut menus[atom], plan.picks[atom]);
-            let mut contest = Contenders::new(&scale, sketch.blur(atom), &mut entries);
+            let mut contest = Contenders::new(scale, sketch.blur(atom), &mut entries);
             field.run(&mut contest, &[sketch.positions[menu[pick].point]]);
             let mut points: Vec<usize> = contest.finish().map(|position| sketch.points[position]).collect();
             let from = self.model.atoms[atom];
             let is_listed = |point: &usize| menu.iter().any(|choice| choice.point == *point);
-            if let Some(scores) = scores.as_ref().filter(|_| !points.iter().all(is_listed)) {
-                points = Vec::from_iter(scores.best(from, &points));
+            if let Some(best) = scores.and_then(|scores| scores.best(from, &points)) {
+                points = vec![best];
             }
             if !points.iter().all(is_listed) {
                 self.decide(from, &mut points, menu, pick, &plan.multiplier);
@@ -99,47 +99,14 @@ struct Scale {
     spacing: f64,
 }
 
-enum Power {
-    One,
-    Two,
-    Other(Interval),
-}
-
 impl Scale {
     fn new(model: &Model, sketch: &Sketch, multiplier: &Ratio, scores: Option<&Scores>) -> Scale {
         let (order, multiplier) = (model.problem.ground.order.exponent(), multiplier * &sketch.loss_scale);
         let rate = Real::between(multiplier.round_down(64), multiplier.round_up(64)).pow(1 / order);
         let (least_rate, greatest_rate) = (rate / &sketch.length_scale).to_f64_bounds();
-        let power = match order.to_f64_bounds() {
-            (1.0, 1.0) => Power::One,
-            (2.0, 2.0) => Power::Two,
-            (least, greatest) => Power::Other(Interval::new(least, greatest)),
-        };
         let spacing = scores.map_or(0.0, |scores| (scores.spacing() * &sketch.loss_scale).to_f64_bounds().0);
-        Scale { least_rate, greatest_rate, power, spacing: spacing * (1.0 - ROUNDING) }
-    }
-
-    /// An upper bound of the score of a point that is at least so far.
-    #[inline]
-    fn greatest(&self, loss: f64, distance: f64) -> f64 {
-        let penalty = self.penalty(self.least_rate, distance, Interval::lower).min(TINY.recip());
-        loss - penalty + (ROUNDING * (loss.abs() + penalty) + TINY)
-    }
-
-    /// A lower bound of the score of a point that is at most so far.
-    #[inline]
-    fn least(&self, loss: f64, distance: f64) -> f64 {
-        let penalty = self.penalty(self.greatest_rate, distance, Interval::upper);
-        loss - penalty - (ROUNDING * (loss.abs() + penalty) + TINY)
-    }
-
-    #[inline]
-    fn penalty(&self, rate: f64, distance: f64, end: impl Fn(Interval) -> f64) -> f64 {
-        match self.power {
-            Power::One => rate * distance,
-            Power::Two => (rate * distance) * (rate * distance),
-            Power::Other(order) => end((Interval::point(rate) * Interval::point(distance)).powf(order)),
-        }
+        // The margin is for the rounding of the difference that is compared with it.
+        Scale { least_rate, greatest_rate, power: model.power(), spacing: spacing * (1.0 - 2.0 * f64::EPSILON) }
     }
 }
 
@@ -164,6 +131,11 @@ impl<'a> Contenders<'a> {
         ceiling - self.floor >= self.scale.spacing
     }
 
+    #[inline(always)]
+    fn ceiling(&self, loss: f64, distance: f64) -> f64 {
+        self.scale.power.greatest_score(loss, self.scale.least_rate, self.blur.least(distance))
+    }
+
     /// Positions of which one has the highest score.
     fn finish(&self) -> impl Iterator<Item = usize> {
         let alive = |&&(position, ceiling): &&(usize, f64)| position == self.leader || self.may_lead(ceiling);
@@ -174,15 +146,15 @@ impl<'a> Contenders<'a> {
 impl Contest for Contenders<'_> {
     #[inline]
     fn admits(&self, loss: f64, distance: f64) -> bool {
-        self.may_lead(self.scale.greatest(loss, self.blur.least(distance)))
+        self.may_lead(self.ceiling(loss, distance))
     }
 
-    #[inline]
+    #[inline(always)]
     fn enter(&mut self, position: usize, loss: f64, distance: f64) {
-        let ceiling = self.scale.greatest(loss, self.blur.least(distance));
+        let ceiling = self.ceiling(loss, distance);
         if self.may_lead(ceiling) && position != self.leader {
             self.entries.push((position, ceiling));
-            let floor = self.scale.least(loss, self.blur.greatest(distance));
+            let floor = self.scale.power.least_score(loss, self.scale.greatest_rate, self.blur.greatest(distance));
             if floor > self.floor {
                 (self.leader, self.floor) = (position, floor);
             }

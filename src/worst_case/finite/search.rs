@@ -1,10 +1,9 @@
 //! The search for the multiplier in floats. It only proposes points, so it need not be right.
-//!
-//! The multiplier λ is held as the *rate* λ^(1/k), and a penalty as (rate · distance)ᵏ, which stays
-//! in range at orders where λ and the cost do not.
 
 use super::candidates::{Candidates, Contest};
 use super::model::Model;
+use super::power::Power;
+use super::sketch::larger;
 
 const MAX_STEPS: usize = 200;
 /// Rates this close, relatively, are the same to within the noise of a sum.
@@ -12,30 +11,29 @@ const RESOLUTION: f64 = 1e-13;
 /// The factor by which a bracket with one end missing is widened.
 const GROWTH: f64 = 4.0;
 
-/// For each atom, the distinct points that it takes just below and just above the optimal multiplier.
-pub fn propose(model: &Model, candidates: &Candidates) -> Vec<Vec<usize>> {
-    let sketch = &candidates.sketch;
-    let radius = (&model.problem.radius * &sketch.length_scale).to_f64();
-    let search = Search {
-        candidates,
-        weights: (0..model.atoms.len()).map(|atom| model.weight(atom).to_f64()).collect(),
-        order: model.problem.ground.order.exponent().to_f64(),
-        unit: if radius.is_normal() { radius } else { 1.0 },
-        budget: if radius.is_normal() { 1.0 } else { radius },
-    };
-    let (low, high) = search.bracket();
+/// For each atom, the distinct points that it takes just below and just above the optimal rate.
+/// There are none if that rate seems to be below those that the candidates serve.
+pub fn propose(model: &Model, candidates: &Candidates) -> Option<Vec<Vec<usize>>> {
+    let (low, high) = Search::new(model, candidates, 1.0).bracket();
     let points = |(low, high): (&Pick, &Pick)| {
-        let mut points = vec![sketch.points[low.position], sketch.points[high.position]];
+        let mut points = [low, high].map(|pick| candidates.sketch.points[pick.position]).to_vec();
         points.dedup();
         points
     };
-    low.picks.iter().zip(&high.picks).map(points).collect()
+    (high.rate == 0.0 || high.rate > candidates.least_rate)
+        .then(|| low.picks.iter().zip(&high.picks).map(points).collect())
+}
+
+/// A rate that is probably below the optimal one: that of a sample of the atoms, at a larger radius.
+pub fn underestimate(model: &Model, sample: &Candidates) -> f64 {
+    0.95 * Search::new(model, sample, 2.0).bracket().0.rate
 }
 
 struct Search<'a> {
-    candidates: &'a Candidates,
+    candidates: &'a Candidates<'a>,
+    /// Of the atoms that have candidates, as all lists here are.
     weights: Vec<f64>,
-    order: f64,
+    power: Power,
     /// The length whose cost is 1: the radius, if it can serve.
     unit: f64,
     budget: f64,
@@ -54,18 +52,27 @@ struct Response {
     picks: Vec<Pick>,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn new(model: &Model, candidates: &'a Candidates, stretch: f64) -> Search<'a> {
+        let radius = stretch * (&model.problem.radius * &candidates.sketch.length_scale).to_f64();
+        let atoms = (0..model.atoms.len()).step_by(candidates.stride);
+        let weights: Vec<f64> = atoms.map(|atom| model.weight(atom).to_f64()).collect();
+        let (unit, budget) = if radius.is_normal() { (radius, 1.0) } else { (1.0, radius) };
+        Search { candidates, budget: budget * weights.iter().sum::<f64>(), weights, power: model.power(), unit }
+    }
+
     /// Responses that overspend and that do not, at rates as close as they need be.
     fn bracket(&self) -> (Response, Response) {
-        let stay = self.candidates.sketch.atoms.iter().map(|place| Pick { position: place.position, cost: 0.0 });
+        let places = self.candidates.sketch.atoms.iter().step_by(self.candidates.stride);
+        let stay = places.map(|place| Pick { position: place.position, cost: 0.0 });
         let mut high = Response { rate: f64::INFINITY, picks: stay.collect() };
-        let mut low = self.respond(0.0, None, &high);
+        let mut low = self.respond(self.candidates.least_rate, None, &high);
         if !self.overspends(&low) {
             return (low.clone(), low);
         }
         for step in 1..=MAX_STEPS {
             // Cutting planes end the search, but alone they crawl at high orders.
-            let wide = raise(high.rate / low.rate, self.order) > GROWTH;
+            let wide = self.power.raise(high.rate / low.rate) > GROWTH;
             let crossing = self.crossing(&low, &high).filter(|_| step % 3 != 0 || !wide);
             let rate = crossing.unwrap_or_else(|| self.middle(low.rate, high.rate));
             if rate <= low.rate * (1.0 + RESOLUTION) || rate >= high.rate * (1.0 - RESOLUTION) {
@@ -85,7 +92,7 @@ impl Search<'_> {
             loss += weight * (losses[low.position] - losses[high.position]);
             cost += weight * (low.cost - high.cost);
         }
-        let rate = raise(loss / cost, self.order.recip()) / self.unit;
+        let rate = self.power.root(loss / cost) / self.unit;
         (cost.is_normal() && rate.is_finite()).then_some(rate)
     }
 
@@ -106,15 +113,15 @@ impl Search<'_> {
     fn respond(&self, rate: f64, low: Option<&Response>, high: &Response) -> Response {
         let mut picks = high.picks.clone();
         self.candidates.sweep(|atom, field| {
-            let (low, high) = (low.map(|low| low.picks[atom].position), high.picks[atom].position);
-            if low != Some(high) {
-                let mut leader = Leader { rate, order: self.order, position: high, score: f64::MIN };
-                field.run(&mut leader, &[high, low.unwrap_or(high)]);
-                let sketch = &self.candidates.sketch;
-                let distance = sketch.distance(sketch.atoms[atom].position, leader.position);
-                picks[atom] = Pick { position: leader.position, cost: raise(distance / self.unit, self.order) };
+            let index = atom / self.candidates.stride;
+            let (pick, low) = (&mut picks[index], low.map(|low| low.picks[index].position));
+            if low != Some(pick.position) {
+                let mut leader =
+                    Leader { rate, power: self.power, position: pick.position, distance: 0.0, score: f64::MIN };
+                field.run(&mut leader, &[pick.position, low.unwrap_or(pick.position)]);
+                *pick = Pick { position: leader.position, cost: self.power.raise(leader.distance / self.unit) };
             }
-            (picks[atom].position, picks[atom].position)
+            (pick.position, pick.position)
         });
         Response { rate, picks }
     }
@@ -123,33 +130,31 @@ impl Search<'_> {
 /// The highest score so far, as floats have it.
 struct Leader {
     rate: f64,
-    order: f64,
+    power: Power,
     position: usize,
+    distance: f64,
     score: f64,
+}
+
+impl Leader {
+    /// A point whose penalty overflows still beats no point at all.
+    #[inline(always)]
+    fn score(&self, loss: f64, distance: f64) -> f64 {
+        larger(loss - self.power.raise(self.rate * distance), f64::MIN.next_up())
+    }
 }
 
 impl Contest for Leader {
     #[inline]
     fn admits(&self, loss: f64, distance: f64) -> bool {
-        loss > self.score && loss - raise(self.rate * distance, self.order) > self.score
+        loss > self.score && self.score(loss, distance) > self.score
     }
 
     #[inline]
     fn enter(&mut self, position: usize, loss: f64, distance: f64) {
-        let score = loss - raise(self.rate * distance, self.order);
+        let score = self.score(loss, distance);
         if score > self.score {
-            (self.position, self.score) = (position, score);
+            (self.position, self.distance, self.score) = (position, distance, score);
         }
-    }
-}
-
-#[inline]
-fn raise(base: f64, exponent: f64) -> f64 {
-    match exponent {
-        1.0 => base,
-        1.5 => base * base.sqrt(),
-        2.0 => base * base,
-        3.0 => base * base * base,
-        _ => libm::pow(base, exponent),
     }
 }

@@ -57,10 +57,12 @@ pub struct Blur {
 }
 
 impl Blur {
+    #[inline]
     pub fn least(self, distance: f64) -> f64 {
-        (distance * (1.0 - self.relative) - self.absolute).max(0.0)
+        larger(distance * (1.0 - self.relative) - self.absolute, 0.0)
     }
 
+    #[inline]
     pub fn greatest(self, distance: f64) -> f64 {
         distance * (1.0 + self.relative) + self.absolute
     }
@@ -101,7 +103,7 @@ impl Sketch {
         &self.coordinates[position * self.dimension..][..self.dimension]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn distance(&self, from: usize, to: usize) -> f64 {
         let gaps = self.point(from).iter().zip(self.point(to)).map(|(from, to)| (to - from).abs());
         match self.norm {
@@ -111,6 +113,7 @@ impl Sketch {
         }
     }
 
+    #[inline]
     pub fn blur(&self, atom: usize) -> Blur {
         let size: f64 = self.point(self.atoms[atom].position).iter().map(|x| x.abs()).sum();
         Blur { absolute: 2.0 * f64::EPSILON * size + UNDERFLOW, relative: (self.dimension + 8) as f64 * f64::EPSILON }
@@ -123,10 +126,17 @@ pub fn larger(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 
+#[inline(always)]
+pub fn smaller(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
 /// Sorts by floats, whose rounding keeps the order but may make ties, and breaks the ties exactly.
 fn sorted(points: &[usize], key: impl Fn(usize) -> f64, exactly: impl Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut keyed: Vec<(f64, usize)> = points.iter().map(|&point| (key(point), point)).collect();
-    keyed.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    // The bits of a float, with a sign, are in its order, and integers compare faster.
+    let rank = |key: f64| key.abs().to_bits().cast_signed() * if key < 0.0 { -1 } else { 1 };
+    let mut keyed: Vec<(i64, usize)> = points.iter().map(|&point| (rank(key(point)), point)).collect();
+    keyed.sort_unstable_by_key(|&(rank, _)| rank);
     for tied in keyed.chunk_by_mut(|a, b| a.0 == b.0).filter(|tied| tied.len() > 1) {
         tied.sort_unstable_by_key(|&(_, point)| point);
         tied.sort_by(|a, b| exactly(a.1, b.1));

@@ -55,6 +55,8 @@ pub fn solve(args: &Args, mut sample: Table, mut support: Table) -> Result<Answe
     }
     write_files(args, &source.names, &problem, &accuracy, &worst)?;
     let too_wide = !is_narrow(&worst.gain, &accuracy) && worst.gain.width() > WIDTH_FLOOR;
+    // The program is about to end, and freeing each point in turn would take a tenth of its time.
+    std::mem::forget((problem.nominal, problem.support, problem.support_losses));
     Ok(Answer {
         too_wide: too_wide.then(|| "the loss could not be evaluated precisely enough".to_owned()),
         domain: source.describe(),
