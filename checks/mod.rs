@@ -36,8 +36,10 @@ mod rate;
 
 // Running claims, and their results.
 mod audit;
+mod digest;
 mod examine;
 mod gaps;
+mod markdown;
 pub mod math;
 mod report;
 mod settings;
@@ -50,6 +52,7 @@ pub use audit::Audit;
 pub use case::{Case, ToRange};
 pub use claim::{Check, Claim, Experiment, Finding, Heading, Part, Use, measured, out_of_reach};
 pub use comparison::{Comparison, Judgement, Relation, TIE_WIDTH, at_least, at_most, equal, probability_at_most};
+pub use digest::Digest;
 pub use divergence::{PowerLaw, bounded_on_family};
 pub use fact::Fact;
 pub use instance::Inline;

@@ -5,8 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use console::Style;
-use itertools::Itertools;
-use wasserproof::checks::{Audit, ClaimReport, Verdict, counted};
+use wasserproof::checks::{Audit, ClaimReport, Digest, Verdict, counted};
 use wasserproof::theorems::{self, PAPERS};
 
 use crate::selection::{self, RunOptions};
@@ -39,7 +38,7 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
     if global.json {
         output::print_json(&report::Json::new(&audit, &reports))?;
     } else {
-        output::print(&table(&reports))?;
+        output::print(&table(&Digest { reports: &reports, papers: &PAPERS, settings: audit.settings() }))?;
     }
     if let Some(folder) = &args.out {
         report::write(folder, &audit, &chosen, &reports)?;
@@ -65,24 +64,25 @@ pub fn colored(verdict: Verdict) -> console::StyledObject<Verdict> {
     style.apply_to(verdict)
 }
 
-fn table(reports: &[ClaimReport]) -> String {
-    let width = reports.iter().map(|report| report.id.len()).max().unwrap_or(0);
+fn table(digest: &Digest) -> String {
+    let width = digest.reports.iter().map(|report| report.id.len()).max().unwrap_or(0);
     let mut lines = Vec::new();
-    for paper in PAPERS.iter().filter(|paper| reports.iter().any(|report| paper.has(&report.id))) {
-        lines.push(format!("{}, \"{}\"", paper.authors, paper.title));
-        lines.push(textwrap::fill(&format!("Text audited: {}.", paper.version), 100));
-        for report in reports.iter().filter(|report| paper.has(&report.id)) {
+    for paper in digest.audited() {
+        let source = format!("{}, \"{}\"\nText audited: {}.", paper.authors, paper.title, paper.version);
+        lines.push(textwrap::fill(&source, 100));
+        for report in digest.of(paper) {
             let gaps = match report.proof_gaps.len() {
                 0 => String::new(),
                 count => format!(" [{}]", counted(count, "proof gap")),
             };
             lines.push(format!("  {:9}  {:width$}  {}{gaps}", colored(report.verdict), report.id, report.title));
         }
+        if !digest.main_results(paper).is_empty() {
+            lines.push(textwrap::fill(&digest.survival(paper), 100));
+        }
         lines.push(String::new());
     }
-    let counts = reports.iter().map(|report| report.verdict).sorted().dedup_with_count();
-    let counts = counts.map(|(count, verdict)| format!("{count} {verdict}")).join(", ");
-    lines.push(format!("{}: {counts}.", counted(reports.len(), "claim")));
+    lines.push(digest.totals());
     lines.push("Testing is not proof. `wasserproof explain ID` gives a claim's scope and evidence.".to_owned());
     lines.join("\n")
 }

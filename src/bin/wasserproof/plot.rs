@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use serde_json::json;
+use wasserproof::checks::plot::Plot;
 use wasserproof::checks::{Audit, Claim};
 use wasserproof::theorems;
 
@@ -35,7 +36,8 @@ pub struct Args {
 pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
     let claims = theorems::claims();
     let chosen = selection::select(&claims, &args.ids)?;
-    let files = write_all(&Audit::new(args.options.settings()), &chosen, &args.out, args.format)?;
+    let plots = compute(&Audit::new(args.options.settings()), &chosen)?;
+    let files = write_all(&chosen, &plots, &args.out, args.format)?;
     ensure!(
         !files.is_empty(),
         "there is no plot of {}; without an id, `plot` draws all there are",
@@ -49,23 +51,31 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Writes the claims' plots and their data, and returns the paths.
-pub fn write_all(audit: &Audit, claims: &[&Claim], folder: &Path, format: Format) -> Result<Vec<PathBuf>> {
+/// The plots of each claim, computed behind a progress bar.
+pub fn compute(audit: &Audit, claims: &[&Claim]) -> Result<Vec<Vec<Plot>>> {
     let bar = output::progress(claims.len());
-    let mut files = Vec::new();
-    for claim in bar.wrap_iter(claims.iter()) {
+    let plots = bar.wrap_iter(claims.iter()).map(|claim| {
         bar.set_message(claim.id.clone());
-        for plot in audit.plots(claim).with_context(|| format!("cannot plot {}", claim.id))? {
-            files.extend(draw::write(&plot, folder, &file_stem(&claim.id, &plot.name), format)?);
+        audit.plots(claim).with_context(|| format!("cannot plot {}", claim.id))
+    });
+    plots.collect()
+}
+
+/// Writes each claim's plots and their data, and returns the paths.
+pub fn write_all(claims: &[&Claim], plots: &[Vec<Plot>], folder: &Path, format: Format) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for (claim, plots) in claims.iter().zip(plots) {
+        for plot in plots {
+            files.extend(draw::write(plot, folder, &file_stem(&claim.id, &plot.name), format)?);
         }
     }
     Ok(files)
 }
 
-/// A safe file name for something of a claim, such as `liu-lemma-2.3-gain`.
+/// The name of a file for something of a claim, such as `liu-lemma-2.3-gain`.
+///
+/// The id of a claim file is a file's name already, and is kept whole so that two never collide.
 pub fn file_stem(claim: &str, name: &str) -> String {
-    let words = [claim, name]
-        .into_iter()
-        .flat_map(|text| text.split(|letter: char| !letter.is_alphanumeric() && letter != '.'));
-    words.map(|word| word.trim_matches('.')).filter(|word| !word.is_empty()).join("-").to_lowercase()
+    let words = name.split(|letter: char| !letter.is_alphanumeric() && letter != '.').filter(|word| !word.is_empty());
+    format!("{}-{}", claim.replace('/', "-"), words.format("-")).trim_end_matches('.').to_owned()
 }

@@ -1,10 +1,14 @@
 //! The report that `audit --out` and `check --out` write.
 
+mod graph;
+mod html;
+
 use std::path::Path;
 
 use anyhow::Result;
 use serde::Serialize;
-use wasserproof::checks::{Audit, Claim, ClaimReport, Kind, Settings};
+use wasserproof::checks::{Audit, Claim, ClaimReport, Digest, Kind, PartReport, Settings};
+use wasserproof::theorems::PAPERS;
 
 use crate::draw::Format;
 use crate::{output, plot};
@@ -26,16 +30,26 @@ impl<'a> Json<'a> {
 
 /// Writes the report on `claims`, whose results are `reports`, into a folder.
 pub fn write(folder: &Path, audit: &Audit, claims: &[&Claim], reports: &[ClaimReport]) -> Result<()> {
+    let digest = Digest { reports, papers: &PAPERS, settings: audit.settings() };
     output::write_file(&folder.join("report.json"), serde_json::to_string_pretty(&Json::new(audit, reports))?)?;
+    output::write_file(&folder.join("report.md"), digest.markdown())?;
     for report in reports {
         for part in report.parts.iter().filter(|part| part.heading.kind != Kind::Mutant) {
             if let Some(refutation) = &part.refutation {
-                let name = plot::file_stem(&report.id, &part.heading.name) + ".json";
                 let text = serde_json::to_string_pretty(&refutation.counterexample)?;
-                output::write_file(&folder.join("counterexamples").join(name), text)?;
+                output::write_file(&folder.join(counterexample_path(report, part)), text)?;
             }
         }
     }
-    plot::write_all(audit, claims, &folder.join("plots"), Format::Svg)?;
+    let plots = plot::compute(audit, claims)?;
+    plot::write_all(claims, &plots, &folder.join("plots"), Format::Svg)?;
+    let index = folder.join("index.html");
+    output::write_file(&index, html::page(&digest, claims, &plots)?)?;
+    output::warn(&format!("The report is {}", index.display()));
     Ok(())
+}
+
+/// Where a part's counterexample is kept, within the report's folder.
+fn counterexample_path(report: &ClaimReport, part: &PartReport) -> String {
+    format!("counterexamples/{}.json", plot::file_stem(&report.id, &part.heading.name))
 }
