@@ -1,10 +1,10 @@
 //! Independent routes to one worst case agree, and the verifier accepts each.
 
 use wasserproof::certificate::Checkable;
-use wasserproof::number::{Ratio, Real};
+use wasserproof::number::{Ratio, Real, ratio};
 use wasserproof::problem::finite::FiniteProblem;
 use wasserproof::solver::Accuracy;
-use wasserproof::transport::Norm;
+use wasserproof::transport::{Distribution, Ground, Norm, Order, Point};
 use wasserproof::worst_case::finite::{self, WorstCase};
 use wasserproof::worst_case::lp;
 
@@ -55,6 +55,19 @@ fn floats_never_change_the_answer() {
 #[test]
 fn floats_never_change_the_answer_on_larger_problems() {
     screened_equals_rational(1000..1040, 40, 400, &["1", "2", "inf"]);
+}
+
+/// The first atom's steep move sets the estimate of the multiplier, and leaves a sliver of budget that floats cannot see.
+#[test]
+fn a_multiplier_far_below_its_estimate_is_still_found() {
+    let (point, sliver) = (|x: i64| vec![Ratio::from(x), Ratio::ZERO], Ratio::from(10).pow(-30));
+    let loss = |point: &Point| Ratio::from(10 * i64::from(point[0] == 1) + i64::from(point[0] == 101));
+    for weight in (1..50).map(|share| ratio(share, 101)) {
+        let nominal = Distribution::new(vec![point(0), point(100)], vec![weight.clone(), 1 - &weight]).unwrap();
+        let (support, ground) = ((1..=101).map(point).collect(), Ground::new(Norm::Max, Order::ONE));
+        let problem = FiniteProblem::tabulate(nominal, support, loss, ground, &weight + &sliver);
+        assert_eq!(finite::solve(&problem, &ACCURACY).unwrap().value, (10 * weight + &sliver).into());
+    }
 }
 
 #[test]
