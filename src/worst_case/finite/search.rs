@@ -26,7 +26,9 @@ pub fn propose(model: &Model, candidates: &Candidates) -> Option<Vec<Vec<usize>>
 
 /// A rate that is probably below the optimal one: that of a sample of the atoms, at a larger radius.
 pub fn underestimate(model: &Model, sample: &Candidates) -> f64 {
-    0.95 * Search::new(model, sample, 2.0).bracket().0.rate
+    let search = Search::new(model, sample, 2.0);
+    let (low, high) = search.bracket();
+    0.95 * search.crossing(&low, &high).map_or(low.rate, |rate| rate.max(low.rate))
 }
 
 struct Search<'a> {
