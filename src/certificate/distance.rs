@@ -1,1 +1,0 @@
-//! Proofs for the distance problems, and their rules.

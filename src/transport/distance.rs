@@ -1,1 +1,0 @@
-//! The Wasserstein distance between finitely supported distributions.
