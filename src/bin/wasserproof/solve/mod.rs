@@ -1,13 +1,14 @@
 //! The `solve` command: the worst-case risk of a sample.
 
 mod answer;
+mod continuous;
 mod files;
 mod finite;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use wasserproof::expr::Expr;
 use wasserproof::number::Ratio;
 
@@ -16,6 +17,7 @@ use crate::{Global, ground};
 
 const EXAMPLES: &str = "\
 Examples:
+  wasserproof solve sample.csv --radius 0.1 --order 2 --loss 'sin(3*x) + abs(y)' --domain 'x=[0,1]'
   wasserproof solve sample.csv --support grid.csv --radius 0.1
   wasserproof solve sample.csv --support grid.csv --radius 0.1 --order 2 --loss 'huber(y - 2*x, 1)' --fixed y
   wasserproof solve sample.csv --support grid.csv --radius 1/3 --certificate proof.json --distribution worst.csv";
@@ -77,7 +79,9 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
         Some(support) => finite::solve(&args, sample, Table::read(support)?)?,
         None => {
             ensure_continuous(&args, &sample)?;
-            bail!("give the domain's points with --support")
+            let missing = "there is no loss; give it with --loss, or as a `loss` column with --support";
+            let loss = args.loss(&sample)?.context(missing)?;
+            continuous::solve(&args, sample, loss)?
         }
     };
     answer.print(global)?;
@@ -93,6 +97,5 @@ fn ensure_continuous(args: &Args, sample: &Table) -> Result<()> {
         "{}: a `loss` column needs a finite domain; give its points with --support, or delete it and use --loss",
         sample.path.display()
     );
-    ensure!(args.loss.is_some(), "there is no loss; give it with --loss, or as a `loss` column with --support");
     Ok(())
 }

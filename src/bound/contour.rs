@@ -1,0 +1,126 @@
+//! A smooth function prepared for interval bounds around an origin.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::formula::Formula;
+use super::growth::{Beyond, Growth, Term};
+use super::polynomial::Shift;
+use super::quadratic::as_negative_squares;
+use super::tape::{Model, Tape, known};
+use crate::number::{Interval, Ratio};
+
+/// What does not depend on the origin.
+pub struct Contour {
+    formula: Formula,
+    dimension: usize,
+    shift: Option<Shift>,
+    /// The function as written, and other ways to write it in which its growth may be plainer.
+    tapes: OnceCell<Vec<Tape>>,
+}
+
+impl Contour {
+    pub fn new(formula: Formula, dimension: usize) -> Rc<Contour> {
+        let shift = formula.polynomial.as_ref().map(|polynomial| Shift::new(polynomial, dimension));
+        Rc::new(Contour { formula, dimension, shift, tapes: OnceCell::new() })
+    }
+
+    fn tapes(&self) -> &[Tape] {
+        self.tapes.get_or_init(|| {
+            let expanded = self.formula.polynomial.as_ref().map(|polynomial| {
+                as_negative_squares(polynomial, self.dimension).unwrap_or_else(|| polynomial.to_expr())
+            });
+            let other = expanded.iter().filter(|&expanded| *expanded != self.formula.expr);
+            [&self.formula.expr].into_iter().chain(other).chain(&self.formula.tame).map(Tape::new).collect()
+        })
+    }
+
+    /// Upper bounds on the function, given the growth of its variables.
+    pub fn growth(&self, beyond: Beyond, variables: &[Growth], work: &mut u64) -> impl Iterator<Item = Term> {
+        *work += 1 + self.tapes().iter().map(|tape| tape.steps.len() as u64).sum::<u64>() / 8;
+        self.tapes().iter().map(move |tape| beyond.growth(tape, variables).above)
+    }
+}
+
+/// The function x ↦ contour(origin + x) − level.
+pub struct Local {
+    pub contour: Rc<Contour>,
+    origin: Vec<Interval>,
+    pub level: Interval,
+    /// A polynomial is moved to the origin exactly, so that a tiny gain is not lost to cancellation.
+    coefficients: Vec<Interval>,
+}
+
+impl Local {
+    pub fn new(contour: &Rc<Contour>, origin: &[Ratio], level: &Ratio) -> Local {
+        let mut coefficients = Vec::new();
+        if let Some((shift, polynomial)) = contour.shift.as_ref().zip(contour.formula.polynomial.as_ref()) {
+            let mut exact = shift.apply(polynomial, origin);
+            exact[0] -= level;
+            coefficients.extend(exact.iter().map(Interval::from));
+        }
+        Local {
+            contour: contour.clone(),
+            origin: origin.iter().map(Interval::from).collect(),
+            level: level.into(),
+            coefficients,
+        }
+    }
+
+    /// The rough cost of a model and a value, in units of work.
+    pub fn work(&self) -> u64 {
+        1 + match &self.contour.shift {
+            Some(shift) => (shift.steps.len() + 3 * shift.monomials.len()) as u64 / 50,
+            None => (self.contour.tapes()[0].steps.len() * (self.origin.len() + 3)) as u64 / 20,
+        }
+    }
+
+    /// An enclosure on the cell's part of a box, which may be unbounded, from the function as it was written.
+    pub fn range(&self, cell: &[Interval]) -> Interval {
+        let tapes = self.contour.tapes();
+        self.range_on(if self.is_tamed() { &tapes[tapes.len() - 1] } else { &tapes[0] }, cell)
+    }
+
+    /// Whether [`Local::range`] knows something of the function's cell that a model does not.
+    pub fn is_tamed(&self) -> bool {
+        self.contour.formula.tame.is_some()
+    }
+
+    fn range_on(&self, tape: &Tape, cell: &[Interval]) -> Interval {
+        known(tape.range(|j| self.origin[j] + cell[j]) - self.level)
+    }
+
+    /// An enclosure at a point.
+    pub fn at(&self, point: &[Interval]) -> Interval {
+        let Some(shift) = &self.contour.shift else { return self.range_on(&self.contour.tapes()[0], point) };
+        let terms = shift.monomials.iter().zip(&self.coefficients);
+        known(terms.map(|(monomial, &c)| monomial.factors().fold(c, |product, j| product * point[j])).sum())
+    }
+
+    /// The model on the box `center + spread`.
+    pub fn model(&self, center: &[f64], spread: &[Interval]) -> Model {
+        let Some(shift) = &self.contour.shift else {
+            let center: Vec<Interval> = self.origin.iter().zip(center).map(|(&origin, &x)| origin + x).collect();
+            let model = self.contour.tapes()[0].model(&center, spread);
+            return Model { offset: known(model.offset - self.level), range: known(model.range - self.level), ..model };
+        };
+        let mut taylor = self.coefficients.clone();
+        for &(target, source, variable) in &shift.steps {
+            taylor[target] = taylor[target] + taylor[source] * center[variable];
+        }
+        let (mut offset, mut slope, mut blame) =
+            (taylor[0], vec![Interval::ZERO; center.len()], vec![0.0; center.len()]);
+        for (powers, coefficient) in shift.powers.iter().zip(taylor).skip(1) {
+            if let [(variable, 1)] = powers[..] {
+                slope[variable] = coefficient;
+                continue;
+            }
+            let power = |j: usize, n: i32| if n == 1 { spread[j] } else { spread[j].powi(n) };
+            let term = powers.iter().fold(coefficient, |product, &(j, n)| product * power(j, n));
+            offset = offset + term;
+            powers.iter().for_each(|&(j, _)| blame[j] += (term.upper() - term.lower()) / powers.len() as f64);
+        }
+        let range = offset + slope.iter().zip(spread).map(|(&slope, &spread)| slope * spread).sum::<Interval>();
+        Model { offset: known(offset), slope, range: known(range), blame }
+    }
+}

@@ -1,0 +1,133 @@
+//! A function on a slice, as the largest of its pieces.
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::defined::{Undefined, check_defined};
+use super::exact;
+use super::formula::Formula;
+use super::growth::{Beyond, Growth};
+use super::patch::{Shape, form_of};
+use super::penalty::Penalty;
+use super::pieces::{Piece, split_from_below};
+use super::slice::Slice;
+use super::tape::Tape;
+use crate::expr::Expr;
+use crate::number::{Extended, Interval, Ratio, Real};
+use crate::problem::continuous::Domain;
+
+/// The t from which on a function that is not a polynomial is compared with powers along a ray.
+const FAR: f64 = 1e40;
+
+pub struct Terrain {
+    pub slice: Slice,
+    pub(super) pieces: Vec<Piece>,
+    shapes: Vec<OnceCell<Rc<Shape>>>,
+}
+
+impl Terrain {
+    pub(super) fn of_pieces(slice: Slice, pieces: Vec<Piece>) -> Rc<Terrain> {
+        Rc::new(Terrain { slice, shapes: vec![OnceCell::new(); pieces.len()], pieces })
+    }
+
+    /// A function of the coordinates, once it is shown to be defined on the slice.
+    pub(super) fn new(function: &Expr, slice: Slice, work: &mut u64) -> Result<Rc<Terrain>, Undefined> {
+        let function = check_defined(function, &slice, work)?;
+        let pieces = split_from_below(&function, &slice, work);
+        Ok(Terrain::of_pieces(slice, pieces))
+    }
+
+    pub(super) fn shape(&self, piece: usize) -> Rc<Shape> {
+        self.shapes[piece].get_or_init(|| Rc::new(Shape::new(&self.pieces[piece], &self.slice))).clone()
+    }
+
+    /// The work that a piece takes in exact arithmetic, if it can be bounded so.
+    pub(super) fn exact_work_of(&self, piece: &Piece, penalty: &Penalty) -> Option<u64> {
+        let degree = piece.value.of_degree(2)?.degree();
+        piece.cell.guards.iter().all(|guard| guard.of_degree(1).is_some()).then_some(())?;
+        let walls: usize = self.slice.walls.iter().map(|walls| walls.0.iter().chain(&walls.1).count()).sum();
+        let has_form = degree < 2 || form_of(piece, self.slice.dimension()).is_some();
+        exact::work(penalty, self.slice.dimension(), walls + piece.cell.guards.len(), has_form)
+    }
+
+    /// The work that all the pieces take in exact arithmetic, if all can be bounded so.
+    pub fn exact_work(&self, penalty: &Penalty) -> Option<u64> {
+        self.pieces.iter().map(|piece| self.exact_work_of(piece, penalty)).sum()
+    }
+
+    pub fn is_piecewise_affine(&self) -> bool {
+        self.pieces.iter().all(|piece| piece.value.of_degree(1).is_some())
+    }
+
+    /// A lower bound on the function at a point of the slice, or at least on its limits there.
+    pub fn at_least(&self, point: &[Ratio]) -> Extended {
+        let values = self.pieces.iter().filter(|piece| piece.cell.holds(point)).map(|piece| piece.value.at(point));
+        values.filter(Real::is_defined).map(|value| value.lower().clone()).max().unwrap_or(Extended::NegativeInfinity)
+    }
+
+    /// A point of a piece's cell very near a point that rounding may have put outside it.
+    pub fn nudged(&self, piece: usize, point: Vec<Ratio>) -> Vec<Ratio> {
+        let cell = &self.pieces[piece].cell;
+        let toward = |bits: isize| {
+            let moved = |(from, to): (&Ratio, &Ratio)| from + (to - from) * Ratio::dyadic(1, -bits);
+            point.iter().zip(cell.anchor.iter()).map(moved).collect::<Vec<_>>()
+        };
+        if cell.holds(&point) {
+            return point;
+        }
+        [48, 42, 36, 30].into_iter().map(toward).find(|moved| cell.holds(moved)).unwrap_or(point)
+    }
+
+    /// A lower bound, at least 0, on the limit of the function divided by t^order at `start + t · direction`.
+    /// The ray is in the slice.
+    pub fn rate(&self, start: &[Ratio], direction: &[Ratio], order: &Ratio) -> Extended {
+        let stays = |guard: &Rc<Formula>| {
+            let (coefficient, _) = leading_term(&guard.on_line(start, direction));
+            coefficient.is_positive() || (coefficient.is_zero() && guard.of_degree(1).is_some())
+        };
+        let rate = |piece: &Piece| match leading_term(&piece.value.on_line(start, direction)) {
+            (coefficient, degree) if !coefficient.is_positive() || degree < *order => None,
+            (coefficient, degree) => {
+                let rate = if degree == *order { coefficient.into() } else { Extended::Infinity };
+                piece.cell.guards.iter().all(stays).then_some(rate)
+            }
+        };
+        self.pieces.iter().filter_map(rate).max().unwrap_or(Extended::ZERO)
+    }
+}
+
+/// Numbers c and e such that a function of t is at least (c − o(1))·tᵉ; for a polynomial, its leading term.
+fn leading_term(function: &Formula) -> (Ratio, Ratio) {
+    if let Some(polynomial) = &function.polynomial {
+        return (polynomial.leading(), (polynomial.degree() as i64).into());
+    }
+    let term = Beyond(FAR).growth(&Tape::new(&function.expr), &[Growth::linear(Interval::ONE)]).negative;
+    Ratio::from_f64(-term.coefficient).zip(Ratio::from_f64(term.degree)).unwrap_or((-Ratio::ONE, Ratio::ZERO))
+}
+
+/// The terrains of one function on the slices that a sample's atoms can reach.
+pub struct Atlas<'a> {
+    function: &'a Expr,
+    domain: &'a Domain,
+    fixed: &'a [usize],
+    terrains: HashMap<Slice, Rc<Terrain>>,
+}
+
+impl<'a> Atlas<'a> {
+    pub fn new(function: &'a Expr, domain: &'a Domain, fixed: &'a [usize]) -> Atlas<'a> {
+        Atlas { function, domain, fixed, terrains: HashMap::new() }
+    }
+
+    /// The terrain that a point of the domain can reach, and the point's variables in it.
+    pub fn around(&mut self, point: &[Ratio], work: &mut u64) -> Result<(Rc<Terrain>, Vec<Ratio>), Undefined> {
+        let slice = Slice::through(self.domain, point, self.fixed);
+        let origin = slice.axes().map(|axis| point[axis].clone()).collect();
+        if let Some(terrain) = self.terrains.get(&slice) {
+            return Ok((terrain.clone(), origin));
+        }
+        let terrain = Terrain::new(self.function, slice.clone(), work)?;
+        self.terrains.insert(slice, terrain.clone());
+        Ok((terrain, origin))
+    }
+}

@@ -1,1 +1,0 @@
-//! Proofs for the continuous problems, and their rules.

@@ -1,0 +1,56 @@
+//! Checks proofs about continuous domains.
+//!
+//! A lower bound is a distribution, a point or a ray, at which the function is evaluated. An upper
+//! bound is a stated ceiling, toward which the domain is refined with the rules of [`crate::bound`].
+
+mod supremum;
+mod worst_case;
+
+pub use supremum::SupremumProof;
+pub(crate) use supremum::Surveyed;
+pub use worst_case::{ContinuousProof, Escape, Move};
+
+use super::Rejection;
+use crate::bound::{Aim, Goal, Landscape, Penalty, Terrain, Undefined};
+use crate::number::{Extended, Ratio, Real};
+
+/// The most work spent on the ceilings of one proof.
+const BUDGET: u64 = 200_000_000;
+
+impl From<Undefined> for Rejection {
+    fn from(fault: Undefined) -> Rejection {
+        Rejection::new("defined", fault)
+    }
+}
+
+fn malformed(cause: String) -> Rejection {
+    Rejection::new("problem", cause)
+}
+
+/// A rational at most a value, and as near to it as is known, from which gains are measured.
+pub(crate) fn level_of(value: &Real) -> Result<Ratio, String> {
+    let level = value.lower().finite().filter(|_| value.is_finite());
+    level.cloned().ok_or_else(|| "the function's value at a given point is too large to work with".to_owned())
+}
+
+/// Demands that the function less the penalty nowhere exceed a ceiling.
+fn check_ceiling(landscape: &Landscape, penalty: &Penalty, ceiling: &Ratio, work: &mut u64) -> Result<(), Rejection> {
+    let room = ceiling - &landscape.level;
+    let goal = Goal { aim: Aim::Stated(room.to_f64_bounds().0), budget: BUDGET.saturating_sub(*work) };
+    let holds = !room.is_negative() && *work < BUDGET && landscape.peak(penalty, goal, work).bound <= room.into();
+    Rejection::unless(holds, "ceiling", || format!("the ceiling {:.17} could not be established", Real::from(ceiling)))
+}
+
+/// A lower bound on the gain for each unit of cost, far along a ray.
+pub(crate) fn rate_along(terrain: &Terrain, start: &[Ratio], direction: &[Ratio], penalty: &Penalty) -> Option<Real> {
+    let (start, direction) = terrain.slice.locate(start).zip(terrain.slice.locate_direction(direction))?;
+    let order = penalty.order.finite().filter(|_| !direction.iter().all(Ratio::is_zero))?;
+    Some(match terrain.rate(&start, &direction, order) {
+        Extended::Infinity => Real::INFINITY,
+        rate => Real::from(rate) / penalty.norm.power(&direction, order),
+    })
+}
+
+fn off_the_domain() -> Rejection {
+    Rejection::new("ray", "the ray leaves the domain, changes a fixed coordinate, or has no direction or finite cost")
+}

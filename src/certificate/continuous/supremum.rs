@@ -1,0 +1,186 @@
+//! The proof of a supremum: a point or a ray below it, and a ceiling above it.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{check_ceiling, level_of, malformed, off_the_domain, rate_along};
+use crate::bound::{Atlas, Kink, Landscape, Obstacle, Penalty, Survey, Terrain, find_kink, is_kink, value_at};
+use crate::certificate::{Checkable, Rejection};
+use crate::expr::Expr;
+use crate::number::{Extended, Ratio, Real};
+use crate::problem::continuous::{Domain, Envelope, Lipschitz, Maximum, Range, Smoothness};
+use crate::transport::{Norm, Point};
+
+/// The evidence for both bounds on a maximum, an envelope or a Lipschitz constant.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SupremumProof {
+    /// A point at which the quantity is large, or the gradient jumps.
+    pub point: Point,
+    /// A direction from the point in which the quantity grows without bound.
+    pub direction: Option<Point>,
+    /// An upper bound; on the square, for a Lipschitz constant in the Euclidean norm of several coordinates.
+    pub ceiling: Extended,
+    /// Whether affine and quadratic pieces are to be bounded in rational arithmetic.
+    pub exact: bool,
+}
+
+/// A problem that is the supremum of some terrains, less a penalty for the move from a point.
+pub(crate) trait Surveyed {
+    fn survey(&self, work: &mut u64) -> Result<Survey, Obstacle>;
+
+    /// The function itself, if the terrains are its pieces and not those of a derivative.
+    fn function(&self) -> Option<&Expr> {
+        None
+    }
+
+    /// The point from which moves are charged, if they are.
+    fn source(&self) -> Option<&Point> {
+        None
+    }
+
+    fn penalty(&self) -> Penalty {
+        Penalty::none()
+    }
+
+    /// Whether the function less the penalty is unbounded along a ray, although the two grow at one rate.
+    fn outruns_its_charge(&self, _start: &[Ratio], _direction: &[Ratio]) -> bool {
+        false
+    }
+
+    fn landscape(&self, terrain: &Rc<Terrain>, penalty: &Penalty, exact: bool) -> Result<Landscape, String> {
+        let slice = &terrain.slice;
+        let origin = self.source().and_then(|point| slice.locate(point));
+        let origin = origin.unwrap_or_else(|| slice.clamp(vec![Ratio::ZERO; slice.dimension()]));
+        let value = self.function().map_or(Real::ZERO, |function| function.at(&slice.embed(origin.clone())));
+        Ok(Landscape::new(terrain.clone(), origin, level_of(&value)?, penalty, exact))
+    }
+
+    /// The lower bound that a proof's point and direction establish.
+    fn attained(&self, survey: &Survey, proof: &SupremumProof, penalty: &Penalty) -> Result<Extended, Rejection> {
+        let SupremumProof { point, direction, .. } = proof;
+        if survey.charts.iter().any(|chart| chart.slice.locate(point).is_some_and(|at| is_kink(chart, &at))) {
+            return Ok(Extended::Infinity);
+        }
+        let place = survey.terrains.iter().find_map(|terrain| Some((terrain, terrain.slice.locate(point)?)));
+        let (terrain, variables) =
+            place.ok_or_else(|| Rejection::new("point", "the point is not in the domain, or out of reach"))?;
+        if let Some(direction) = direction {
+            let rate = rate_along(terrain, point, direction, penalty).ok_or_else(off_the_domain)?;
+            let changes = terrain.slice.locate_direction(direction).ok_or_else(off_the_domain)?;
+            let is_endless = || terrain.rate(&variables, &changes, &Ratio::ZERO) == Extended::Infinity;
+            if Real::from(&penalty.multiplier).is_below(rate)
+                || (penalty.multiplier.is_zero() && is_endless())
+                || self.outruns_its_charge(point, direction)
+            {
+                return Ok(Extended::Infinity);
+            }
+        }
+        let Some(function) = self.function() else { return Ok(terrain.at_least(&variables)) };
+        let offset = self.source().into_iter().flatten().zip(point).map(|(from, to)| to - from);
+        let value = value_at(function, point)
+            - penalty.norm.power(offset, penalty.order.exponent()) * Real::from(&penalty.multiplier);
+        Ok(if value.is_defined() { value.lower().clone() } else { Extended::NegativeInfinity })
+    }
+
+    fn check_supremum(&self, proof: &SupremumProof) -> Result<Real, Rejection> {
+        let mut work = 0;
+        let survey = self.survey(&mut work).map_err(|obstacle| match obstacle {
+            Obstacle::Undefined(fault) => fault.into(),
+            Obstacle::Invalid(cause) => malformed(cause),
+        })?;
+        let penalty = self.penalty();
+        let lower = self.attained(&survey, proof, &penalty)?;
+        if proof.ceiling != Extended::Infinity {
+            let ceiling = proof.ceiling.finite().ok_or_else(|| Rejection::new("ceiling", "the ceiling is -inf"))?;
+            let is_smooth = survey.charts.iter().all(|chart| matches!(find_kink(chart), Kink::Nowhere));
+            Rejection::unless(is_smooth, "kink", || "the ceiling is finite, but the gradient may jump".into())?;
+            for terrain in &survey.terrains {
+                let landscape = self.landscape(terrain, &penalty, proof.exact).map_err(malformed)?;
+                check_ceiling(&landscape, &penalty, ceiling, &mut work)?;
+            }
+        }
+        Ok(survey.quantity(Real::between(lower, proof.ceiling.clone())))
+    }
+}
+
+impl Surveyed for Maximum {
+    fn survey(&self, work: &mut u64) -> Result<Survey, Obstacle> {
+        self.domain.admit(&self.function)?;
+        Survey::of_values(&self.function, &self.domain, work)
+    }
+
+    fn function(&self) -> Option<&Expr> {
+        Some(&self.function)
+    }
+}
+
+impl Surveyed for Envelope {
+    fn survey(&self, work: &mut u64) -> Result<Survey, Obstacle> {
+        self.validate()?;
+        Ok(Survey::of_terrains(vec![
+            Atlas::new(&self.function, &self.domain, &self.ground.fixed).around(&self.point, work)?.0,
+        ]))
+    }
+
+    fn function(&self) -> Option<&Expr> {
+        Some(&self.function)
+    }
+
+    fn source(&self) -> Option<&Point> {
+        Some(&self.point)
+    }
+
+    fn outruns_its_charge(&self, start: &[Ratio], direction: &[Ratio]) -> bool {
+        let line: Vec<Expr> = start.iter().zip(direction).map(|(from, by)| Expr::coordinate(0) * by + from).collect();
+        let (sizes, order) =
+            (line.iter().zip(&self.point).map(|(to, from)| (to - from).abs()), self.ground.order.exponent());
+        let cost = match self.ground.norm {
+            Norm::L1 => sizes.sum::<Expr>().pow(order),
+            Norm::L2 if line.len() > 1 => sizes.map(|size| size.square()).sum::<Expr>().pow(order / 2),
+            _ => sizes.fold(Expr::from(0), |longest, size| longest.max(size)).pow(order),
+        };
+        let (surplus, ray) =
+            (self.function.substitute(&line) - cost * &self.multiplier, Range::between(0, Extended::Infinity));
+        let terrain = Atlas::new(&surplus, &Domain::new(vec![ray]), &[]).around(&[Ratio::ZERO], &mut 0);
+        terrain.is_ok_and(|(terrain, start)| terrain.rate(&start, &[Ratio::ONE], &Ratio::ZERO) == Extended::Infinity)
+    }
+
+    fn penalty(&self) -> Penalty {
+        if self.multiplier.is_zero() {
+            Penalty::none()
+        } else {
+            Penalty::new(&self.ground, &Ratio::ONE).times(&self.multiplier)
+        }
+    }
+}
+
+impl Surveyed for Lipschitz {
+    fn survey(&self, work: &mut u64) -> Result<Survey, Obstacle> {
+        self.domain.admit(&self.function).and(self.domain.admit_fixed(&self.fixed))?;
+        Survey::of_slopes(&self.function, &self.domain, self.norm, &self.fixed, work)
+    }
+}
+
+impl Surveyed for Smoothness {
+    fn survey(&self, work: &mut u64) -> Result<Survey, Obstacle> {
+        self.domain.admit(&self.function).and(self.domain.admit_fixed(&self.fixed))?;
+        Survey::of_curvatures(&self.function, &self.domain, self.norm, &self.fixed, work)
+    }
+}
+
+macro_rules! checkable {
+    ($($problem:ty => $kind:literal),*) => {$(
+        impl Checkable for $problem {
+            const KIND: &'static str = $kind;
+            type Proof = SupremumProof;
+
+            fn check(&self, proof: &SupremumProof) -> Result<Real, Rejection> {
+                self.check_supremum(proof)
+            }
+        }
+    )*};
+}
+
+checkable!(Maximum => "maximum", Envelope => "envelope", Lipschitz => "lipschitz", Smoothness => "smoothness");

@@ -1,1 +1,0 @@
-//! The worst case on a continuous domain.
