@@ -167,7 +167,7 @@ fn exact_root(base: &Ratio, degree: usize) -> Option<Ratio> {
         let (root, exact) = value.nth_root_with_exact(degree);
         exact.then_some(root)
     };
-    let bottom = root(base.denominator())?;
+    let bottom = root(&base.denominator())?;
     Some(Ratio::new(root(&base.numerator().unsigned_abs())?, bottom))
 }
 

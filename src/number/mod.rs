@@ -5,6 +5,7 @@
 
 mod elementary;
 mod extended;
+mod fraction;
 mod interval;
 mod operators;
 mod parse;

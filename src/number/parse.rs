@@ -59,6 +59,9 @@ fn parse_extended(text: &str, limit: usize) -> Result<Extended, NumberError> {
 }
 
 fn parse(text: &str, limit: usize) -> Result<Ratio, NumberError> {
+    if let Some(value) = plain_decimal(text.as_bytes()) {
+        return Ok(value);
+    }
     if text.len() > limit {
         return Err(NumberError::TooLong(limit));
     }
@@ -70,6 +73,24 @@ fn parse(text: &str, limit: usize) -> Result<Ratio, NumberError> {
         return Err(NumberError::ZeroDenominator(quoted(text)));
     }
     Ok(top / bottom)
+}
+
+/// Reads the usual cell in one pass: digits that fit in a word, with at most a minus sign and a point.
+fn plain_decimal(text: &[u8]) -> Option<Ratio> {
+    let negative = text.first() == Some(&b'-');
+    let text = &text[usize::from(negative)..];
+    let (mut digits, mut point) = (0_u64, None);
+    for (at, &byte) in text.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => digits = digits.checked_mul(10)?.checked_add((byte - b'0').into())?,
+            b'.' if point.is_none() => point = Some(at),
+            _ => return None,
+        }
+    }
+    let places = point.map_or(0, |at| text.len() - at - 1);
+    (1..=38)
+        .contains(&(text.len() - usize::from(point.is_some())))
+        .then(|| Ratio::decimal(negative, digits, places as u32))
 }
 
 /// Reads one decimal; `whole` is the text that an error quotes.

@@ -1,5 +1,7 @@
 //! Exact rationals and the algebra of enclosures.
 
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use wasserproof::number::{Extended, NumberError, Ratio, Real, ratio};
@@ -16,6 +18,38 @@ fn decimals_are_read_exactly() {
         assert_eq!(number(text), ratio(top, bottom), "{text}");
     }
     assert_eq!(number("12345678901234567890.123").to_string(), "12345678901234567890123/1000");
+}
+
+/// Parts near the edges of one and two words, with shared factors, against dashu's own rationals.
+#[test]
+fn arithmetic_agrees_with_dashu() {
+    let mut random = Pcg64::seed_from_u64(7);
+    let mut part = || {
+        let bits = [1, 3, 20, 31, 32, 53, 54, 62, 63, 64, 65, 127, 128][random.random_range(0..13)];
+        let factor = [1_u64, 1, 1, 6, 1_000_000, 1 << 40][random.random_range(0..6)];
+        match random.random_range(0..5) {
+            0 => (UBig::ONE << bits) + UBig::from(random.random_range(0..3_u8)) - 1_u8,
+            _ => (UBig::from(random.random::<u128>() >> (128 - bits)) + 1_u8) * factor,
+        }
+    };
+    let mut both = |sign: i64| {
+        let (top, bottom) = (IBig::from(sign) * part(), part());
+        (Ratio::new(top.clone(), bottom.clone()), RBig::from_parts(top, bottom))
+    };
+    for round in 0..20_000 {
+        let ((a, x), (b, y)) = (both([1, -1, 1, -1, 0][round % 5]), both([1, -1, 1][round % 3]));
+        let results = [(&a + &b, &x + &y), (&a - &b, &x - &y), (&a * &b, &x * &y), (&a / &b, &x / &y)];
+        for (ours, theirs) in results.into_iter().chain([(b.pow(-3), y.pow(-3)), (a.ceil(), x.ceil().into())]) {
+            assert_eq!((&ours.numerator(), &ours.denominator()), (theirs.numerator(), theirs.denominator()));
+            assert_eq!(ours, Ratio::new(theirs.numerator().clone(), theirs.denominator().clone()));
+            assert_eq!((ours.to_f64(), ours.cmp(&a)), (theirs.to_f64().value(), theirs.cmp(&x)));
+        }
+        assert_eq!(&a + &b - &b - &a, Ratio::ZERO);
+        let (digits, places) = (a.numerator(), round % 42);
+        let text = format!("{digits:0width$}", width = places + 2);
+        let (whole, fraction) = text.split_at(text.len() - places);
+        assert_eq!(number(&format!("{whole}.{fraction}")), Ratio::new(digits, UBig::from(10_u8).pow(places)));
+    }
 }
 
 #[test]

@@ -92,12 +92,8 @@ fn first_listings(problem: &FiniteProblem) -> Result<Vec<usize>, FiniteError> {
 
 /// Equal for equal points, and seldom otherwise, so that few points are compared as rationals.
 fn fingerprint(point: &Point) -> u64 {
-    let words =
-        point.iter().flat_map(|x| [x.numerator().as_sign_words().1.first(), x.denominator().as_words().first()]);
-    words.fold(0, |hash, word| {
-        let word = word.map_or(0, |&word| u128::from(word) as u64);
-        (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-    })
+    let mix = |hash: u64, x: &Ratio| (hash.rotate_left(23) ^ x.to_f64().to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    point.iter().fold(0, mix)
 }
 
 fn classes(problem: &FiniteProblem, first: &[usize]) -> Vec<Class> {
