@@ -61,12 +61,12 @@ fn floats_never_change_the_answer_on_larger_problems() {
 #[test]
 fn a_multiplier_far_below_its_estimate_is_still_found() {
     let (point, sliver) = (|x: i64| vec![Ratio::from(x), Ratio::ZERO], Ratio::from(10).pow(-30));
-    let loss = |point: &Point| Ratio::from(10 * i64::from(point[0] == 1) + i64::from(point[0] == 101));
+    let loss = |point: &Point| Ratio::from(70 * i64::from(point[0] == 7) + 60 * i64::from(point[0] == 120));
     for weight in (1..50).map(|share| ratio(share, 101)) {
         let nominal = Distribution::new(vec![point(0), point(100)], vec![weight.clone(), 1 - &weight]).unwrap();
-        let (support, ground) = ((1..=101).map(point).collect(), Ground::new(Norm::Max, Order::ONE));
-        let problem = FiniteProblem::tabulate(nominal, support, loss, ground, &weight + &sliver);
-        assert_eq!(finite::solve(&problem, &ACCURACY).unwrap().value, (10 * weight + &sliver).into());
+        let (support, ground) = ((1..=120).map(point).collect(), Ground::new(Norm::Max, Order::ONE));
+        let problem = FiniteProblem::tabulate(nominal, support, loss, ground, 7 * &weight + &sliver);
+        assert_eq!(finite::solve(&problem, &ACCURACY).unwrap().value, (70 * weight + 3 * &sliver).into());
     }
 }
 
