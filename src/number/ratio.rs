@@ -89,7 +89,7 @@ impl Ratio {
 
     /// The numerator and the denominator, if both are below 2⁶³ in size.
     #[inline]
-    pub fn to_words(&self) -> Option<(i64, u64)> {
+    fn to_words(&self) -> Option<(i64, u64)> {
         self.0.words()
     }
 
