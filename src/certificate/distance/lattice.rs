@@ -129,8 +129,8 @@ pub fn whole_numbers<'a>(
 ) -> Result<(UBig, Vec<IBig>), Rejection> {
     let limit = (MAX_TOTAL_BITS / values.clone().count().max(1) as u64).min(MAX_BITS as u64);
     for denominator in values.clone().map(Ratio::denominator) {
-        if !(&scale % denominator).is_zero() {
-            scale *= denominator / (&scale).gcd(denominator);
+        if !(&scale % &denominator).is_zero() {
+            scale *= &denominator / (&scale).gcd(&denominator);
         }
         Rejection::unless(scale.bit_len() as u64 <= limit, "size", || {
             format!("the numbers' common denominator passes the limit of {limit} bits; write them with fewer digits")
