@@ -150,19 +150,22 @@ impl Comparison {
             (true, _) if self.trivial => Judgement::Trivial,
             (true, _) if small.exact().is_some() && small == large => Judgement::Tie,
             (true, _) => Judgement::Holds,
-            _ if !strict && self.is_narrow() => Judgement::Tie,
+            _ if !strict && self.relative_width() <= TIE_WIDTH => Judgement::Tie,
             _ => Judgement::Unresolved,
         }
     }
 
     /// Whether both sides are known exactly.
     pub fn is_exact(&self) -> bool {
-        self.width() == 0.0
+        [&self.left, &self.right].iter().all(|side| side.lower() == side.upper())
     }
 
-    /// The widths of the two sides, added.
-    pub fn width(&self) -> f64 {
-        self.left.width() + self.right.width()
+    /// The widths of the two sides together, as a share of the terms compared.
+    pub fn relative_width(&self) -> f64 {
+        // What rounding alone leaves of a difference that is exactly 0.
+        const ROUNDING: f64 = 1e-30;
+        let scale = size(&self.left).max(size(&self.right)).max(self.scale);
+        (self.left.width() + self.right.width()) / (scale + (self.floor + ROUNDING) / TIE_WIDTH)
     }
 
     /// The side that should be smaller over the other, if that one is positive; never above the true ratio.
@@ -193,13 +196,6 @@ impl Comparison {
             Relation::AtLeast | Relation::Above => (&self.right, &self.left),
             _ => (&self.left, &self.right),
         }
-    }
-
-    fn is_narrow(&self) -> bool {
-        // What rounding alone leaves of a difference that is exactly 0.
-        const ROUNDING: f64 = 1e-30;
-        let scale = size(&self.left).max(size(&self.right)).max(self.scale);
-        self.width() <= TIE_WIDTH * scale + self.floor + ROUNDING
     }
 }
 

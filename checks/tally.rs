@@ -25,7 +25,7 @@ pub struct Tally {
     pub tested: usize,
     /// Of these, the ones whose sides were equal, exactly or to within `tie_width`.
     pub ties: usize,
-    /// The largest width of the two sides of a tie; 0 if all were exact.
+    /// The largest width of the two sides of a tie, relative to the terms compared; 0 if all were exact.
     pub tie_width: f64,
     /// Of the tested, the ones whose enclosures stayed too wide.
     pub unresolved: usize,
@@ -81,7 +81,7 @@ impl Record {
             Judgement::Unresolved => self.tally.unresolved += 1,
             Judgement::Tie => {
                 self.tally.ties += 1;
-                self.tally.tie_width = self.tally.tie_width.max(trial.comparison.width());
+                self.tally.tie_width = self.tally.tie_width.max(trial.comparison.relative_width());
             }
             _ => {}
         }
@@ -98,7 +98,10 @@ impl Record {
         let described = self.variables.iter().filter_map(|(name, variable)| match variable {
             Variable::Number { range, .. } => Some(format!("{name} in {range}")),
             Variable::Integer { least, most, .. } => Some(format!("{name} from {least} to {most}")),
+            Variable::Choice { labels, .. } if labels.len() == 1 => Some(format!("{name} = {}", labels[0])),
             Variable::Choice { labels, .. } => Some(format!("{name} in {{{}}}", labels.join(", "))),
+            // A vector's length follows from the other variables.
+            Variable::List { .. } if self.variables.iter().filter(|(other, _)| other == name).count() > 1 => None,
             Variable::List { least, most, .. } => (least < most).then(|| format!("{name} of {least} to {most} items")),
         });
         described.collect()

@@ -67,7 +67,7 @@ impl Gap {
 fn tally_account(tally: &Tally) -> String {
     let ties = match tally.tie_width {
         0.0 => "exact equality".to_owned(),
-        width => format!("equality to within 1e{}", libm::log10(width).ceil()),
+        width => format!("equality to {} digits or more", -libm::log10(width).ceil()),
     };
     let remarks = [
         (tally.ties, format!("with {ties}")),

@@ -329,6 +329,7 @@ impl PartialEq for Real {
 }
 
 /// A short fraction as it is; anything else as a decimal, with six digits unless a precision is given.
+/// Ends that differ in those digits are both shown, rounded outward.
 impl fmt::Display for Real {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const SHORT: usize = 48;
@@ -340,10 +341,20 @@ impl fmt::Display for Real {
         if self.is_infinite() || self.exact().is_some_and(|value| value.size() <= SHORT) {
             return write!(f, "{}", self.lower);
         }
-        match (decimal(&self.lower), decimal(&self.upper)) {
-            (lower, upper) if lower == upper => write!(f, "≈{lower}"),
-            (lower, upper) => write!(f, "[{lower}, {upper}]"),
+        if decimal(&self.lower) == decimal(&self.upper) {
+            return write!(f, "≈{}", decimal(&self.lower));
         }
+        write!(f, "[{}, {}]", decimal(&-&raised(&-&self.lower, digits)), decimal(&raised(&self.upper, digits)))
+    }
+}
+
+/// A number whose nearest decimal of so many digits is not below `end`.
+fn raised(end: &Extended, digits: usize) -> Extended {
+    match end.finite() {
+        Some(value) if value.to_decimal(digits).parse::<Ratio>().ok().is_none_or(|nearest| nearest < *value) => {
+            Finite(value + value.abs() * Ratio::from(10).pow(1 - digits as i64) / 2)
+        }
+        _ => end.clone(),
     }
 }
 
