@@ -11,6 +11,7 @@ use super::instance::{Instance, Key, Path, Slot, Variable};
 use super::oracle::Oracle;
 use super::stop::{Outcome, Stop};
 use crate::number::{Range, Ratio, Real};
+use crate::problem::finite::FiniteProblem;
 use crate::solver::Solvable;
 use crate::transport::{Distribution, Point};
 
@@ -174,6 +175,11 @@ impl<'a> Case<'a> {
     /// An optimal value. A search solves for it; a replay accepts only a certificate of this very problem.
     pub fn optimum<P: Solvable + 'static>(&mut self, problem: &P) -> Outcome<Real> {
         self.oracle.optimum(problem)
+    }
+
+    /// Like [`Case::optimum`], but a search takes the value from the primal linear program.
+    pub fn primal_optimum(&mut self, problem: &FiniteProblem) -> Outcome<Real> {
+        self.oracle.primal(problem)
     }
 
     /// Charges the search for costly arithmetic, in the units of [`crate::solver::Accuracy::budget`].

@@ -7,7 +7,9 @@ use super::cross_check::cross_check;
 use super::stop::{Outcome, Stop};
 use crate::certificate::Certificate;
 use crate::number::Real;
-use crate::solver::{Accuracy, Solvable};
+use crate::problem::finite::FiniteProblem;
+use crate::solver::{Accuracy, Solvable, SolveError};
+use crate::worst_case::lp;
 
 /// The absolute width, relative to an optimum or to 1, below which solvers stop narrowing.
 const SOLVER_FLOOR: f64 = 1e-11;
@@ -44,6 +46,20 @@ impl<'a> Oracle<'a> {
 
     pub fn spend(&mut self, work: u64) {
         self.work = self.work.saturating_add(work);
+    }
+
+    /// A finite worst case; in a search it is the primal LP's value, with which the direct dual must agree.
+    pub fn primal(&mut self, problem: &FiniteProblem) -> Outcome<Real> {
+        let value = self.optimum(problem)?;
+        if !matches!(self.source, Source::Solver { .. }) {
+            return Ok(value);
+        }
+        match lp::solve(problem) {
+            Ok(primal) if primal.value.overlaps(&value) => Ok(primal.value),
+            Ok(_) => Err(Stop::broken("the primal LP and the direct dual disagree")),
+            Err(SolveError::Unchecked(cause)) => Err(Stop::Undefined(cause.to_string())),
+            Err(error) => Err(error.into()),
+        }
     }
 
     pub fn optimum<P: Solvable + 'static>(&mut self, problem: &P) -> Outcome<Real> {

@@ -4,5 +4,7 @@ pub mod continuous;
 pub mod distance;
 mod envelope;
 pub mod finite;
+mod stored;
 
 pub use envelope::{Certificate, Checkable, FORMAT, Rejection};
+pub use stored::{Verified, verify_json};

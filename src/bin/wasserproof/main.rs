@@ -8,6 +8,7 @@ mod distance;
 mod draw;
 mod explain;
 mod ground;
+mod input;
 mod list;
 mod output;
 mod plot;
@@ -16,6 +17,7 @@ mod reproduce;
 mod selection;
 mod solve;
 mod table;
+mod verify;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
@@ -53,6 +55,7 @@ enum Command {
     Check(check::Args),
     Solve(solve::Args),
     Distance(distance::Args),
+    Verify(verify::Args),
     Reproduce(reproduce::Args),
     Completions(completions::Args),
 }
@@ -69,6 +72,7 @@ fn run(Program { command, global }: Program) -> anyhow::Result<ExitCode> {
         Command::Check(args) => check::run(args, &global),
         Command::Solve(args) => solve::run(args, &global),
         Command::Distance(args) => distance::run(args, &global),
+        Command::Verify(args) => verify::run(args, &global),
         Command::Reproduce(args) => reproduce::run(args, &global),
         Command::Completions(args) => completions::run(args, &global),
     }
