@@ -1,6 +1,6 @@
 //! The claims of the audited papers: one file a claim, in one folder for each part of a paper.
 
-mod duality;
+mod families;
 pub mod gao;
 pub mod liu;
 

@@ -1,17 +1,21 @@
 //! Every test, in one binary so that it links once.
 #![allow(dead_code)]
 
+mod architecture;
 mod claim_file;
 mod claims;
+mod commands;
 mod continuous;
 mod distance;
 mod expr;
 mod finite;
+mod harness;
 mod interval;
 mod network;
 mod number;
 mod program;
 mod rademacher;
+mod report;
 mod reproduce;
 mod spline;
 mod table;

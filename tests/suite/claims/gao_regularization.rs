@@ -1,3 +1,9 @@
 //! The expected verdicts of theorems/gao/regularization.
 
-expect! {}
+expect! {
+    variation_expansion: "gao/variation-expansion" => Ambiguous,
+    duality: "gao/duality" => Supported,
+    lemma_1: "gao/lemma-1" => Supported,
+    lemma_2: "gao/lemma-2" => Refuted,
+    proposition_1: "gao/proposition-1" => Refuted,
+}

@@ -1,8 +1,15 @@
 //! Sections 2 and 3.1: duality, and the Wasserstein regularizer.
 
+mod duality;
+mod lemma_1;
+mod lemma_2;
+mod losses;
+mod proposition_1;
+mod variation_expansion;
+
 use crate::checks::Claim;
 
 /// The claims of this part of the paper, in its order.
 pub fn claims() -> Vec<Claim> {
-    vec![]
+    vec![variation_expansion::claim(), duality::claim(), lemma_1::claim(), lemma_2::claim(), proposition_1::claim()]
 }

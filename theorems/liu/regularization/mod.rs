@@ -1,8 +1,29 @@
 //! Section 2: duality, and robustness as regularization.
 
+mod example_1;
+mod figures;
+mod label_noise_distance;
+mod law;
+mod lemma_2_2;
+mod lemma_2_3;
+mod lemma_2_4;
+mod lemma_2_5;
+mod order_monotonicity;
+mod regression;
+mod square_root_lasso;
+
 use crate::checks::Claim;
 
 /// The claims of this part of the paper, in its order.
 pub fn claims() -> Vec<Claim> {
-    vec![]
+    vec![
+        example_1::claim(),
+        order_monotonicity::claim(),
+        lemma_2_2::claim(),
+        square_root_lasso::claim(),
+        lemma_2_3::claim(),
+        lemma_2_4::claim(),
+        lemma_2_5::claim(),
+        label_noise_distance::claim(),
+    ]
 }

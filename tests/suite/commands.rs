@@ -1,0 +1,123 @@
+//! `audit`, `list`, `explain`, `plot` and `verify`, as a script meets them.
+
+use std::process::Stdio;
+
+use serde_json::{Value, json};
+
+use crate::claims::{self, CLAIMS};
+use crate::program::Folder;
+
+fn empty() -> Folder {
+    Folder::with(&[])
+}
+
+#[test]
+fn the_audit_keeps_its_json_contract_on_any_number_of_threads() {
+    let run = |threads| {
+        empty().run(&["audit", "gao/proposition-1", "LIU/Lemma-2.2", "--json", "--seed", "7", "--threads", threads])
+    };
+    let (one, three) = (run("1"), run("3"));
+    assert_eq!((one.code, &one.stdout), (0, &three.stdout));
+    let claims = &one.json()["claims"];
+    assert_eq!(
+        (&claims[0]["id"], &claims[0]["verdict"], &claims[0]["proof_gaps"]),
+        (&json!("liu/lemma-2.2"), &json!("supported"), &json!([]))
+    );
+    let part = &claims[1]["parts"][0];
+    assert_eq!([&part["kind"], &part["verdict"], &part["evidence"]], ["statement", "refuted", "exact"]);
+    assert!(part["name"].is_string() && part["instances"].is_u64() && part["counterexample"]["format"] == 1);
+    let alone = empty().run(&["explain", "liu/lemma-2.2", "--json", "--seed", "7"]).json();
+    assert_eq!(alone, claims[0], "a claim's result depends on the others in the run");
+}
+
+#[test]
+fn list_and_explain_show_the_claims() {
+    assert_eq!(empty().run(&["list"]).stdout.lines().count(), CLAIMS.len());
+    assert!(empty().run(&["list", "gao"]).stdout.lines().all(|line| line.starts_with("gao/")));
+    assert!(empty().run(&["explain", "gao/duality"]).stdout.starts_with(&claims::report("gao/duality").explain()));
+}
+
+#[test]
+fn a_mistyped_id_gets_a_suggestion() {
+    empty().run(&["audit", "liu/lema-2.2"]).assert_refused("did you mean `liu/lemma-2.2`?");
+    empty().run(&["explain", "duality"]).assert_refused("did you mean `gao/duality`?");
+    empty().run(&["explain", "gao"]).assert_refused("is a paper");
+    empty().run(&["plot", "gao/duality", "--out", "plots"]).assert_refused("no plot");
+}
+
+#[test]
+fn a_plot_comes_with_its_data() {
+    let folder = empty();
+    for format in ["svg", "png"] {
+        assert_eq!(folder.run(&["plot", "gao/variation-expansion", "--out", "plots", "--format", format]).code, 0);
+    }
+    let file = |extension| format!("plots/gao-variation-expansion-remainder.{extension}");
+    let svg = folder.read(&file("svg"));
+    assert!(roxmltree::Document::parse(&svg).is_ok() && svg.contains("predicted slope −1"));
+    assert!(std::fs::read(folder.path(&file("png"))).unwrap().starts_with(b"\x89PNG"));
+    assert!(folder.read(&file("csv")).starts_with("panel,series,x,y,low,high,mass\n,remainder at radius 1/√n,256.0,"));
+}
+
+#[test]
+fn color_is_used_only_where_it_is_wanted() {
+    let stdout =
+        |variable| empty().command(&["audit", "gao/duality"]).env_clear().env(variable, "1").output().unwrap().stdout;
+    assert!(stdout("CLICOLOR_FORCE").contains(&0x1b) && !stdout("NO_COLOR").contains(&0x1b));
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let folder = empty();
+    let output = folder.command(&["list"]).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
+
+#[test]
+fn completions_name_the_commands() {
+    assert!(empty().run(&["completions", "bash"]).stdout.contains("reproduce"));
+}
+
+/// The counterexample to a part, as its file holds it.
+fn counterexample(id: &str, part: &str) -> Value {
+    serde_json::to_value(&claims::report(id).part(part).unwrap().refutation.as_ref().unwrap().counterexample).unwrap()
+}
+
+fn verify(file: &Value) -> (i32, Value) {
+    let output = Folder::with(&[("file.json", &file.to_string())]).run(&["verify", "file.json", "--json"]);
+    (output.code, output.json()["files"][0]["rule"].clone())
+}
+
+#[test]
+fn a_counterexample_that_is_altered_is_rejected() {
+    let genuine = counterexample("gao/proposition-1", "equality");
+    assert_eq!(verify(&genuine), (0, Value::Null));
+    let alterations = [
+        ("/format", json!(2), "format"),
+        ("/claim", json!("gao/proposition-9"), "claim"),
+        ("/part", json!("no such part"), "part"),
+        ("/part", json!("positive multiplier"), "hypothesis"),
+        ("/part", json!("at most the radius"), "violation"),
+        ("/instance/radius", json!("-3"), "instance"),
+        ("/instance/radius", json!("4"), "instance"),
+        ("/instance/P/0/z", json!(["0", "0"]), "instance"),
+        ("/instance/others/0", json!({ "z": ["2"], "loss": "1", "unread": "0" }), "variables"),
+        ("/certificates", json!([]), "instance"),
+        ("/certificates", json!(3), "shape"),
+        ("/certificates/0/result", json!({ "lower": "3", "upper": "3" }), "instance"),
+    ];
+    for (place, value, rule) in alterations {
+        let mut altered = genuine.clone();
+        *altered.pointer_mut(place).unwrap() = value;
+        assert_eq!(verify(&altered), (1, json!(rule)), "{place}");
+    }
+}
+
+#[test]
+fn a_file_that_is_no_json_object_is_bad_input() {
+    let folder = Folder::with(&[("empty.json", ""), ("deep.json", &"[".repeat(100_000))]);
+    folder.run(&["verify", "empty.json"]).assert_refused("empty.json");
+    folder.run(&["verify", "deep.json"]).assert_refused("not a JSON object");
+    folder.run(&["verify", "absent.json"]).assert_refused("absent.json");
+}

@@ -1,0 +1,54 @@
+//! Instance families that claims of both papers share.
+
+pub mod curves;
+pub mod tables;
+
+use itertools::Itertools;
+
+use crate::checks::prelude::*;
+use crate::expr::Expr;
+use crate::problem::continuous::ContinuousProblem;
+use crate::problem::distance::DistanceProblem;
+
+/// The orders 1, 2 and 3.
+pub fn whole_orders() -> Vec<Order> {
+    [1, 2, 3].map(|order| Order::of(order, 1)).into()
+}
+
+/// The function `z ↦ slope · z`.
+pub fn linear(slope: &[Ratio]) -> Expr {
+    slope.iter().enumerate().map(|(axis, entry)| Expr::coordinate(axis) * entry).sum()
+}
+
+/// The worst-case risk less the mean loss.
+pub fn gain(case: &mut Case, problem: &ContinuousProblem) -> Outcome<Real> {
+    Ok(case.optimum(problem)? - problem.sample.mean(|point| problem.loss.at(point)))
+}
+
+/// The dual norm of a function's gradient; undefined at a kink.
+pub fn gradient_norm(function: &Expr, point: &[Ratio], norm: Norm) -> Real {
+    function.gradient(point).map_or_else(Real::undefined, |gradient| norm.dual().of(gradient))
+}
+
+/// The penalty `(E ‖∇f‖_*^q)^(1/q)` of a finite order above 1, where `q` is the order's conjugate.
+pub fn gradient_penalty(problem: &ContinuousProblem) -> Real {
+    let conjugate = conjugate(&problem.ground.order);
+    let moment = problem.sample.mean(|point| gradient_norm(&problem.loss, point, problem.ground.norm).pow(&conjugate));
+    moment.pow(1 / conjugate)
+}
+
+/// The `q` with `1/k + 1/q = 1`, for a finite order `k` above 1.
+pub fn conjugate(order: &Order) -> Ratio {
+    order.exponent() / (order.exponent() - 1)
+}
+
+/// A distribution on one line, as in `1/3 at (0, 1), 2/3 at (2, 0)`.
+pub fn written(distribution: &Distribution) -> String {
+    distribution.atoms().map(|(point, weight)| format!("{weight} at ({})", point.iter().format(", "))).join(", ")
+}
+
+/// The Wasserstein distance itself, the root of the least cost.
+pub fn wasserstein(case: &mut Case, first: &Distribution, second: &Distribution, ground: Ground) -> Outcome<Real> {
+    let root = 1 / ground.order.exponent();
+    Ok(case.optimum(&DistanceProblem { first: first.clone(), second: second.clone(), ground })?.max(0).pow(root))
+}
