@@ -4,6 +4,7 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use crate::checks::prelude::*;
+use crate::problem::distance::DistanceProblem;
 use crate::stats::tails::Multinomial;
 use crate::theorems::gao::laws::FiniteLaw;
 
@@ -61,5 +62,42 @@ impl Product {
         };
         let (points, weights) = itertools::repeat_n(atoms, size).multi_cartesian_product().map(joined).unzip();
         Ok(Product { law: FiniteLaw::new(points, weights, Norm::L1)?, factor, size })
+    }
+}
+
+/// A law P, and a law Q that has a density with respect to it.
+pub struct Tilt<'a> {
+    law: &'a FiniteLaw,
+    tilted: Distribution,
+}
+
+impl Tilt<'_> {
+    pub fn draw<'a>(case: &mut Case, law: &'a FiniteLaw) -> Outcome<Tilt<'a>> {
+        let (points, weights) = (law.distribution.points(), law.distribution.weights());
+        let density = case.vector("density", points.len(), "[0, 2]")?;
+        let masses = density.iter().zip(weights).map(|(density, weight)| density * weight).collect_vec();
+        case.assume("Q has some mass", masses.iter().any(Ratio::is_positive))?;
+        let tilted = Distribution::new(points.to_vec(), masses).map_err(Stop::broken)?;
+        case.assume("Q is not P", tilted != law.distribution)?;
+        Ok(Tilt { law, tilted })
+    }
+
+    /// `W_p(Q, P)²`.
+    pub fn squared_distance(&self, case: &mut Case, order: Order) -> Outcome<Real> {
+        let power = 2 / order.exponent();
+        let (first, second) = (self.tilted.clone(), self.law.distribution.clone());
+        let cost = case.optimum(&DistanceProblem { first, second, ground: Ground::new(self.law.norm, order) })?;
+        Ok(cost.max(0).pow(power))
+    }
+
+    /// `H(Q‖P)`.
+    pub fn entropy(&self) -> Real {
+        let masses = self.tilted.weights().iter().zip(self.law.distribution.weights());
+        masses.filter(|(q, _)| q.is_positive()).map(|(q, p)| Real::from(q / p).ln() * q).sum()
+    }
+
+    /// The claim that Q does not violate T_p(τ).
+    pub fn obeys(&self, case: &mut Case, order: Order, tau: impl Into<Real>) -> Outcome<Comparison> {
+        Ok(at_most(self.squared_distance(case, order)?, tau.into() * self.entropy()).named("W(Q, P)²", "τ H(Q‖P)"))
     }
 }

@@ -57,6 +57,8 @@ pub fn claim() -> Claim {
             transport_cost(|tau| tau),
         )
         .mutant("0.9 τ in the repair", transport_cost(|tau| tighter() * tau))
+        .uses_for(&below_two, "gao/lemma-6", &["tensorization", "tensorization, higher orders"])
+        .uses_for(&at_two, "gao/lemma-6", &["tensorization, higher orders"])
 }
 
 /// F is the gap of a loss f of one draw from the product. Its distance is n times the lemma's cost, and so is a radius.
