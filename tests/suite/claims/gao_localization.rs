@@ -10,7 +10,7 @@ expect! {
     corollary_6: "gao/corollary-6" => Refuted with gaps,
     lemma_10: "gao/lemma-10" => Supported,
     lemma_11: "gao/lemma-11" => Supported,
-    lemma_12: "gao/lemma-12" => Supported,
+    lemma_12: "gao/lemma-12" => Supported with gaps,
     lemma_13: "gao/lemma-13" => Supported,
     lemma_14: "gao/lemma-14" => Supported with gaps,
     lemma_15: "gao/lemma-15" => Ambiguous with gaps,

@@ -49,6 +49,7 @@ pub fn claim() -> Claim {
             r"The loss is a function of $y x$, which need not satisfy $T_2$ when $x$ does.",
             r"Assuming $T_2$ of $y x$ removes the labels from the problem.",
         )
+        .uses("gao/corollary-3", &["gradient penalty", "robust loss"])
         .uses("gao/lemma-17", &["bound"])
 }
 

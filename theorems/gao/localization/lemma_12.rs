@@ -31,6 +31,8 @@ pub fn claim() -> Claim {
         )
         .mutant("0.7 τ, order 2", order_2(Change::Tau(7, 10)).starting_from(paraboloid()))
         .mutant("0.8 Rad(F)", order_2(Change::Complexity(2, 5)).starting_from(high_dimension()))
+        .uses_for(&["order 1"], "gao/lemma-7", &["deviation bound"])
+        .uses_for(&["order 2"], "gao/lemma-7", &["deviation bound, order 2"])
         .uses("gao/lemma-10", &["symmetrization"])
 }
 
