@@ -20,6 +20,7 @@ const MAX_MEGABYTES: u64 = 128;
 const MAX_ROWS: usize = 1_000_000;
 const MAX_COLUMNS: usize = 1000;
 const MAX_CELLS: usize = 10_000_000;
+const MAX_DENOMINATOR_BITS: usize = 8192;
 
 /// The contents of one file. It has at least one row and one coordinate.
 pub struct Table {
@@ -116,8 +117,7 @@ impl Table {
         }
         ensure!(!table.points.is_empty(), "there are no rows below the header");
         numbers.ensure_unambiguous()?;
-        let massless = table.weights.as_ref().is_some_and(|weights| weights.iter().all(Ratio::is_zero));
-        ensure!(!massless, "all the weights are zero");
+        table.weights.as_deref().map_or(Ok(()), ensure_summable)?;
         if sheet.has_title {
             table.note(&format!("the header is line {}; the text above it is skipped", sheet.header_line));
         }
@@ -228,4 +228,18 @@ fn roles(header: &[String]) -> Result<Vec<Role>> {
     }
     ensure!(roles.contains(&Role::Coordinate), "the header names no coordinate");
     Ok(roles)
+}
+
+/// Refuses weights whose sum is zero, or so long a fraction that dividing by it would take hours.
+fn ensure_summable(weights: &[Ratio]) -> Result<()> {
+    let mut total = Ratio::ZERO;
+    for weight in weights {
+        total += weight;
+        ensure!(
+            total.size() <= 2 * MAX_DENOMINATOR_BITS,
+            "the weights' common denominator is past the limit of {MAX_DENOMINATOR_BITS} bits; write them as decimals"
+        );
+    }
+    ensure!(!total.is_zero(), "all the weights are zero");
+    Ok(())
 }

@@ -1,0 +1,52 @@
+//! The verifier accepts true proofs and rejects each kind of false one.
+
+use std::fs;
+
+use wasserproof::certificate::distance::Bound;
+use wasserproof::certificate::{Certificate, Checkable};
+use wasserproof::number::{Ratio, Real};
+use wasserproof::problem::distance::DistanceProblem;
+use wasserproof::solver::{Accuracy, Solvable};
+
+use super::instance;
+use crate::program::repository;
+
+#[test]
+fn each_rule_rejects_its_file() {
+    let files: Vec<_> =
+        fs::read_dir(repository("tests/rejected/distance")).unwrap().map(|file| file.unwrap().path()).collect();
+    assert_eq!(files.len(), 14);
+    for path in files {
+        let certificate: Certificate<DistanceProblem> =
+            serde_json::from_str(&fs::read_to_string(&path).unwrap()).unwrap();
+        assert_eq!(certificate.verify().unwrap_err().rule, path.file_stem().unwrap());
+    }
+}
+
+#[test]
+fn a_certificate_survives_storage() {
+    for seed in 0..24 {
+        let certificate = instance(seed, 15, true).certify(&Accuracy::FINITE).unwrap();
+        let stored: Certificate<DistanceProblem> =
+            serde_json::from_str(&serde_json::to_string(&certificate).unwrap()).unwrap();
+        assert_eq!(stored.verify(), Ok(certificate.result()), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_violation_far_below_the_resolution_of_floats_is_caught() {
+    let mut caught = 0;
+    for seed in 0..120 {
+        let problem = instance(seed, 26, false);
+        let mut proof = problem.certify(&Accuracy::FINITE).unwrap().proof().clone();
+        let Bound::Potentials { first: u, second: v } = &mut proof.bound else { continue };
+        let from = seed as usize % u.len();
+        let costs = problem.second.points().iter().map(|to| problem.ground.cost(&problem.first.points()[from], to));
+        let most = Real::smallest(costs.zip(&*v).map(|(cost, v)| cost - v));
+        let most = most.upper().finite().unwrap();
+        u[from] = most + Ratio::dyadic(1, most.magnitude() - 200);
+        assert_eq!(problem.check(&proof).unwrap_err().rule, "potentials", "seed {seed}");
+        caught += 1;
+    }
+    assert!(caught > 50);
+}
