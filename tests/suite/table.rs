@@ -62,6 +62,16 @@ fn a_faulty_or_ambiguous_file_is_refused_with_the_place_and_cause() {
 }
 
 #[test]
+fn whatever_is_skipped_and_could_be_data_gets_a_note() {
+    for (file, note) in
+        [("x\n1\n\n2\n", "line 3 is skipped"), (",x\n0,1\n", "row numbers"), ("My data\nx\n1\n", "line 2")]
+    {
+        let output = Folder::with(&[("saved.csv", file)]).run(&["distance", "saved.csv", "saved.csv"]);
+        assert!(output.code == 0 && output.stderr.contains(note), "{file:?}: {output:?}");
+    }
+}
+
+#[test]
 fn a_file_past_a_limit_is_refused() {
     let header = |width: usize| (0..width).map(|axis| format!("x{axis},")).collect::<String>() + "\n";
     compare(&format!("x\n{}", "1\n".repeat(1_100_000))).assert_refused("at most 1000000 rows");

@@ -2,6 +2,7 @@
 
 use dashu_base::{BitTest, EstimatedLog2, NthRoot};
 use dashu_int::{IBig, UBig};
+use itertools::Itertools;
 
 use super::lattice::{Block, Lattice};
 use super::screen::{Metric, Screen, Targets, to_float};
@@ -44,7 +45,8 @@ impl<'a> Costs<'a> {
 
     /// Pairs of a block, by their places in it, whose scaled potentials sum to more than their cost.
     ///
-    /// Each point of the first side that has such a pair yields from one to `per_row` of them.
+    /// Each point of the first side that has such a pair yields from one to `per_row` of them,
+    /// unless it repeats an earlier point and its potential.
     pub fn violations(
         &self,
         block: &Block,
@@ -53,7 +55,8 @@ impl<'a> Costs<'a> {
         per_row: usize,
     ) -> impl Iterator<Item = (usize, usize)> {
         let mut filter = (!block.is_small()).then(|| self.filter(block, u, v));
-        (0..u.len()).flat_map(move |i| {
+        let rows = (0..u.len()).unique_by(|&i| (self.lattice.point(0, block.first[i]), &u[i]));
+        rows.flat_map(move |i| {
             let mut suspects: Vec<(usize, f64)> = match &mut filter {
                 Some((screen, targets, limits)) => targets.scan(screen.point(0, i)).below(limits[i]).collect(),
                 None => (0..v.len()).map(|j| (j, 0.0)).collect(),

@@ -16,7 +16,10 @@ fn solved(problem: &DistanceProblem) -> Solution {
     if cost.is_finite() {
         let whole = if problem.ground.norm == Norm::L2 { (order / 2).is_integer() } else { order.is_integer() };
         assert!(!whole || cost.exact().is_some(), "{problem:?}");
-        assert!((cost - cost).is_at_most(cost / 1_000_000_000), "{cost:.20} is wide: {problem:?}");
+        assert!(
+            (Real::from(cost.upper().clone()) - cost).is_at_most(cost / 1_000_000_000),
+            "{cost:.20} is wide: {problem:?}"
+        );
     }
     solution
 }

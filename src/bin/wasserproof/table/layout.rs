@@ -77,7 +77,6 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn new(mut text: String) -> Result<Sheet> {
-        text = text.trim_start_matches('\u{feff}').to_owned();
         if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }

@@ -3,8 +3,6 @@
 mod layout;
 mod numbers;
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -12,7 +10,7 @@ use itertools::Itertools;
 use wasserproof::number::Ratio;
 use wasserproof::transport::{Distribution, Point};
 
-use crate::output;
+use crate::{input, output};
 use layout::{Row, Sheet};
 use numbers::Numbers;
 
@@ -61,7 +59,7 @@ impl Role {
 impl Table {
     /// Reads a file. An error names the file, the line and the cause.
     pub fn read(path: &Path) -> Result<Table> {
-        let text = read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let text = input::read_text(path, MAX_MEGABYTES).with_context(|| format!("cannot read {}", path.display()))?;
         Table::parse(path, text).with_context(|| path.display().to_string())
     }
 
@@ -120,6 +118,10 @@ impl Table {
         table.weights.as_deref().map_or(Ok(()), ensure_summable)?;
         if sheet.has_title {
             table.note(&format!("the header is line {}; the text above it is skipped", sheet.header_line));
+        }
+        let gap = (sheet.header_line + 1..).zip(&table.lines).find(|(expected, line)| expected != *line);
+        if let Some((line, _)) = gap.filter(|_| header.len() == 1) {
+            table.note(&format!("line {line} is skipped as an empty row; in one column it may be a missing value"));
         }
         if labelled {
             table.note("the unnamed column of row numbers is skipped");
@@ -209,15 +211,6 @@ pub fn write<N: AsRef<str>>(path: &Path, header: &[N], rows: impl IntoIterator<I
 /// A cell of text, marked as such if a spreadsheet would run it as a formula.
 pub fn as_text(text: &str) -> String {
     if text.starts_with(layout::FORMULA_STARTS) { format!("'{text}") } else { text.into() }
-}
-
-fn read_text(path: &Path) -> Result<String> {
-    const LIMIT: u64 = MAX_MEGABYTES << 20;
-    let mut text = String::new();
-    let mut reader = File::open(path)?.take(LIMIT + 1);
-    reader.read_to_string(&mut text).context("it must be a text file in UTF-8")?;
-    ensure!(reader.limit() > 0, "a file may have at most {MAX_MEGABYTES} MB");
-    Ok(text)
 }
 
 fn roles(header: &[String]) -> Result<Vec<Role>> {
