@@ -76,7 +76,7 @@ impl Plan {
         cells
     }
 
-    /// Other settings that the paper's text allows, each one change away from ours.
+    /// Other settings that an implementation of the paper might have, each one change away from ours.
     fn choices(&self) -> Vec<(&'static str, Protocol)> {
         let changed = |name, change: &dyn Fn(&mut Protocol)| {
             let mut protocol = Protocol { weight_decays: Vec::new(), ..self.protocol.clone() };
