@@ -10,6 +10,9 @@ use crate::theorems::gao::localization::setting::{Class, Constants, Guarantee};
 use crate::theorems::gao::localization::table::Table;
 use crate::theorems::gao::localization::{corollary_5, regularizer};
 
+/// The statements that are about a sample.
+const GUARANTEES: &[&str] = &["regression", "classification", "classification, sampled", "robust loss"];
+
 pub fn claim() -> Claim {
     let claim = Claim::new("gao/example-1", "The stated radius covers linear prediction with a Lipschitz loss")
         .method(
@@ -81,16 +84,10 @@ pub fn claim() -> Claim {
               twice.",
             r"With the radius $\rho_n/L$ this is the bound for classification above.",
         )
-        .uses_for(
-            &["regression", "classification", "classification, sampled", "robust loss"],
-            "gao/corollary-5",
-            &["bound"],
-        )
-        .uses_for(
-            &["regression", "classification", "classification, sampled", "robust loss"],
-            "gao/lemma-16",
-            &["bound"],
-        )
+        .uses_for(GUARANTEES, "gao/corollary-5", &["bound"])
+        .uses_for(GUARANTEES, "gao/lemma-16", &["bound"])
+        .uses_for(GUARANTEES, "gao/lemma-5", &["transport inequality", "constant"])
+        .uses_for(&["regularizer", "robust loss"], "gao/lemma-1", &["equality"])
 }
 
 fn noisy_label(label: i64, size: usize, level: i64) -> Value {

@@ -29,6 +29,7 @@ pub fn claim() -> Claim {
         .add_to(claim)
         .step("penalty", r"For such a member, $R_{P_n,1}(\rho; f) = \rho \|f\|_{Lip}$.", penalty())
         .uses("gao/theorem-2", &["bound"])
+        .uses("gao/lemma-1", &["equality"])
 }
 
 fn penalty() -> ForAll {

@@ -62,6 +62,7 @@ pub fn claim() -> Claim {
             gradients_concentrate(),
         )
         .uses("gao/theorem-3", &["bound"])
+        .uses_for(&["robust loss", "robust loss, positive count"], "gao/lemma-2", &["expansion"])
 }
 
 /// The number `δ` by which the sample's gradients may fall short, given `L²`.
