@@ -1,6 +1,7 @@
 //! Splines on equal cells of the unit interval, in the B-spline basis.
 
 use super::banded::Banded;
+use super::expansion::{Expansion, dot};
 use crate::network::Network;
 
 /// The degree of a spline, which is the order `m` of its network.
@@ -33,7 +34,7 @@ impl Degree {
 pub struct Spline {
     degree: Degree,
     cells: usize,
-    pub(super) coefficients: Vec<f64>,
+    coefficients: Vec<f64>,
 }
 
 impl Spline {
@@ -46,8 +47,7 @@ impl Spline {
     /// The spline nearest in mean square to the points `(x, y)`, unless they leave it undetermined.
     pub fn least_squares(degree: Degree, cells: usize, points: impl IntoIterator<Item = (f64, f64)>) -> Option<Spline> {
         let zero = Spline::zero(degree, cells);
-        let (matrix, right) = zero.normal_equations(points.into_iter().map(|(x, y)| (x, 1.0, y)));
-        Some(Spline { coefficients: matrix.factor()?.solve(&right), ..zero })
+        Some(zero.with_coefficients(zero.regress(points.into_iter().map(|(x, y)| ([x], 1.0, y)))?.0))
     }
 
     /// Its degree.
@@ -145,6 +145,45 @@ impl Spline {
             Degree::Linear => (cell, [1.0 - u, u, 0.0]),
             Degree::Quadratic => (cell, [(1.0 - u) * (1.0 - u) / 2.0, 0.5 + u - u * u, u * u / 2.0]),
         }
+    }
+}
+
+impl Expansion<1> for Spline {
+    fn coefficients(&self) -> &[f64] {
+        &self.coefficients
+    }
+
+    fn with_coefficients(&self, coefficients: Vec<f64>) -> Spline {
+        Spline { coefficients, ..*self }
+    }
+
+    #[inline]
+    fn at(&self, [x]: [f64; 1]) -> f64 {
+        self.value(x)
+    }
+
+    #[inline]
+    fn gradient(&self, [x]: [f64; 1]) -> [f64; 1] {
+        [self.slope(x)]
+    }
+
+    fn lipschitz_bound(&self) -> f64 {
+        self.lipschitz()
+    }
+
+    fn curvature_bound(&self) -> f64 {
+        if self.degree == Degree::Linear { f64::INFINITY } else { largest(&self.differences(2)) }
+    }
+
+    fn to_network(&self) -> Network<f64> {
+        self.network()
+    }
+
+    fn regress(&self, rows: impl Iterator<Item = ([f64; 1], f64, f64)>) -> Option<(Vec<f64>, f64)> {
+        let (matrix, right) = self.normal_equations(rows.map(|([x], weight, pull)| (x, weight, pull)));
+        let step = matrix.factor()?.solve(&right);
+        let product = dot(&step, &right);
+        Some((step, product))
     }
 }
 

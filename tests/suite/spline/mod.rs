@@ -2,3 +2,4 @@
 
 mod targets;
 mod uniform;
+mod worst_case;
