@@ -1,8 +1,30 @@
-//! Section 5: least squares, Huber and quantile regression, and classification.
+//! Section 5: least squares, robust regression, quantile regression and classification.
+
+mod classification_comparison;
+mod corollary_5_5;
+mod corollary_5_8;
+mod minimax_inequality;
+mod proposition_5_3;
+mod proposition_5_4;
+mod proposition_5_6;
+mod proposition_5_7;
+mod theorem_5_1;
+mod theorem_5_2;
 
 use crate::checks::Claim;
 
 /// The claims of this part of the paper, in its order.
 pub fn claims() -> Vec<Claim> {
-    vec![]
+    vec![
+        minimax_inequality::claim(),
+        theorem_5_1::claim(),
+        theorem_5_2::claim(),
+        proposition_5_3::claim(),
+        proposition_5_4::claim(),
+        corollary_5_5::claim(),
+        proposition_5_6::claim(),
+        classification_comparison::claim(),
+        proposition_5_7::claim(),
+        corollary_5_8::claim(),
+    ]
 }

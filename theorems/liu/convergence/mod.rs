@@ -1,8 +1,36 @@
 //! Section 4: the convergence rates of the estimator.
 
+mod assumption_1;
+mod corollary_4_3;
+mod corollary_4_5;
+mod corollary_4_7;
+mod theorem_4_2;
+mod theorem_4_4;
+pub(super) mod theorem_4_6;
+
+// Exact instances.
+pub(super) mod exponents;
+pub(super) mod laws;
+pub(super) mod noise;
+
+// Experiments.
+pub(super) mod design;
+mod model;
+pub(super) mod radius;
+mod simulation;
+pub(super) mod study;
+
 use crate::checks::Claim;
 
 /// The claims of this part of the paper, in its order.
 pub fn claims() -> Vec<Claim> {
-    vec![]
+    vec![
+        assumption_1::claim(),
+        theorem_4_2::claim(),
+        corollary_4_3::claim(),
+        theorem_4_4::claim(),
+        corollary_4_5::claim(),
+        theorem_4_6::claim(),
+        corollary_4_7::claim(),
+    ]
 }

@@ -1,0 +1,24 @@
+//! Corollary 4.3: the rate at order 1, for a small radius.
+
+use super::exponents::{Tuning, lowered, radius_terms};
+use super::study::{METHOD, Quantity, Study, WithRate};
+use super::theorem_4_2::{CHECK, HUBER};
+use crate::checks::prelude::*;
+
+pub fn claim() -> Claim {
+    Claim::new("liu/corollary-4.3", "At order 1 a small radius keeps the nonparametric rate")
+        .method(METHOD)
+        .rate(
+            "rate",
+            r"Under the conditions of Theorem 4.2, with $c_1 = c_4 = 0$ and $\delta = o(n^{-(d + 2m + 1 + 2\beta)/(2(d + 2\beta))})$,
+              the mean excess worst-case risk is $\lesssim n^{-2\beta/(d + 2\beta)} \log^2 n$.",
+            Study::new(Quantity::WorstCase, 2, &[HUBER, CHECK]),
+        )
+        .step(
+            "exponents",
+            r"At that power of $n$ the term $\delta K$ has exactly the exponent of the rate, so no smaller power would do.",
+            radius_terms("[1, 1]", Tuning::printed),
+        )
+        .mutant("a slightly larger radius", radius_terms("[1, 1]", lowered))
+        .uses("liu/theorem-4.2", &["rate"])
+}

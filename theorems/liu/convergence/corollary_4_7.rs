@@ -1,0 +1,31 @@
+//! Corollary 4.7: the rate under every law in a small ball.
+
+use super::exponents::{Tuning, lowered, radius_terms};
+use super::study::{METHOD, Quantity, Study, WithRate};
+use super::theorem_4_6::SHIFT;
+use super::{theorem_4_2, theorem_4_4};
+use crate::checks::prelude::*;
+
+pub fn claim() -> Claim {
+    Claim::new("liu/corollary-4.7", "A small radius keeps the nonparametric rate under every law in the ball")
+        .method(&format!("{METHOD} {SHIFT}"))
+        .rate(
+            "order 1",
+            r"With $c_1 = c_4 = 0$ and the radius of Corollary 4.3, the mean excess natural risk under any $P'$ with
+              $W_1(P', P) \le \delta$ is $\lesssim n^{-2\beta/(d + 2\beta)} \log^2 n$.",
+            Study::new(Quantity::ShiftedExcess, 2, &[theorem_4_2::CHECK]),
+        )
+        .rate(
+            "higher orders",
+            r"The same holds for $k > 1$, with the radius of Corollary 4.5.",
+            Study::new(Quantity::ShiftedExcess, 2, &[theorem_4_4::HUBER]),
+        )
+        .step(
+            "exponents",
+            r"At those radii the slowest term in $\delta$ of Theorem 4.6 has exactly the exponent of the rate.",
+            radius_terms("[1, 100]", Tuning::printed).starting_from(json!({ "k": 1 })),
+        )
+        .mutant("a slightly larger radius", radius_terms("[1, 100]", lowered))
+        .uses_for(&["order 1"], "liu/theorem-4.6", &["order 1"])
+        .uses_for(&["higher orders"], "liu/theorem-4.6", &["higher orders"])
+}
