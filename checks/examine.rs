@@ -18,7 +18,10 @@ use crate::certificate::FORMAT;
 pub(super) fn examine(claim: &Claim, part: &Part, settings: Settings, shelf: &Shelf) -> PartReport {
     let blank = || PartReport::undecided(&part.heading);
     let run = || match &part.check {
-        Check::Search(for_all) => searched(claim, for_all, &settings, blank()),
+        Check::Search(for_all) => {
+            let report = searched(claim, for_all, &settings, blank())?;
+            for_all.guide.iter().try_fold(report, |report, guide| guide.review(report, &settings))
+        }
         Check::Measure(experiment) => Ok(measured(experiment(&Lab::new(settings, &claim.id, shelf))?, blank())),
         Check::OutOfReach(reason) => Ok(PartReport { summary: reason.clone(), ..blank() }),
     };

@@ -44,6 +44,17 @@ impl<'a> Oracle<'a> {
         matches!(self.source, Source::Stored(_))
     }
 
+    /// The certificates of a replay, not yet verified.
+    pub fn stored(&self) -> &'a [Value] {
+        if let Source::Stored(certificates) = self.source { certificates } else { &[] }
+    }
+
+    /// Changes the accuracy of a search, and returns the one before.
+    pub fn replace_accuracy(&mut self, new: Accuracy) -> Option<Accuracy> {
+        let Source::Solver { accuracy, .. } = &mut self.source else { return None };
+        Some(std::mem::replace(accuracy, new))
+    }
+
     pub fn spend(&mut self, work: u64) {
         self.work = self.work.saturating_add(work);
     }

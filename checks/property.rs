@@ -9,6 +9,7 @@ use super::comparison::{Comparison, Judgement};
 use super::draw::Drawer;
 use super::instance::Instance;
 use super::oracle::{Oracle, Source};
+use super::search::Guide;
 use super::stop::{Outcome, Stop};
 
 /// A relation claimed of every instance. Claims in Rust and claim files both implement this, so
@@ -31,6 +32,7 @@ pub struct ForAll {
     pub(super) starts: Vec<Value>,
     pub(super) instances: usize,
     pub(super) work: u64,
+    pub(super) guide: Option<Arc<dyn Guide>>,
 }
 
 /// The statement that a comparison holds on every instance.
@@ -41,7 +43,7 @@ pub fn for_all(evaluate: impl Fn(&mut Case) -> Outcome<Comparison> + Send + Sync
 impl ForAll {
     /// A search with the default budget: 200 drawn instances, then half as many steps of climbing.
     pub fn new(property: Arc<dyn Property>) -> ForAll {
-        ForAll { property, starts: Vec::new(), instances: 200, work: 400_000 }
+        ForAll { property, starts: Vec::new(), instances: 200, work: 400_000, guide: None }
     }
 
     /// Tries this instance first: a known counterexample, or a case of equality. It names the
@@ -66,6 +68,11 @@ impl ForAll {
     /// [`crate::solver::Accuracy::budget`].
     pub fn work(self, work: u64) -> ForAll {
         ForAll { work, ..self }
+    }
+
+    /// Lets a guide choose the instances.
+    pub(super) fn guided_by(self, guide: Arc<dyn Guide>) -> ForAll {
+        ForAll { guide: Some(guide), ..self }
     }
 }
 

@@ -7,6 +7,7 @@ use super::comparison::Judgement;
 use super::draw::Style;
 use super::prober::Prober;
 use super::property::{ForAll, Trial};
+use super::report::PartReport;
 use super::settings::Settings;
 use super::shrink::shrink;
 use super::stop::{Outcome, Stop};
@@ -27,12 +28,21 @@ pub(super) struct Searched {
     pub violation: Option<Value>,
 }
 
-struct Search<'a> {
-    prober: Prober<'a>,
-    record: Record,
+/// Knowledge of a property's structure, with which a search does better than by blind draws.
+pub(super) trait Guide: Send + Sync {
+    /// Offers instances until the search has a violation, this many instances, or this much work behind it.
+    fn explore(&self, search: &mut Search, instances: usize, work: u64) -> Outcome<()>;
+
+    /// Adds what else can be said of the result.
+    fn review(&self, report: PartReport, settings: &Settings) -> Outcome<PartReport>;
+}
+
+pub(super) struct Search<'a> {
+    pub prober: Prober<'a>,
+    pub record: Record,
     /// The tightest instances so far, the tightest first.
     leaders: Vec<Trial>,
-    violation: Option<Trial>,
+    pub violation: Option<Trial>,
     repeats: usize,
 }
 
@@ -48,8 +58,12 @@ pub(super) fn search(for_all: &ForAll, label: &str, settings: &Settings) -> Outc
     }
     if search.violation.is_none() {
         search.prober.work = 0;
-        search.draw(instances, work / 3 * 2)?;
-        search.climb(instances / 2, work)?;
+        if let Some(guide) = &for_all.guide {
+            guide.explore(&mut search, instances, work)?;
+        } else {
+            search.draw(instances, work / 3 * 2)?;
+            search.climb(instances / 2, work)?;
+        }
         search.violation = search.violation.take().map(|trial| shrink(&mut search.prober, trial)).transpose()?;
     }
     search.record.tally.cross_checks = search.prober.cross_checks;
@@ -105,11 +119,11 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn is_over(&self, work: u64) -> bool {
+    pub fn is_over(&self, work: u64) -> bool {
         self.prober.work > work || self.violation.as_ref().is_some_and(|trial| !trial.notes.degenerate)
     }
 
-    fn note(&mut self, outcome: Outcome<Trial>) -> Outcome<()> {
+    pub fn note(&mut self, outcome: Outcome<Trial>) -> Outcome<()> {
         match outcome {
             Ok(trial) if self.record.add(&trial) => {
                 self.repeats = 0;

@@ -42,7 +42,7 @@ pub(super) fn shrink(prober: &mut Prober, mut best: Trial) -> Outcome<Trial> {
     Ok(best)
 }
 
-fn improves(trial: &Trial, best: &Trial) -> bool {
+pub(super) fn improves(trial: &Trial, best: &Trial) -> bool {
     let rank = |trial: &Trial| (trial.notes.degenerate, complexity(&trial.instance));
     trial.judgement == Judgement::Violated && rank(trial) < rank(best)
 }

@@ -113,6 +113,13 @@ impl ClaimReport {
         page.list("Proof gaps", self.proof_gaps.iter().map(Gap::sentence));
         page.lines.join("\n") + "\n"
     }
+
+    /// The parts alone, for a reader who has just been shown the claim and its scope.
+    pub fn explain_parts(&self) -> String {
+        let mut page = Page { claim: self, lines: Vec::new(), scope: &[] };
+        self.parts.iter().for_each(|part| page.part(part));
+        page.lines.join("\n") + "\n"
+    }
 }
 
 struct Page<'a> {
@@ -157,7 +164,12 @@ impl<'a> Page<'a> {
         for prose in [&heading.statement, &part.account()].into_iter().filter(|prose| !prose.is_empty()) {
             self.paragraph(4, prose);
         }
-        if part.verdict != Verdict::Refuted && !part.scope.is_empty() && part.scope != self.scope {
+        // A claim file's scope is part of its method.
+        if part.verdict != Verdict::Refuted
+            && !self.claim.from_file
+            && !part.scope.is_empty()
+            && part.scope != self.scope
+        {
             self.scope = &part.scope;
             self.paragraph(4, &format!("Scope: {}.", part.scope.join("; ")));
         }

@@ -4,7 +4,7 @@ use std::iter::Sum;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::syntax::Operator;
-use super::{Binary, Builtin, Expr, MAX_BITS, Node, Scalar, Unary};
+use super::{Binary, Builtin, Expr, MAX_BITS, Node, Range, Scalar, Unary};
 use crate::number::{Ratio, Real, ratio};
 
 macro_rules! unary_methods {
@@ -177,6 +177,12 @@ impl Scalar for Expr {
             // The product keeps the places where the base is undefined.
             Some(0) => Expr::from(0) * self + 1,
             Some(1) => self,
+            _ if let Node::Power(base, inner) = self.node()
+                && base.0.range >= Range::Nonnegative
+                && inner.is_positive() =>
+            {
+                base.pow(inner * exponent)
+            }
             _ => Expr::folded(Node::Power(self, exponent.clone())),
         }
     }

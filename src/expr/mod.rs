@@ -9,6 +9,7 @@ mod derivative;
 mod error;
 mod gradient;
 mod scalar;
+mod scope;
 pub mod syntax;
 mod text;
 
@@ -18,6 +19,7 @@ use std::sync::Arc;
 pub use builtin::Builtin;
 pub use error::{Fault, ParseError};
 pub use scalar::Scalar;
+pub use scope::Scope;
 
 use crate::number::{Ratio, Real};
 

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::syntax::{Form, Operator, Syntax};
-use super::{Binary, Builtin, Expr, Fault, MAX_DEPTH, MAX_SIZE, Node, ParseError, Unary};
+use super::{Binary, Builtin, Expr, Fault, Node, ParseError, Scope, Unary};
 use crate::number::Ratio;
 
 impl Expr {
@@ -97,7 +97,7 @@ enum Names<'a> {
 }
 
 impl Names<'_> {
-    fn read(self, text: &str) -> Result<Expr, ParseError> {
+    fn read(mut self, text: &str) -> Result<Expr, ParseError> {
         Syntax::parse(text).and_then(|syntax| self.lower(&syntax)).map_err(|fault| fault.within(text))
     }
 
@@ -107,107 +107,27 @@ impl Names<'_> {
             Names::Numbered => name.strip_prefix('x')?.parse::<u32>().ok().map(|index| index as usize),
         }
     }
-
-    fn lower(self, syntax: &Syntax) -> Result<Expr, Fault> {
-        let term = match &syntax.form {
-            Form::Number(value, _) => Expr::from(&**value),
-            Form::Name(name) => self.name(name, syntax)?,
-            Form::Negation(inner) => -self.lower(inner)?,
-            Form::Operation(operator, pair) => operator.apply(self.lower(&pair[0])?, self.lower(&pair[1])?),
-            Form::Call(name, _) => self.call(name, syntax)?,
-        };
-        if term.is_within_limits() { Ok(term) } else { Err(Fault::too_large(&term, syntax)) }
-    }
-
-    fn name(self, name: &str, syntax: &Syntax) -> Result<Expr, Fault> {
-        let fault = |message: String| Fault::new(&syntax.span, message);
-        if let Some(index) = self.index(name) {
-            Ok(Expr::coordinate(index))
-        } else if Syntax::names_pi(name) {
-            Ok(Expr::pi())
-        } else if Syntax::names_infinity(name) {
-            Err(fault("a function must be finite".to_owned())
-                .hint("`inf` can only be a bound of clamp, min, max or huber"))
-        } else {
-            let known = if let Names::Listed(names) = self { names } else { &[] };
-            Err(Fault::unknown_name(syntax, name, known.iter().copied()))
-        }
-    }
-
-    fn call(self, name: &str, call: &Syntax) -> Result<Expr, Fault> {
-        let Some(builtin) = Builtin::named(name) else {
-            return Err(Fault::unknown_function(call, name, self.index(name).is_some(), Builtin::names()));
-        };
-        builtin.check_arguments(call)?;
-        let arguments = call.children();
-        let bounded = |op, arguments: &[Syntax], start: Option<Expr>| {
-            let finite = arguments.iter().filter(|argument| self.infinite_side(argument) != Some(op));
-            let terms = start.map(Ok).into_iter().chain(finite.map(|argument| self.lower(argument)));
-            let all = terms.reduce(|all, next| Ok(Expr::binary(op, &all?, &next?)));
-            all.unwrap_or_else(|| self.lower(&arguments[0]))
-        };
-        match builtin {
-            Builtin::Min => bounded(Binary::Min, arguments, None),
-            Builtin::Max => bounded(Binary::Max, arguments, None),
-            Builtin::Clamp => bounded(Binary::Min, &arguments[2..], Some(bounded(Binary::Max, &arguments[..2], None)?)),
-            Builtin::Huber if self.infinite_side(&arguments[1]) == Some(Binary::Min) => {
-                Ok(self.lower(&arguments[0])?.square() / 2)
-            }
-            _ => {
-                let terms: Vec<Expr> =
-                    arguments.iter().map(|argument| self.lower(argument)).collect::<Result<_, _>>()?;
-                if builtin == Builtin::Huber && terms[1].as_constant().is_some_and(Ratio::is_negative) {
-                    return Err(Fault::new(&arguments[1].span, "the threshold of `huber` cannot be negative"));
-                }
-                Ok(builtin.apply(&terms))
-            }
-        }
-    }
-
-    /// The operation that ignores this term: `Min` for `inf`, and `Max` for `-inf`.
-    fn infinite_side(self, syntax: &Syntax) -> Option<Binary> {
-        match &syntax.form {
-            Form::Name(name) if Syntax::names_infinity(name) && self.index(name).is_none() => Some(Binary::Min),
-            Form::Negation(inner) if self.infinite_side(inner) == Some(Binary::Min) => Some(Binary::Max),
-            _ => None,
-        }
-    }
 }
 
-impl Fault {
-    /// A term is past the limits of [`Expr::is_within_limits`].
-    pub fn too_large(term: &Expr, syntax: &Syntax) -> Fault {
-        let message = if term.0.size > MAX_SIZE || term.0.depth > MAX_DEPTH {
-            format!("written out, this has more than {MAX_SIZE} terms, or {MAX_DEPTH} in a chain")
-        } else {
-            "this is too large to compute exactly".to_owned()
-        };
-        Fault::new(&syntax.span, message)
+impl Scope for Names<'_> {
+    type Error = Fault;
+
+    fn declares(&self, name: &str) -> bool {
+        self.index(name).is_some()
     }
 
-    /// A name has no meaning.
-    pub fn unknown_name<'a>(syntax: &Syntax, name: &str, known: impl IntoIterator<Item = &'a str>) -> Fault {
-        let fault = Fault::new(&syntax.span, format!("unknown name `{name}`"));
-        match name {
-            "e" => fault.hint("write exp(u) for e^u"),
-            _ if Builtin::named(name).is_some() => fault.hint(format!("give it an argument, as in {name}(x)")),
-            _ => fault.suggest(name, known),
+    fn name(&mut self, name: &str, syntax: &Syntax) -> Result<Expr, Fault> {
+        match (self.index(name), *self) {
+            (Some(index), _) => Ok(Expr::coordinate(index)),
+            _ if Syntax::names_infinity(name) => Err(Fault::new(&syntax.span, "a function must be finite")
+                .hint("`inf` can only be a bound of clamp, min, max or huber")),
+            (None, Names::Listed(names)) => Err(Fault::unknown_name(syntax, name, names.iter().copied())),
+            (None, Names::Numbered) => Err(Fault::unknown_name(syntax, name, [])),
         }
     }
 
-    /// A call names no function; `is_value` if the name stands for something else.
-    pub fn unknown_function<'a>(
-        call: &Syntax,
-        name: &str,
-        is_value: bool,
-        known: impl IntoIterator<Item = &'a str>,
-    ) -> Fault {
-        if is_value {
-            Fault::new(&call.head(), format!("`{name}` takes no arguments"))
-                .hint(format!("a product needs `*`, as in {name} * (...)"))
-        } else {
-            Fault::new(&call.head(), format!("unknown function `{name}`")).suggest(name, known)
-        }
+    fn call(&mut self, name: &str, call: &Syntax) -> Result<Expr, Fault> {
+        Err(Fault::unknown_function(call, name, self.declares(name), Builtin::names()))
     }
 }
 

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use wasserproof::certificate::{Rejection, verify_json};
+use wasserproof::checks::claim_file::ClaimFile;
 use wasserproof::checks::{Counterexample, Inline, math};
 use wasserproof::theorems;
 
@@ -77,15 +78,25 @@ fn certificate(text: &str) -> Result<Accepted, Rejection> {
 
 fn counterexample(text: &str) -> Result<Accepted, Rejection> {
     let stored: Counterexample = serde_json::from_str(text).map_err(|error| Rejection::new("shape", error))?;
-    let claim = theorems::claims().into_iter().find(|claim| claim.id == stored.claim);
+    let file = stored.claim_file.as_ref().map(|text| ClaimFile::parse(&stored.claim, text));
+    let file = file.transpose().map_err(|error| Rejection::new("claim", format!("its claim file, at {error}")))?;
+    let built_in = || theorems::claims().into_iter().find(|claim| claim.id == stored.claim);
+    let claim = file.as_ref().map(ClaimFile::claim).or_else(built_in);
     let claim = claim.ok_or_else(|| Rejection::new("claim", format!("no claim is called `{}`", stored.claim)))?;
     let refutation = claim.replay(stored)?;
     let Counterexample { part, instance, .. } = &refutation.counterexample;
     let heading = &claim.find(part).expect("the part was replayed").heading;
-    let mut lines = vec![format!("It refutes the {} \"{part}\" of {}.", heading.kind, claim.id)];
+    let owner = if file.is_some() { "that claim file" } else { &claim.id };
+    let mut lines = vec![format!("It refutes the {} \"{part}\" of {owner}.", heading.kind)];
     lines.extend(heading.reading.iter().map(|reading| format!("Reading: {reading}.")));
     lines.push(format!("At {}, {}.", Inline(instance), refutation.sentence()));
     lines.extend(refutation.facts.iter().map(|fact| format!("It cites {}.", fact.name)));
-    let words = lines.iter().map(|line| textwrap::fill(&math::to_plain(line), 98)).join("\n");
-    Ok(Accepted(words, json!({ "claim": claim.id, "part": part, "kind": heading.kind, "refutation": refutation })))
+    // A file that carries its own claim may give it any id, so what it refutes is spelled out.
+    let carried = file.iter().map(|file| format!("It carries the claim file {file}"));
+    let words = carried.chain(lines.iter().map(|line| textwrap::fill(&math::to_plain(line), 98))).join("\n");
+    let mut established = json!({ "claim": claim.id, "part": part, "kind": heading.kind, "refutation": refutation });
+    if let Some(text) = &claim.file {
+        established["claim_file"] = json!(text);
+    }
+    Ok(Accepted(words, established))
 }

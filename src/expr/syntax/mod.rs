@@ -113,6 +113,17 @@ impl Syntax {
         }
     }
 
+    /// Moves every span, as when the text is part of a longer one.
+    pub fn relocate(&mut self, place: &impl Fn(&Range<usize>) -> Range<usize>) {
+        self.span = place(&self.span);
+        match &mut self.form {
+            Form::Number(..) | Form::Name(_) => {}
+            Form::Negation(inner) => inner.relocate(place),
+            Form::Operation(_, operands) => operands.iter_mut().for_each(|operand| operand.relocate(place)),
+            Form::Call(_, arguments) => arguments.iter_mut().for_each(|argument| argument.relocate(place)),
+        }
+    }
+
     /// The span of a call's name; for any other term, its whole span.
     pub fn head(&self) -> Range<usize> {
         match &self.form {

@@ -1,0 +1,195 @@
+//! Checks that every name is known, used, and of the sort that its place needs.
+
+use std::collections::BTreeSet;
+
+use super::terms::{Binder, Signature, Sort};
+use super::variable::Values;
+use super::{ClaimFile, Symbol};
+use crate::expr::syntax::{Form, Syntax};
+use crate::expr::{Builtin, Fault, MAX_DEPTH};
+use crate::problem::continuous::Range;
+
+pub struct Checker<'a> {
+    file: &'a ClaimFile,
+    /// The sort and depth of each definition that has been checked.
+    checked: Vec<Option<(Sort, usize)>>,
+    /// The definitions being checked, outermost first.
+    open: Vec<usize>,
+    /// How deep the term being checked lies, through definitions, and the deepest so far.
+    depth: usize,
+    deepest: usize,
+}
+
+impl<'a> Checker<'a> {
+    pub fn check(file: &'a ClaimFile) -> Result<(), Fault> {
+        let checked = vec![None; file.definitions.len()];
+        let mut checker = Checker { file, checked, open: Vec::new(), depth: 0, deepest: 0 };
+        for index in 0..file.definitions.len() {
+            checker.definition(index)?;
+        }
+        let sides = || file.relations().flat_map(|relation| [&relation.left, &relation.right]);
+        sides().try_for_each(|side| checker.expect(side, Sort::Number).map(drop))?;
+        let used = file.reach(sides());
+        let unused = file.names.iter().filter(|(_, (symbol, _))| !used.contains(symbol));
+        let unused = unused.filter(|(_, (symbol, _))| !matches!(symbol, Symbol::Coordinate(_)));
+        // An unused definition is named first, as it may be why a variable is unused.
+        match unused.min_by_key(|(_, (symbol, span))| (!matches!(symbol, Symbol::Definition(_)), span.start)) {
+            Some((name, (_, span))) => Err(Fault::new(span, format!("`{name}` is unused"))
+                .hint("neither `claim` nor `assume` depends on it: remove it, or look for a slip in copying")),
+            None => Ok(()),
+        }
+    }
+
+    fn definition(&mut self, index: usize) -> Result<Sort, Fault> {
+        if let Some((sort, depth)) = self.checked[index] {
+            self.deepest = self.deepest.max(self.depth + depth);
+            return Ok(sort);
+        }
+        self.open.push(index);
+        let outer = std::mem::replace(&mut self.deepest, self.depth);
+        let sort = self.sort(&self.file.definitions[index].term)?;
+        self.checked[index] = Some((sort, self.deepest - self.depth));
+        self.deepest = self.deepest.max(outer);
+        self.open.pop();
+        Ok(sort)
+    }
+
+    fn expect(&mut self, term: &Syntax, wanted: Sort) -> Result<Sort, Fault> {
+        let found = self.sort(term)?;
+        let (what, hint) = match (found, wanted) {
+            (Sort::Function, Sort::Number) => (
+                "a function of the coordinates, where a number belongs",
+                "bind the coordinates, as in mean(f, P), maximum(f) or f(0)",
+            ),
+            (Sort::Distribution, Sort::Number | Sort::Function) => {
+                ("a distribution, where a number or function belongs", "the function comes first, as in mean(f, P)")
+            }
+            (Sort::Number | Sort::Function, Sort::Distribution) => {
+                ("not a distribution, but one belongs here", "declare one under [forall], as in P = \"distribution\"")
+            }
+            _ => return Ok(found),
+        };
+        Err(Fault::new(&term.span, format!("{} is {what}", quoted(term))).hint(hint))
+    }
+
+    /// The sort of a term computed from these.
+    fn combined(&mut self, terms: &[Syntax]) -> Result<Sort, Fault> {
+        terms.iter().try_fold(Sort::Number, |sort, term| Ok(sort.max(self.expect(term, Sort::Function)?)))
+    }
+
+    fn sort(&mut self, term: &Syntax) -> Result<Sort, Fault> {
+        const DEEPEST: usize = MAX_DEPTH / 4;
+        self.depth += 1;
+        self.deepest = self.deepest.max(self.depth);
+        if self.deepest > DEEPEST {
+            return Err(Fault::new(&term.span, format!("terms and definitions are nested more than {DEEPEST} deep")));
+        }
+        let sort = match &term.form {
+            Form::Name(name) => self.name(name, term)?,
+            Form::Call(name, arguments) => self.call(name, term, arguments)?,
+            _ => self.combined(term.children())?,
+        };
+        self.depth -= 1;
+        Ok(sort)
+    }
+
+    fn name(&mut self, name: &str, term: &Syntax) -> Result<Sort, Fault> {
+        let file = self.file;
+        match file.symbol(name) {
+            Some(Symbol::Coordinate(_)) => Ok(Sort::Function),
+            Some(Symbol::Constant(_)) => Ok(Sort::Number),
+            Some(Symbol::Variable(index)) => Ok(match file.variables[index].values {
+                Values::Interval(..) | Values::Set(_) => Sort::Number,
+                Values::Distributions => Sort::Distribution,
+                Values::Functions(_) => Sort::Function,
+            }),
+            Some(Symbol::Definition(index)) => {
+                let Some(start) = self.open.iter().position(|open| *open == index) else {
+                    return self.definition(index);
+                };
+                let cycle: Vec<&str> = self.open[start..].iter().map(|open| &*file.definitions[*open].name).collect();
+                Err(Fault::new(&term.span, format!("a cycle in [let]: {} -> {name}", cycle.join(" -> ")))
+                    .hint("a definition cannot depend on itself; give one of these another name"))
+            }
+            None if Syntax::names_pi(name) || Syntax::names_infinity(name) => Ok(Sort::Number),
+            None => {
+                let fault = Fault::unknown_name(term, name, file.names.keys().map(String::as_str));
+                let declare = "a name is declared in `domain`, [forall], [let] or [exists]";
+                let hint = fault.hint.as_ref().map_or(declare.to_owned(), |hint| format!("{hint} ({declare})"));
+                Err(fault.hint(hint))
+            }
+        }
+    }
+
+    /// The solvers move mass along intervals only.
+    fn check_labels(&self, signature: &Signature, call: &Syntax) -> Result<(), Fault> {
+        let moves = matches!(
+            signature.binder,
+            Binder::Worst | Binder::Envelope | Binder::Lipschitz | Binder::Smoothness | Binder::GradientNorm
+        );
+        match self.file.moving().find(|axis| moves && matches!(self.file.domain.ranges[*axis], Range::Labels(_))) {
+            Some(axis) => {
+                let label = &self.file.coordinates[axis];
+                Err(Fault::new(&call.head(), format!("`{}` cannot move the label `{label}`", signature.name))
+                    .hint(format!("add fixed = [\"{label}\"], or give `{label}` an interval")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn call(&mut self, name: &str, call: &Syntax, arguments: &[Syntax]) -> Result<Sort, Fault> {
+        if let Some(builtin) = Builtin::named(name) {
+            return match builtin.check_arguments(call) {
+                Err(fault) if matches!(builtin, Builtin::Min | Builtin::Max) => {
+                    Err(fault.hint(format!("over the domain, write {}imum(f)", builtin.name())))
+                }
+                checked => checked.and_then(|()| self.combined(arguments)),
+            };
+        }
+        if let Some(signature) = Signature::named(name) {
+            if arguments.len() != signature.takes.len() {
+                return Err(Fault::arguments(call, signature.name, signature.parameters));
+            } else if self.file.coordinates.is_empty() {
+                return Err(self.file.missing_domain(&call.head()));
+            }
+            self.check_labels(signature, call)?;
+            arguments.iter().zip(signature.takes).try_for_each(|(term, sort)| self.expect(term, *sort).map(drop))?;
+            return Ok(signature.gives);
+        }
+        let symbol = self.file.symbol(name);
+        if !matches!(symbol, Some(Symbol::Variable(_) | Symbol::Definition(_)))
+            || self.name(name, call)? != Sort::Function
+        {
+            let known = Signature::names().chain(Builtin::names());
+            return Err(Fault::unknown_function(call, name, symbol.is_some(), known));
+        } else if arguments.len() != self.file.coordinates.len() {
+            return Err(Fault::arguments(call, name, &self.file.coordinates.join(", ")));
+        }
+        self.combined(arguments)
+    }
+}
+
+fn quoted(term: &Syntax) -> String {
+    let text = term.to_string();
+    if text.len() <= 40 { format!("`{text}`") } else { "this".to_owned() }
+}
+
+impl ClaimFile {
+    /// Every symbol on which the terms depend, through definitions too.
+    pub(super) fn reach<'a>(&'a self, terms: impl IntoIterator<Item = &'a Syntax>) -> BTreeSet<Symbol> {
+        let mut pending: Vec<&Syntax> = terms.into_iter().collect();
+        let mut reached = BTreeSet::new();
+        while let Some(term) = pending.pop() {
+            pending.extend(term.children());
+            let symbol = match &term.form {
+                Form::Call(name, _) if Builtin::named(name).is_some() || Signature::named(name).is_some() => None,
+                Form::Name(name) | Form::Call(name, _) => self.symbol(name),
+                _ => None,
+            };
+            if let Some(Symbol::Definition(index)) = symbol.filter(|symbol| reached.insert(*symbol)) {
+                pending.push(&self.definitions[index].term);
+            }
+        }
+        reached
+    }
+}
