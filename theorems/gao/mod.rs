@@ -2,7 +2,6 @@
 
 mod concentration;
 mod examples;
-#[allow(dead_code)]
 mod laws;
 mod localization;
 mod rate_function;

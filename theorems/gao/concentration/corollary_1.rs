@@ -29,6 +29,8 @@ pub fn claim() -> Claim {
         .mutant("0.9 τ at order 2", smooth(tighter(), PRINTED))
         .mutant("0.45 ħ, below the sharp ħ/2", smooth(PRINTED, ratio(9, 20)))
         .uses("gao/theorem-1", &["growth of −f"])
+        .uses_for(&["order 1"], "gao/lemma-1", &["upper bound"])
+.uses_for(&["order 2"], "gao/lemma-2", &["upper half on any set"])
         .uses_for(&["order 1"], "gao/lemma-7", &["deviation bound"])
         .uses_for(&["order 2"], "gao/lemma-7", &["deviation bound, order 2"])
 }

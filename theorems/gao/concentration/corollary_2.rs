@@ -85,6 +85,9 @@ pub fn claim() -> Claim {
         )
         .uses_for(&["Lipschitz penalty", "robust loss"], "gao/lemma-8", &["order 1"])
         .uses_for(&["gradient penalty"], "gao/lemma-8", &["order 2"])
+        .uses_for(&["Lipschitz penalty", "robust loss"], "gao/lemma-1", &["upper bound"])
+.uses_for(&["robust loss"], "gao/lemma-1", &["equality"])
+.uses_for(&["gradient penalty"], "gao/lemma-2", &["upper half on any set"])
 }
 
 fn smooth_pair(factor: Ratio) -> ForAll {

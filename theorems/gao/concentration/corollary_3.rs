@@ -88,6 +88,7 @@ pub fn claim() -> Claim {
         .uses("gao/corollary-1", &["order 2"])
         .uses("gao/lemma-8", &["union bound"])
         .uses("gao/lemma-9", &["inequality"])
+        .uses_for(&[by_sample[1], largest[1]], "gao/lemma-2", &["expansion"])
 }
 
 /// The two bounds of the corollary.
