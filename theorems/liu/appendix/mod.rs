@@ -1,8 +1,29 @@
 //! Appendix A: the lemmas on empirical processes.
 
+mod classes;
+mod lemma_a_10;
+mod lemma_a_11;
+mod lemma_a_12;
+mod lemma_a_13;
+mod lemma_a_14;
+mod lemma_a_15;
+mod lemma_a_7;
+mod lemma_a_8;
+mod lemma_a_9;
+
 use crate::checks::Claim;
 
 /// The claims of this part of the paper, in its order.
 pub fn claims() -> Vec<Claim> {
-    vec![]
+    vec![
+        lemma_a_7::claim(),
+        lemma_a_8::claim(),
+        lemma_a_9::claim(),
+        lemma_a_10::claim(),
+        lemma_a_11::claim(),
+        lemma_a_12::claim(),
+        lemma_a_13::claim(),
+        lemma_a_14::claim(),
+        lemma_a_15::claim(),
+    ]
 }

@@ -1,0 +1,84 @@
+//! Lemma A.10: Talagrand's inequality for the supremum of an empirical process, and a bound on its variance term.
+
+use serde_json::Value;
+
+use super::classes::Tabulated;
+use crate::checks::prelude::*;
+use crate::stats::tails::{Multinomial, exceeds};
+
+const VARIANCE: &str = r"With $\Sigma^2 = \sup_f \frac1n \sum_i f(X_i)^2$ and $\sigma^2 = \sup_f E f^2$, $E\Sigma^2 \le \sigma^2 + 2B\, EZ$";
+
+pub fn claim() -> Claim {
+    Claim::new("liu/lemma-a.10", "The supremum of an empirical process concentrates")
+        .method(
+            r"Finite classes on finite laws, with every sample enumerated. The lemma offers two definitions
+              of $Z$, with and without absolute values, and asserts its conclusions of both. The classes of the variance
+              bound are centered, which the lemma does not ask but its uses are.",
+        )
+        .statement(
+            "tail",
+            r"For either $Z$, $P(Z \ge EZ + \delta) \le 2 \exp(-n\delta^2 / (8e\, E\Sigma^2 + 4B\delta))$.",
+            tail(1),
+        )
+        .mutant("n² for n", tail(2))
+        .statement("variance, two-sided", &format!(r"{VARIANCE} for $Z = \sup_f |\frac1n \sum_i f(X_i)|$."), variance(true, 2))
+        .mutant("no term in Z", variance(true, 0))
+        .statement("variance, one-sided", &format!(r"{VARIANCE} for $Z = \sup_f \frac1n \sum_i f(X_i)$."), variance(false, 2))
+        .finding(
+            Weight::EdgeCase,
+            r"A function that is rarely very negative makes $\Sigma^2$ large, and a one-sided supremum does not see it.",
+            "The paper applies the lemma only with absolute values, so its results are unaffected.",
+        )
+        .repair("variance, symmetrized", r"With absolute values and a centered class, $E\Sigma^2 \le \sigma^2 + 8B\, EZ$.", variance(true, 8))
+        .mutant("no term in Z, symmetrized", variance(true, 0))
+}
+
+/// The supremum `Z` and the supremum `Σ²`, on a sample with these counts.
+fn suprema(members: &[Vec<Ratio>], counts: &[usize], two_sided: bool) -> (Real, Real) {
+    let mean = |member: &Vec<Ratio>, power| {
+        let sum: Ratio = member.iter().zip(counts).map(|(value, count)| value.pow(power) * *count as i64).sum();
+        sum / counts.iter().sum::<usize>() as i64
+    };
+    let means = members.iter().map(|member| mean(member, 1)).map(|mean| if two_sided { mean.abs() } else { mean });
+    (Real::largest(means), Real::largest(members.iter().map(|member| mean(member, 2))))
+}
+
+fn tail(power: i64) -> ForAll {
+    for_all(move |case| {
+        let (class, two_sided) = (Tabulated::read(case, 2)?, case.choice("two-sided", &[false, true])?);
+        let (size, margin) = (case.integer("n", 1..=120)?, case.number("delta", "(0, 2]")?);
+        case.spend(40 * size as u64);
+        let law = Multinomial::new(size, &class.chances);
+        let at = |counts: &[usize]| suprema(&class.members, counts, two_sided);
+        let (level, variance) = (law.mean(|counts| at(counts).0) + &margin, law.mean(|counts| at(counts).1));
+        let chance = law.probability(|counts| exceeds(&level, &at(counts).0).map(|short| !short));
+        let exponent = Real::integer(size).powi(power) * margin.pow(2) / (8 * Real::ONE.exp() * variance + 4 * &margin);
+        Ok(probability_at_most(chance, 2 * (-exponent).exp()))
+    })
+    .starting_from(json!({ "points": 2, "class": [{ "f": [1, -1] }], "n": 100, "delta": "1/5" }))
+}
+
+fn variance(two_sided: bool, constant: i64) -> ForAll {
+    for_all(move |case| {
+        let (class, size) = (Tabulated::read(case, 5)?, case.integer("n", 1..=3)?);
+        let centered = |member: &Vec<Ratio>| {
+            let mean: Ratio = member.iter().zip(&class.chances).map(|(value, chance)| value * chance).sum();
+            member.iter().map(|value| value - &mean).collect::<Vec<_>>()
+        };
+        let members: Vec<_> = class.members.iter().map(centered).collect();
+        let bound = Real::largest(members.iter().flatten().map(Ratio::abs));
+        let variance = Real::largest(members.iter().map(|member| class.second_moment(member)));
+        let law = Multinomial::new(size, &class.chances);
+        let at = |counts: &[usize]| suprema(&members, counts, two_sided);
+        let supremum = law.mean(|counts| at(counts).0);
+        case.show("after centering, B, σ² and E Z", format_args!("{bound}, {variance} and {supremum}"));
+        Ok(at_most(law.mean(|counts| at(counts).1), variance + constant * bound * supremum).named("E Σ²", "its bound"))
+    })
+    .starting_from(negative_indicators())
+}
+
+/// Minus the indicator of each of five equally likely points, and one draw.
+fn negative_indicators() -> Value {
+    let member = |at: usize| json!({ "f": (0..5).map(|point| -i64::from(point == at)).collect::<Vec<_>>() });
+    json!({ "points": 5, "weights": [1, 1, 1, 1, 1], "class": (0..5).map(member).collect::<Vec<_>>(), "n": 1 })
+}
