@@ -4,7 +4,7 @@ use crate::checks::prelude::*;
 use crate::expr::Expr;
 use crate::problem::finite::FiniteProblem;
 use crate::theorems::liu::convergence::design::{Design, Flaw, Task};
-use crate::theorems::liu::convergence::laws::worst_case;
+use crate::theorems::liu::convergence::laws::problem;
 use crate::theorems::liu::convergence::study::{Quantity, Study, WithRate};
 
 pub const LABELS: Design = Design::new(Task::Labels, 2);
@@ -74,7 +74,8 @@ fn read(case: &mut Case) -> Outcome<[Ratio; 3]> {
 fn same_objective() -> ForAll {
     for_all(|case| {
         let ([score, chance, radius], label) = (read(case)?, Expr::coordinate(1));
-        let mut worst = |error: Expr| worst_case(case, &error.square(), &labels(&chance)?, &Order::of(2, 1), &radius);
+        let mut worst =
+            |error: Expr| case.optimum(&problem(&error.square(), &labels(&chance)?, &Order::of(2, 1), &radius));
         Ok(equal(worst(1 - &label * &score)?, worst(&label - &score)?)
             .named("the surrogate's worst case", "that of least squares"))
     })

@@ -2,9 +2,10 @@
 
 use crate::checks::prelude::*;
 use crate::expr::Expr;
+use crate::theorems::families::gain;
 use crate::theorems::liu::convergence::design::{Design, Flaw, Task};
 use crate::theorems::liu::convergence::exponents::{lowered, radius_terms};
-use crate::theorems::liu::convergence::laws::{Shift, gain, point};
+use crate::theorems::liu::convergence::laws::{Shift, point, problem};
 use crate::theorems::liu::convergence::radius::{Estimator, dependence};
 use crate::theorems::liu::convergence::study::{METHOD, Quantity, Study, WithRate};
 
@@ -86,7 +87,8 @@ fn display_24() -> ForAll {
         let response = case.number("y", Range::closed(0, level.clone()).open_above())?;
         let (radius, loss) = (case.number("radius", "(0, 1]")?, Expr::coordinate(1).clamp(-&level, level).square());
         let penalty = 2 * &response * &radius;
-        let gain = gain(case, &loss, &Distribution::dirac(vec![ratio(1, 2), response]), &Order::of(2, 1), &radius)?;
+        let gain =
+            gain(case, &problem(&loss, &Distribution::dirac(vec![ratio(1, 2), response]), &Order::of(2, 1), &radius))?;
         case.show("the gain and the penalty", format_args!("{gain} and {penalty}"));
         Ok(at_most((gain - penalty).abs(), 2 * radius.pow(2)).named("their distance", "the remainder allowed"))
     })

@@ -19,20 +19,15 @@ pub fn point(case: &mut Case) -> Outcome<Point> {
     Ok(vec![case.number("x", "[0, 1]")?, case.number("y", "[-8, 8]")?])
 }
 
-/// The worst-case risk on the unit interval times the line, in the maximum norm.
-pub fn worst_case(case: &mut Case, loss: &Expr, law: &Distribution, order: &Order, radius: &Ratio) -> Outcome<Real> {
-    case.optimum(&ContinuousProblem {
+/// The worst-case problem on the unit interval times the line, in the maximum norm.
+pub fn problem(loss: &Expr, law: &Distribution, order: &Order, radius: &Ratio) -> ContinuousProblem {
+    ContinuousProblem {
         loss: loss.clone(),
         sample: law.clone(),
         domain: Domain::new(vec![Side::between(0, 1), Side::LINE]),
         ground: Ground::new(Norm::Max, order.clone()),
         radius: radius.clone(),
-    })
-}
-
-/// What the ball adds to the mean loss.
-pub fn gain(case: &mut Case, loss: &Expr, law: &Distribution, order: &Order, radius: &Ratio) -> Outcome<Real> {
-    Ok(worst_case(case, loss, law, order, radius)? - law.mean(|point| loss.at(point)))
+    }
 }
 
 /// A law, and another in a ball around it.

@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use super::design::{Design, Flaw};
 use super::simulation::{Stage, Trial, simulate};
-use crate::checks::FALSE_ALARM;
 use crate::checks::prelude::*;
 use crate::stats::Estimate;
 
@@ -154,8 +153,7 @@ impl Study {
             two_digits(gap.max(1e-6)),
         );
         if design.dimension > 1 {
-            let (low, high) = fit.interval(FALSE_ALARM);
-            summary += &format!(" It separates only the slopes outside [{low:.2}, {high:.2}].");
+            summary += " In two dimensions the rule shuts out the parametric rate, but no exponent within 0.15.";
         }
         Measurement { summary, ..self.as_printed(design, stages) }
             .provided(least_share >= 0.25 && most_share <= 0.75, "Bias and variance are out of balance.")

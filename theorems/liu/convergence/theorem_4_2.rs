@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::design::{Design, Flaw, Task};
 use super::exponents::balance;
-use super::laws::{covariate, point, residual, worst_case};
+use super::laws::{covariate, point, problem, residual};
 use super::radius::{Estimator, dependence};
 use super::study::{METHOD, Quantity, Study, WithRate};
 use crate::checks::prelude::*;
@@ -91,7 +91,7 @@ fn oracle_inequality(weight: i64) -> ForAll {
     let check = for_all(move |case| {
         let (first, second) = (case.group("first", network)?, case.group("second", network)?);
         let (sample, radius) = (case.distribution("sample", 1..=3, point)?, case.number("radius", "(0, 2]")?);
-        let mut worst = |(loss, _): &(Expr, Ratio)| worst_case(case, loss, &sample, &Order::ONE, &radius);
+        let mut worst = |(loss, _): &(Expr, Ratio)| case.optimum(&problem(loss, &sample, &Order::ONE, &radius));
         let (one, other) = (worst(&first)?, worst(&second)?);
         case.assume("one worst case is the smaller", one.is_at_most(&other) || other.is_at_most(&one))?;
         let ((better, _), (worse, steepness)) = if one.is_at_most(&other) { (first, second) } else { (second, first) };

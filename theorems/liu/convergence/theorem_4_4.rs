@@ -4,11 +4,12 @@ use serde_json::Value;
 
 use super::design::{Design, Flaw, Task};
 use super::exponents::balance;
-use super::laws::{covariate, gain, point, residual};
+use super::laws::{covariate, point, problem, residual};
 use super::radius::{Estimator, dependence};
 use super::study::{METHOD, Quantity, Study, WithRate};
 use crate::checks::prelude::*;
 use crate::expr::Expr;
+use crate::theorems::families::gain;
 
 pub const HUBER: Design = Design::new(Task::Huber, 2);
 const OPEN: &str = "No counterexample to the rate is known.";
@@ -129,7 +130,7 @@ fn display_24(truncation: Truncation, weight: Ratio) -> ForAll {
         let loss = residual(&function).huber(1);
         case.show("the loss", loss.named(&["x", "y"]));
         let gradient = loss.gradient(&at).ok_or_else(|| Stop::Undefined("the sample lies on a kink".into()))?;
-        let gain = gain(case, &loss, &Distribution::dirac(at), &Order::of(2, 1), &radius)?;
+        let gain = gain(case, &problem(&loss, &Distribution::dirac(at), &Order::of(2, 1), &radius))?;
         let remainder = &weight * radius.pow(2) * ((1 + &steepest).pow(2) + steepest + extra);
         let sides = at_most(&gain - radius * Norm::L1.of(gradient), remainder).relative_to(&gain);
         Ok(sides.named("the gain less the penalty", "the remainder allowed"))
@@ -158,7 +159,7 @@ fn holder_gain(factor: i64) -> ForAll {
         let t = case.number("t", "[1, 3]")?;
         let loss = residual(&wave(case, &t)?).huber(1);
         let (sample, radius) = (Distribution::dirac(point(case)?), case.number("radius", "(0, 1/4]")?);
-        Ok(at_most(gain(case, &loss, &sample, &Order::of(2, 1), &radius)?, factor * radius)
+        Ok(at_most(gain(case, &problem(&loss, &sample, &Order::of(2, 1), &radius))?, factor * radius)
             .named("the gain", "its bound"))
     });
     check.instances(20)

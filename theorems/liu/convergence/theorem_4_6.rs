@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::exponents::Tuning;
-use super::laws::{Shift, covariate, point, residual, worst_case};
+use super::laws::{Shift, covariate, point, problem, residual};
 use super::radius::cost_of_a_shift;
 use super::study::{METHOD, Quantity, Study, WithRate};
 use super::{theorem_4_2, theorem_4_4};
@@ -87,7 +87,7 @@ fn transfer() -> ForAll {
         // independent of `x`, so a constant is best, and its risk is convex with kinks at the two responses.
         let spread = law(&Ratio::ZERO, &(1 + &radius))?;
         let floor = Real::smallest(spread.points().iter().map(|at| spread.mean(|point| (&point[1] - &at[1]).abs())));
-        let excess = worst_case(case, &zero, &law(&Ratio::ZERO, &Ratio::ONE)?, &Order::ONE, &radius)? - floor;
+        let excess = case.optimum(&problem(&zero, &law(&Ratio::ZERO, &Ratio::ONE)?, &Order::ONE, &radius))? - floor;
         Ok((shifted_excess.hull(&Real::INFINITY), excess.hull(&Real::ZERO) + radius))
     })
 }
@@ -104,7 +104,7 @@ fn modulus(constant: Ratio, holder: bool) -> ForAll {
             (case.choice("alpha", &[Ratio::ONE, ratio(1, 2)])?, case.number("height", "(0, 1]")?);
         let function = if smoothness == 1 { covariate().clamp(0, height) } else { ramp(&height) };
         let (loss, shift) = (residual(&function).abs(), Shift::read(case, &[Order::ONE, Order::of(2, 1)], point)?);
-        let worst = worst_case(case, &loss, &shift.nominal, &shift.order, &shift.radius)?;
+        let worst = case.optimum(&problem(&loss, &shift.nominal, &shift.order, &shift.radius))?;
         let diameter = Real::from(2 * &shift.radius);
         let bound = &constant * (&diameter + if holder { diameter.pow(smoothness) } else { diameter.clone() });
         Ok(at_most(worst - shift.shifted.mean(|point| loss.at(point)), bound).named("the difference", "its bound"))
