@@ -57,6 +57,8 @@ pub fn claim() -> Claim {
         )
         .mutant("no term in δ", oracle_inequality(0).starting_from(flattened()))
         .uses("liu/lemma-2.3", &["upper bound"])
+        .uses("liu/lemma-a.12", &["bound"])
+        .uses("liu/lemma-a.14", &["bound"])
 }
 
 /// The absolute loss, with `Y = f₀(X)` for a ramp `f₀` from 0 that is as steep as smoothness 1/2 allows.

@@ -83,6 +83,10 @@ pub fn claim() -> Claim {
         )
         .mutant("d for d + 1", holder_gain(1).starting_from(json!({ "t": 1, "x": 1, "y": 4, "radius": "1/8" })))
         .uses("liu/lemma-2.5", &["upper half", "lower half", "lower half on the cube"])
+        .uses("liu/lemma-a.8", &["bound"])
+        .uses("liu/lemma-a.12", &["bound"])
+        .uses("liu/lemma-a.14", &["bound"])
+        .uses("liu/lemma-a.15", &["bound"])
 }
 
 /// A steep network, and the same plus a constant.
