@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use super::formula::Formula;
 use super::growth::{Beyond, Growth, Term};
+use super::linear::{Planes, planes_above};
 use super::polynomial::Shift;
 use super::quadratic::as_negative_squares;
-use super::tape::{Model, Tape, known};
+use super::tape::{Model, Tape, both, known};
 use crate::number::{Interval, Ratio};
 
 /// What does not depend on the origin.
@@ -69,25 +70,27 @@ impl Local {
 
     /// The rough cost of a model and a value, in units of work.
     pub fn work(&self) -> u64 {
-        1 + match &self.contour.shift {
-            Some(shift) => (shift.steps.len() + 3 * shift.monomials.len()) as u64 / 50,
-            None => (self.contour.tapes()[0].steps.len() * (self.origin.len() + 3)) as u64 / 20,
-        }
+        let on_tape = || self.contour.tapes()[0].steps.len() * (self.origin.len() + 3) / 20;
+        let plain = self
+            .contour
+            .shift
+            .as_ref()
+            .map_or_else(on_tape, |shift| (shift.steps.len() + 3 * shift.monomials.len()) / 50);
+        (1 + plain + self.contour.formula.tame.as_ref().map_or(0, |_| on_tape())) as u64
     }
 
-    /// An enclosure on the cell's part of a box, which may be unbounded, from the function as it was written.
+    /// An enclosure on the cell's part of a box, which may be unbounded.
     pub fn range(&self, cell: &[Interval]) -> Interval {
-        let tapes = self.contour.tapes();
-        self.range_on(if self.is_tamed() { &tapes[tapes.len() - 1] } else { &tapes[0] }, cell)
-    }
-
-    /// Whether [`Local::range`] knows something of the function's cell that a model does not.
-    pub fn is_tamed(&self) -> bool {
-        self.contour.formula.tame.is_some()
+        self.contour.tapes().iter().map(|tape| self.range_on(tape, cell)).fold(Interval::ENTIRE, both)
     }
 
     fn range_on(&self, tape: &Tape, cell: &[Interval]) -> Interval {
         known(tape.range(|j| self.origin[j] + cell[j]) - self.level)
+    }
+
+    /// Affine functions of which the largest bounds the function plus its level on a box, if there are any.
+    pub fn planes(&self, cell: &[Interval]) -> Planes {
+        self.contour.tapes().iter().rev().find_map(|tape| planes_above(tape, &self.origin, cell))
     }
 
     /// An enclosure at a point.
@@ -97,13 +100,28 @@ impl Local {
         known(terms.map(|(monomial, &c)| monomial.factors().fold(c, |product, j| product * point[j])).sum())
     }
 
-    /// The model on the box `center + spread`.
+    /// The model on the cell's part of the box `center + spread`.
     pub fn model(&self, center: &[f64], spread: &[Interval]) -> Model {
-        let Some(shift) = &self.contour.shift else {
-            let center: Vec<Interval> = self.origin.iter().zip(center).map(|(&origin, &x)| origin + x).collect();
-            let model = self.contour.tapes()[0].model(&center, spread);
-            return Model { offset: known(model.offset - self.level), range: known(model.range - self.level), ..model };
+        let plain = match &self.contour.shift {
+            Some(shift) => self.taylor_model(shift, center, spread),
+            None => self.model_on(&self.contour.tapes()[0], center, spread),
         };
+        let Some(tame) = self.contour.formula.tame.as_ref().and_then(|_| self.contour.tapes().last()) else {
+            return plain;
+        };
+        let tame = self.model_on(tame, center, spread);
+        let range = both(plain.range, tame.range);
+        Model { range, ..if tame.offset.width() < plain.offset.width() / 2.0 { tame } else { plain } }
+    }
+
+    fn model_on(&self, tape: &Tape, center: &[f64], spread: &[Interval]) -> Model {
+        let center: Vec<Interval> = self.origin.iter().zip(center).map(|(&origin, &x)| origin + x).collect();
+        let model = tape.model(&center, spread);
+        Model { offset: known(model.offset - self.level), range: known(model.range - self.level), ..model }
+    }
+
+    /// Expands a polynomial at the center; its terms of degree 2 and more are the remainder.
+    fn taylor_model(&self, shift: &Shift, center: &[f64], spread: &[Interval]) -> Model {
         let mut taylor = self.coefficients.clone();
         for &(target, source, variable) in &shift.steps {
             taylor[target] = taylor[target] + taylor[source] * center[variable];

@@ -99,6 +99,11 @@ impl Landscape {
         Landscape { terrain, origin, level, programs, planes, patches }
     }
 
+    /// Whether every piece is bounded in rational arithmetic.
+    pub fn is_exact(&self) -> bool {
+        self.planes.is_empty() && self.patches.is_empty()
+    }
+
     /// The move that stays put.
     pub fn rest(&self) -> Spot {
         Spot { offset: vec![Ratio::ZERO; self.origin.len()], cost: Ratio::ZERO, gain: Ratio::ZERO, piece: None }
@@ -121,7 +126,7 @@ impl Landscape {
             peak.bound = peak.bound.max(found.bound);
             peak.ray = peak.ray.into_iter().chain(found.ray).max_by(|a, b| a.rate.cmp(&b.rate));
         }
-        if peak.ray.is_some() || (self.planes.is_empty() && self.patches.is_empty()) {
+        if peak.ray.is_some() || self.is_exact() {
             return peak;
         }
         let mut refinement = Refinement::new(penalty, goal, surplus.to_f64());

@@ -11,6 +11,7 @@ mod formula;
 mod growth;
 mod kinks;
 mod landscape;
+mod linear;
 mod outside;
 mod patch;
 mod penalty;

@@ -64,9 +64,33 @@ impl Patch {
         add_up(add_up(most, -self.value.level.lower()).min(self.ceiling), -charge)
     }
 
+    /// The bound on the moves of at least some length, if the function grows at most linearly.
+    fn bound_by_cones(&self, length: f64, penalty: &Penalty) -> f64 {
+        let cones = self.cones.get_or_init(|| {
+            let planes = self.form.is_none().then(|| self.value.planes(&self.root)).flatten()?;
+            let (mut polyhedron, free) = (self.polyhedron.clone(), Penalty::free(penalty.norm));
+            polyhedron.confine_to_box(&self.root);
+            let cone = |plane: &Vec<Interval>| {
+                let (constant, slope) = polyhedron.support(&plane[1..], &free);
+                (add_up((plane[0] - self.value.level).upper(), constant), slope)
+            };
+            Some(planes.iter().map(cone).collect())
+        });
+        let charge = penalty.charge(length);
+        let surplus = |&(constant, slope): &(f64, f64)| {
+            let rise = (Interval::point(slope) * length).upper();
+            if rise <= charge { add_up(add_up(constant, rise), -charge) } else { f64::INFINITY }
+        };
+        cones.as_ref().map_or(f64::INFINITY, |cones| cones.iter().map(surplus).fold(f64::NEG_INFINITY, f64::max))
+    }
+
     /// Bounds the gain less the penalty where an unbounded feature changes by `distance` or more.
     /// It is at least 1, and more than any finite end of such a feature that lies beyond the atom.
     pub fn bound_outside(&self, distance: f64, penalty: &Penalty, enough: f64, work: &mut u64) -> f64 {
+        let linear = self.bound_by_cones(distance, penalty);
+        if linear <= enough {
+            return linear;
+        }
         let all = self.directions(distance);
         let faces =
             (0..all.len()).cartesian_product([-1.0, 1.0]).filter(|&(j, sign)| all[j].is_some_and(|v| v.contains(sign)));
@@ -78,6 +102,10 @@ impl Patch {
         let mut assess = |part: &Directions| self.bound_along(part, distance, penalty, work);
         let mut pending: VecDeque<_> = faces.map(face).map(|face| (assess(&face), face)).collect();
         let crude = pending.iter().map(|part| part.0).fold(f64::NEG_INFINITY, f64::max);
+        // Where the cones will settle it farther out, dividing the faces is not worth its cost.
+        if crude > enough && linear.is_finite() {
+            return crude.min(linear);
+        }
         let (mut highest, mut parts) = (f64::NEG_INFINITY, 0);
         while let Some((bound, part)) = pending.pop_front() {
             if bound <= enough {
@@ -91,7 +119,7 @@ impl Patch {
             let Some(range) =
                 part[axis].filter(|range| range.width() > 0.0 && parts <= MAX_PARTS && assess(&middle) <= enough)
             else {
-                return crude;
+                return crude.min(linear);
             };
             for half in [Interval::new(range.lower(), range.midpoint()), Interval::new(range.midpoint(), range.upper())]
             {

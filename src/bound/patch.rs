@@ -12,10 +12,10 @@ use super::exact::extent;
 use super::formula::{Formula, Span};
 use super::penalty::{Penalty, norm_of};
 use super::pieces::Piece;
-use super::polynomial::{Row, dot};
+use super::polynomial::{Row, axis, dot};
 use super::relaxation::{Polyhedron, add_up};
 use super::slice::{Slice, Walls};
-use super::tape::{Model, both};
+use super::tape::{Model, known};
 use crate::number::{Interval, Ratio};
 
 /// What does not depend on the atom.
@@ -52,20 +52,27 @@ impl Shape {
         let contour = |formula: &Formula| match &form {
             Some(form) => {
                 // The form's last coefficient is 1, so along that variable's axis the form is the variable.
-                let last = form.iter().rposition(|rate| !rate.is_zero());
-                let axis = (0..dimension).map(|j| Ratio::from(i64::from(Some(j) == last))).collect_vec();
-                Contour::new(formula.on_line(&zero, &axis), 1)
+                let last = form.iter().rposition(|rate| !rate.is_zero()).unwrap_or(0);
+                Contour::new(formula.on_line(&zero, &axis(last, dimension)), 1)
             }
             None => Contour::new(formula.clone(), dimension),
         };
+        let range_of = |form: &[Ratio]| {
+            let [lower, upper] = extent(&rows_of(piece, slice, &zero), form);
+            Walls(lower, upper)
+        };
         let ranges = match &form {
-            Some(form) => {
-                let [lower, upper] = extent(&rows_of(piece, slice, &zero), form);
-                vec![Some(Walls(lower, upper))]
-            }
+            Some(form) => vec![Some(range_of(form))],
             None => {
                 let used = |j| piece.value.expr.uses(j) || piece.cell.guards.iter().any(|guard| guard.expr.uses(j));
-                slice.walls.iter().enumerate().map(|(j, walls)| used(j).then(|| walls.clone())).collect()
+                let range = |j| {
+                    if flat.iter().any(|guard| guard.expr.uses(j)) {
+                        range_of(&axis(j, dimension))
+                    } else {
+                        slice.walls[j].clone()
+                    }
+                };
+                (0..dimension).map(|j| used(j).then(|| range(j))).collect()
             }
         };
         let flat_guards = flat.into_iter().filter(|_| form.is_none()).map(contour).collect();
@@ -112,6 +119,8 @@ pub struct Patch {
     pub ceiling: f64,
     /// For a form and its negative, numbers c and s such that it changes by at most c + s·length.
     pub supports: [OnceCell<(f64, f64)>; 2],
+    /// Pairs c and s such that the gain is at most the largest c + s·length, if there are any.
+    pub cones: OnceCell<Option<Vec<(f64, f64)>>>,
 }
 
 impl Patch {
@@ -141,6 +150,7 @@ impl Patch {
             longest: norm_of(penalty.norm, walls.into_iter()).upper(),
             ceiling: value.range(&root).upper(),
             supports: Default::default(),
+            cones: OnceCell::new(),
             shape,
             root,
             value,
@@ -210,8 +220,7 @@ impl Patch {
         let spread = cell.iter().zip(&center).map(|(&range, &middle)| range - middle).collect_vec();
         *work += self.value.work() + self.guards.iter().map(Local::work).sum::<u64>();
         let (model, (shortest, longest)) = (self.value.model(&center, &spread), self.lengths(cell, penalty));
-        let most =
-            model.range.upper().min(if self.value.is_tamed() { self.value.range(cell).upper() } else { self.ceiling });
+        let most = model.range.upper().min(self.ceiling);
         let crude = add_up(most, -penalty.charge(shortest));
         if crude <= enough {
             return settled(crude);
@@ -223,18 +232,20 @@ impl Patch {
         guards.retain(|guard| guard.range.lower() <= 0.0);
 
         let (constant, gradient) = self.lift(model.offset.upper().min(f64::MAX), &model, &center);
-        let constant =
-            if model.offset.upper().is_finite() { both(constant, Interval::ENTIRE).upper() } else { f64::INFINITY };
+        let constant = if model.offset.upper().is_finite() { known(constant).upper() } else { f64::INFINITY };
         let (outer, longest) = (self.relax(cell, &center, &guards, Interval::upper), longest.min(penalty.reach(most)));
         *work += outer.work();
         let (linear, point) = outer.bound(&gradient, penalty, longest);
         let bound = crude.min(add_up(constant, linear));
-        let probe = point.and_then(|point| self.probe(point)).or_else(|| {
+        let probe = point.and_then(|point| self.probe(point));
+        // The guards' errors matter only if they let in a move that the guards forbid.
+        let blamed = if probe.is_some() { &[] } else { &guards[..] };
+        let probe = probe.or_else(|| {
             let inner = |offset: Interval| offset.lower() - offset.width() / 64.0;
             let inner = (bound > enough && !guards.is_empty()).then(|| self.relax(cell, &center, &guards, inner))?;
             self.probe(inner.bound(&gradient, penalty, longest).1?)
         });
-        Assessment { bound, probe, axis: axis_to_split(cell, &model, &guards, bound, linear.is_finite()) }
+        Assessment { bound, probe, axis: axis_to_split(cell, &model, blamed, bound, linear.is_finite()) }
     }
 }
 
@@ -254,7 +265,8 @@ fn axis_to_split(cell: &[Interval], value: &Model, guards: &[Model], bound: f64,
         return None;
     }
     let is_usable = blame.iter().all(|part| part.is_finite()) && blame.iter().any(|&part| part > 0.0);
-    let score = |&j: &usize| if is_usable { blame[j] } else { cell[j].width() };
+    // Either factor of a product can be blamed for it, so width counts too, which keeps boxes from becoming slivers.
+    let score = |&j: &usize| cell[j].width() * if is_usable { blame[j] } else { 1.0 };
     let is_divisible = |&j: &usize| cell[j].width() > 1e-15 * cell[j].magnitude() && cell[j].width() > 1e-150;
     (0..cell.len()).max_by(|a, b| score(a).total_cmp(&score(b))).filter(is_divisible)
 }

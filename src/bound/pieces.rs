@@ -83,7 +83,9 @@ pub fn split_from_below(function: &Expr, slice: &Slice, work: &mut u64) -> Vec<P
     let unguarded = split(function, slice, Sense::Largest, work);
     let few = unguarded.as_ref().is_some_and(|pieces| pieces.len() <= 4usize << slice.dimension().min(9));
     let guarded = if few { None } else { split(function, slice, Sense::Equal, work) };
-    let fewest = unguarded.into_iter().chain(guarded).min_by_key(Vec::len);
+    // Guards make a piece harder to bound, so they must at least halve the count.
+    let guarded = guarded.filter(|cells| unguarded.as_ref().is_none_or(|pieces| 2 * cells.len() < pieces.len()));
+    let fewest = guarded.or(unguarded);
     fewest.unwrap_or_else(|| vec![Piece { cell: whole(slice), value: Formula::opaque(function.clone()) }])
 }
 
@@ -233,10 +235,11 @@ impl Splitter<'_> {
             return None;
         }
         let range = guard.expr.eval(&self.ranges);
-        if guard.polynomial.is_none() && range.upper() < 0.0 {
+        if range.upper() < 0.0 {
             return None;
         }
-        if range.lower() >= 0.0 && (guard.polynomial.is_none() || guard.of_degree(1).is_some()) {
+        if range.lower() > 0.0 || (range.lower() == 0.0 && (guard.polynomial.is_none() || guard.of_degree(1).is_some()))
+        {
             return Some(cell);
         }
         let misses = guard.of_degree(1).is_some_and(|affine| !affine.at(&cell.anchor).is_positive());

@@ -60,6 +60,11 @@ pub fn dot(left: &[Ratio], right: &[Ratio]) -> Ratio {
     products.reduce(|sum, product| sum + product).unwrap_or_default()
 }
 
+/// The unit vector along a variable.
+pub fn axis(variable: usize, dimension: usize) -> Vec<Ratio> {
+    (0..dimension).map(|j| i64::from(j == variable).into()).collect()
+}
+
 /// The point `start + step · direction`.
 pub fn along(start: &[Ratio], step: &Ratio, direction: &[Ratio]) -> Vec<Ratio> {
     let moved =

@@ -1,6 +1,6 @@
 //! Quadratic functions in exact arithmetic: where they are stationary, and whether they are concave.
 
-use super::polynomial::{Polynomial, Row, along, dot};
+use super::polynomial::{Polynomial, Row, along, axis, dot};
 use crate::expr::Expr;
 use crate::number::Ratio;
 
@@ -34,9 +34,8 @@ impl Limit {
 
 impl Flat {
     pub fn whole(dimension: usize) -> Flat {
-        let unit = |axis| (0..dimension).map(|j| i64::from(j == axis).into()).collect();
         let zero = vec![Ratio::ZERO; dimension];
-        Flat { start: zero.clone(), direction: zero, free: (0..dimension).map(unit).collect() }
+        Flat { start: zero.clone(), direction: zero, free: (0..dimension).map(|j| axis(j, dimension)).collect() }
     }
 
     /// Slides the flat along a vector until a function that grows by `rate` along it vanishes on the flat.

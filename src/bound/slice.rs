@@ -8,7 +8,7 @@ use crate::number::{Interval, Ratio};
 use crate::problem::continuous::{Domain, Range};
 use crate::transport::Point;
 
-/// The ends of a variable's range, where they are finite. The lower is below the upper.
+/// The ends of a range, where they are finite.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Walls(pub Option<Ratio>, pub Option<Ratio>);
 
@@ -41,18 +41,25 @@ pub struct Slice {
     held: Vec<Option<Ratio>>,
     /// For each variable, its range.
     pub walls: Vec<Walls>,
+    /// The variables that take only some values in their range, with those values.
+    labels: Vec<(usize, Vec<Ratio>)>,
 }
 
 impl Slice {
     fn holding(domain: &Domain, mut held: Vec<Option<Ratio>>) -> Slice {
-        let mut walls = Vec::new();
+        let (mut walls, mut labels) = (Vec::new(), Vec::new());
         for (value, range) in held.iter_mut().zip(&domain.ranges).filter(|(value, _)| value.is_none()) {
             match (range.lower().finite().cloned(), range.upper().finite().cloned()) {
                 (Some(lower), Some(upper)) if lower == upper => *value = Some(lower),
-                (lower, upper) => walls.push(Walls(lower, upper)),
+                (lower, upper) => {
+                    if let Range::Labels(values) = range {
+                        labels.push((walls.len(), values.clone()));
+                    }
+                    walls.push(Walls(lower, upper));
+                }
             }
         }
-        Slice { held, walls }
+        Slice { held, walls, labels }
     }
 
     /// All that a point can reach without changing a fixed coordinate.
@@ -68,6 +75,24 @@ impl Slice {
             Range::Interval { .. } => vec![None],
         });
         choices.multi_cartesian_product().map(|held| Slice::holding(domain, held)).collect()
+    }
+
+    /// Each way to give the labelled variables their values.
+    pub fn labelings(&self) -> impl Iterator<Item = Vec<(usize, Ratio)>> {
+        self.labels
+            .iter()
+            .map(|(variable, labels)| labels.iter().map(|label| (*variable, label.clone())))
+            .multi_cartesian_product()
+    }
+
+    /// The part of the slice on which the labelled variables are held at their values.
+    pub fn labelled(&self, labeling: &[(usize, Ratio)]) -> Slice {
+        let (mut held, mut walls, axes) = (self.held.clone(), self.walls.clone(), self.axes().collect_vec());
+        for (variable, label) in labeling.iter().rev() {
+            held[axes[*variable]] = Some(label.clone());
+            walls.remove(*variable);
+        }
+        Slice { held, walls, labels: Vec::new() }
     }
 
     /// The slice with more coordinates, each between −1 and 1.
@@ -129,7 +154,12 @@ impl Slice {
 
     /// The nearest point of the slice.
     pub fn clamp(&self, variables: Vec<Ratio>) -> Vec<Ratio> {
-        variables.into_iter().zip(&self.walls).map(|(value, walls)| walls.clamp(value)).collect()
+        let mut nearest = variables.into_iter().zip(&self.walls).map(|(value, walls)| walls.clamp(value)).collect_vec();
+        for (variable, labels) in &self.labels {
+            let label = labels.iter().min_by_key(|&label| (label - &nearest[*variable]).abs());
+            nearest[*variable] = label.cloned().unwrap_or_default();
+        }
+        nearest
     }
 
     /// A direction without its components that run into a wall.

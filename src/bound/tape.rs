@@ -177,6 +177,11 @@ impl Tape {
 
     /// An enclosure of the values on a box.
     pub fn range(&self, variable: impl Fn(usize) -> Interval) -> Interval {
+        known(self.ranges(variable)[self.steps.len() - 1])
+    }
+
+    /// The same for each step.
+    pub fn ranges(&self, variable: impl Fn(usize) -> Interval) -> Vec<Interval> {
         let mut values: Vec<Interval> = Vec::with_capacity(self.steps.len());
         for step in &self.steps {
             values.push(match *step {
@@ -188,7 +193,7 @@ impl Tape {
                 Step::Max(a, b) => values[a].max(values[b]),
             });
         }
-        known(values[values.len() - 1])
+        values
     }
 
     /// The model on the box `center + spread`, by first-order Taylor arithmetic.
@@ -290,6 +295,9 @@ impl Expansion {
             return Expansion::linear([(Interval::ONE, winner), (Interval::ZERO, winner)], range);
         }
         let half = Interval::point(0.5);
+        if range.width() < lead.magnitude() / 2.0 {
+            return Expansion::flat(a, b, range);
+        }
         Expansion { remainder: lead.abs() * half, ..Expansion::linear([(half, a), (half, b)], range) }
     }
 }

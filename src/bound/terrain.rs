@@ -33,8 +33,23 @@ impl Terrain {
 
     /// A function of the coordinates, once it is shown to be defined on the slice.
     pub(super) fn new(function: &Expr, slice: Slice, work: &mut u64) -> Result<Rc<Terrain>, Undefined> {
-        let function = check_defined(function, &slice, work)?;
-        let pieces = split_from_below(&function, &slice, work);
+        let (restricted, mut pieces) = (slice.restrict(function), Vec::new());
+        for labeling in slice.labelings() {
+            check_defined(function, &slice.labelled(&labeling), work)?;
+            // A label that can change stays a variable, so that its move is charged, and two guards pin it.
+            let (mut variables, mut pins) =
+                ((0..slice.dimension()).map(Expr::coordinate).collect::<Vec<_>>(), Vec::new());
+            for (variable, label) in &labeling {
+                let excess = Formula::variable(*variable).minus(&label.clone().into());
+                pins.extend([excess.negated(), excess].map(Rc::new));
+                variables[*variable] = label.into();
+            }
+            let function = if labeling.is_empty() { restricted.clone() } else { restricted.substitute(&variables) };
+            for mut piece in split_from_below(&function, &slice, work) {
+                piece.cell.guards.extend(pins.iter().cloned());
+                pieces.push(piece);
+            }
+        }
         Ok(Terrain::of_pieces(slice, pieces))
     }
 
@@ -51,9 +66,9 @@ impl Terrain {
         exact::work(penalty, self.slice.dimension(), walls + piece.cell.guards.len(), has_form)
     }
 
-    /// The work that all the pieces take in exact arithmetic, if all can be bounded so.
-    pub fn exact_work(&self, penalty: &Penalty) -> Option<u64> {
-        self.pieces.iter().map(|piece| self.exact_work_of(piece, penalty)).sum()
+    /// The same for each piece.
+    pub fn exact_works(&self, penalty: &Penalty) -> impl Iterator<Item = Option<u64>> {
+        self.pieces.iter().map(|piece| self.exact_work_of(piece, penalty))
     }
 
     pub fn is_piecewise_affine(&self) -> bool {

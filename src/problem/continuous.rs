@@ -208,12 +208,21 @@ impl Domain {
 
     /// Says what is wrong with a choice of fixed coordinates.
     pub(crate) fn admit_fixed(&self, fixed: &[usize]) -> Result<(), String> {
-        if let Some(axis) = fixed.iter().find(|&&axis| axis >= self.dimension()) {
-            return Err(format!("the fixed coordinate x{axis} is not in the domain"));
+        match fixed.iter().find(|&&axis| axis >= self.dimension()) {
+            Some(axis) => Err(format!("the fixed coordinate x{axis} is not in the domain")),
+            None => Ok(()),
         }
+    }
+
+    /// Says what keeps a function from having derivatives along the coordinates that are not fixed.
+    pub(crate) fn admit_derivative(&self, function: &Expr, fixed: &[usize]) -> Result<(), String> {
+        self.admit(function)?;
+        self.admit_fixed(fixed)?;
         let mut ranges = self.ranges.iter().enumerate();
         match ranges.find(|(axis, range)| matches!(range, Range::Labels(_)) && !fixed.contains(axis)) {
-            Some((_, labels)) => Err(format!("the coordinate with the labels {labels} must be fixed")),
+            Some((_, labels)) => {
+                Err(format!("the coordinate with the labels {labels} must be fixed for a Lipschitz constant"))
+            }
             None => Ok(()),
         }
     }

@@ -158,14 +158,14 @@ impl Surveyed for Envelope {
 
 impl Surveyed for Lipschitz {
     fn survey(&self, work: &mut u64) -> Result<Survey, Obstacle> {
-        self.domain.admit(&self.function).and(self.domain.admit_fixed(&self.fixed))?;
+        self.domain.admit_derivative(&self.function, &self.fixed)?;
         Survey::of_slopes(&self.function, &self.domain, self.norm, &self.fixed, work)
     }
 }
 
 impl Surveyed for Smoothness {
     fn survey(&self, work: &mut u64) -> Result<Survey, Obstacle> {
-        self.domain.admit(&self.function).and(self.domain.admit_fixed(&self.fixed))?;
+        self.domain.admit_derivative(&self.function, &self.fixed)?;
         Survey::of_curvatures(&self.function, &self.domain, self.norm, &self.fixed, work)
     }
 }

@@ -108,7 +108,7 @@ impl ContinuousProblem {
 }
 
 impl Checkable for ContinuousProblem {
-    const KIND: &'static str = "continuous";
+    const KIND: &'static str = "continuous-worst-case";
     type Proof = ContinuousProof;
 
     fn check(&self, proof: &ContinuousProof) -> Result<Real, Rejection> {

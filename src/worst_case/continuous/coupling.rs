@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::multiplier::{Atom, Search};
-use crate::bound::{Ray, Spot, along};
+use crate::bound::{Landscape, Ray, Spot, along};
 use crate::certificate::continuous::{ContinuousProof, Escape, Move};
-use crate::number::{Extended, Ratio};
+use crate::number::{Extended, Ratio, ratio};
 use crate::problem::continuous::ContinuousProblem;
 use crate::transport::Point;
 
@@ -18,7 +18,7 @@ struct Stop {
 }
 
 /// The variables at the end of a move. Those found in floats become short fractions where rounding hid one.
-pub fn destination(landscape: &crate::bound::Landscape, spot: &Spot) -> Vec<Ratio> {
+pub fn destination(landscape: &Landscape, spot: &Spot) -> Vec<Ratio> {
     if spot.piece.is_none() {
         return landscape.end_of(&spot.offset);
     }
@@ -31,7 +31,7 @@ fn short_fraction(value: f64) -> Option<Ratio> {
     let (mut rest, mut numerators, mut denominators) = (value, (0.0, 1.0), (1.0, 0.0));
     while denominators.1 <= 1e6 && value.abs() < 1e9 {
         if denominators.1 > 0.0 && (numerators.1 / denominators.1 - value).abs() <= 2e-15 * value.abs() {
-            return Some(crate::number::ratio(numerators.1 as i64, denominators.1 as i64));
+            return Some(ratio(numerators.1 as i64, denominators.1 as i64));
         }
         let whole = rest.floor();
         numerators = (numerators.1, whole * numerators.1 + numerators.0);
@@ -135,7 +135,7 @@ fn within_radius(problem: &ContinuousProblem, search: &Search) -> Vec<Move> {
 }
 
 /// The moves to an explicit distribution, and the proof of the search's bounds.
-pub fn realize(problem: &ContinuousProblem, search: &Search) -> (Vec<Move>, ContinuousProof) {
+pub fn realize(problem: &ContinuousProblem, search: &Search, exact: bool) -> (Vec<Move>, ContinuousProof) {
     let dual = search.dual.as_ref().filter(|_| !search.is_infinite());
     let proof = |moves, escape| ContinuousProof {
         moves,
@@ -144,7 +144,7 @@ pub fn realize(problem: &ContinuousProblem, search: &Search) -> (Vec<Move>, Cont
         ceilings: dual.map(|dual| {
             search.atoms.iter().zip(&dual.bounds).map(|(atom, bound)| &atom.landscape.level + bound).collect()
         }),
-        exact: search.exact,
+        exact,
     };
     if search.penalty.is_cap() {
         let moves = within_radius(problem, search);

@@ -95,9 +95,11 @@ fn arithmetics<'a>(
     accuracy: &Accuracy,
     wants_exact: bool,
 ) -> Vec<bool> {
-    let Some(work) = terrains.clone().map(|terrain| terrain.exact_work(penalty)).sum::<Option<u64>>() else {
+    let works = terrains.clone().flat_map(|terrain| terrain.exact_works(penalty)).collect_vec();
+    let (work, wants_exact) = (works.iter().flatten().sum::<u64>(), wants_exact && works.iter().all(Option::is_some));
+    if work == 0 {
         return vec![false];
-    };
+    }
     let is_delicate = terrains.clone().any(|terrain| !terrain.slice.is_bounded() && !terrain.is_piecewise_affine());
     if work
         <= if wants_exact {
@@ -160,10 +162,10 @@ impl ContinuousProblem {
             } else {
                 accuracy.budget
             };
-            let mut search = Search::new(atoms.collect(), &penalty, Accuracy { budget, ..*accuracy }, exact, work);
+            let mut search = Search::new(atoms.collect(), &penalty, Accuracy { budget, ..*accuracy }, work);
             search.run(self.first_multiplier(&penalty));
             work = search.work;
-            let solution = self.conclude(&search, &mut atlas, &nominal)?;
+            let solution = self.conclude(&search, exact, &mut atlas, &nominal)?;
             if solution.shortfall.is_none()
                 || best.as_ref().is_none_or(|best| solution.gain.width() < best.gain.width())
             {
@@ -224,8 +226,14 @@ impl ContinuousProblem {
         worth / penalty.budget.upper().finite().unwrap_or(&Ratio::ONE)
     }
 
-    fn conclude(&self, search: &Search, atlas: &mut Atlas, nominal: &Real) -> Result<ContinuousSolution, SolveError> {
-        let (moves, proof) = coupling::realize(self, search);
+    fn conclude(
+        &self,
+        search: &Search,
+        exact: bool,
+        atlas: &mut Atlas,
+        nominal: &Real,
+    ) -> Result<ContinuousSolution, SolveError> {
+        let (moves, proof) = coupling::realize(self, search, exact);
         let lower = self.attained(&proof, atlas, search.penalty)?;
         let value = Real::between(lower.max(nominal.lower().clone()), self.dual_value(&proof, search.penalty));
         if !value.is_defined() {

@@ -55,10 +55,18 @@ struct Trial {
     spent: Option<f64>,
 }
 
+/// How a multiplier was chosen.
+enum Step {
+    Secant,
+    CuttingPlane,
+    Bisection,
+}
+
 pub struct Search<'a> {
     pub atoms: Vec<Atom>,
     pub penalty: &'a Penalty,
     pub accuracy: Accuracy,
+    /// Whether every piece is bounded in rational arithmetic.
     pub exact: bool,
     budget: Ratio,
     pub plans: Vec<Plan>,
@@ -76,7 +84,8 @@ fn exactly(value: f64) -> Ratio {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(atoms: Vec<Atom>, penalty: &'a Penalty, accuracy: Accuracy, exact: bool, work: u64) -> Search<'a> {
+    pub fn new(atoms: Vec<Atom>, penalty: &'a Penalty, accuracy: Accuracy, work: u64) -> Search<'a> {
+        let exact = atoms.iter().all(|atom| atom.landscape.is_exact());
         let rest = Plan {
             spots: atoms.iter().map(|atom| atom.landscape.rest()).collect(),
             cost: Ratio::ZERO,
@@ -115,13 +124,14 @@ impl<'a> Search<'a> {
     pub fn run(&mut self, first: Ratio) {
         let finest = (self.accuracy.tolerance / 5.0).max(1e-16);
         let mut multiplier = if self.exact { first.simplified(3) } else { first.round_up(24) };
-        let (mut idle, mut polished, mut may_guess) = (0, 0, true);
+        let (mut idle, mut polished, mut step) = (0, 0, Step::Secant);
         for _ in 0..MAX_ROUNDS {
             let before = self.gap();
             let slack = (before * before / 16.0).min(if self.penalty.is_cap() { before / 64.0 } else { 1.0 }).min(0.01);
             self.try_multiplier(multiplier, if slack < 8.0 * finest { finest } else { slack });
             let gap = self.gap();
-            idle = if gap < 0.9 * before { 0 } else { idle + 1 };
+
+            idle = if gap < 0.999 * before { 0 } else { idle + 1 };
             polished += usize::from(gap <= 0.8 * self.accuracy.tolerance);
             let is_polished = polished > if self.exact && gap > 1e-30 { POLISHING } else { 0 };
             let is_idle = idle
@@ -139,9 +149,17 @@ impl<'a> Search<'a> {
                 self.shortfall = self.shortfall.max(Some(Shortfall::Budget));
                 return;
             }
-            let guess = self.secant().filter(|_| (may_guess || gap < before / 8.0) && polished % 2 == 0);
-            may_guess = guess.is_none();
-            multiplier = guess.unwrap_or_else(|| self.cutting_plane());
+            let is_quick = |factor: f64| gap < before / factor;
+            let guess = match step {
+                _ if polished % 2 == 1 => None,
+                Step::Secant if is_quick(4.0) || self.trials.len() <= 2 => {
+                    self.secant().map(|guess| (Step::Secant, guess))
+                }
+                Step::CuttingPlane if is_quick(2.0) || polished > 0 => self.secant().map(|guess| (Step::Secant, guess)),
+                Step::CuttingPlane | Step::Bisection => self.bisection().map(|guess| (Step::Bisection, guess)),
+                Step::Secant => None,
+            };
+            (step, multiplier) = guess.unwrap_or_else(|| (Step::CuttingPlane, self.cutting_plane()));
         }
     }
 
@@ -259,6 +277,21 @@ impl<'a> Search<'a> {
             .then(|| if self.exact { guess.simplified(40) } else { guess.round_up(48) })
     }
 
+    /// The geometric middle of the multipliers that overspent and those that did not, while they are far apart.
+    fn bisection(&self) -> Option<Ratio> {
+        let is_within = |trial: &&Trial| trial.spent.is_some_and(|spent| spent <= 1.0);
+        let high = self.trials.iter().filter(is_within).map(|trial| &trial.multiplier).min()?;
+        let low = self
+            .trials
+            .iter()
+            .filter(|trial| !is_within(trial))
+            .map(|trial| &trial.multiplier)
+            .max()?
+            .max(&self.mixture.slope);
+        (low.is_positive() && *high > low * 16)
+            .then(|| Ratio::dyadic(1, (high.magnitude() + low.magnitude()).div_euclid(2)))
+    }
+
     /// The slope of the best mixture, kept above the multipliers that gave no bound.
     fn cutting_plane(&self) -> Ratio {
         let slope = &self.mixture.slope;
@@ -274,7 +307,10 @@ impl<'a> Search<'a> {
         };
         let Some(failed) = self.failed() else { return next };
         let failures = self.trials.iter().rev().take_while(|trial| trial.spent.is_none()).count();
-        if next > *failed && failures < 2 {
+        // Below them a multiplier gives no bound either, but every other round it may raise the lower one.
+        let is_near = |trial: &Trial| (&trial.multiplier - &next).abs() <= &next * exactly(self.accuracy.tolerance);
+        let is_probe = !self.exact && failures == 0 && !self.trials.iter().any(is_near);
+        if (next > *failed && failures < 2) || is_probe {
             return next;
         }
         let bounded = self.trials.iter().filter(|trial| trial.spent.is_some()).map(|trial| &trial.multiplier);

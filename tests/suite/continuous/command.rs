@@ -1,1 +1,78 @@
-//! Command.
+//! `solve` without `--support`.
+
+use serde_json::Value;
+
+use super::number;
+use crate::program::{Folder, Output};
+
+fn solve(folder: &Folder, loss: &str, flags: &str) -> Output {
+    let arguments = ["solve", "sample.csv", "--json", "--loss", loss].into_iter().chain(flags.split(' '));
+    folder.run(&arguments.collect::<Vec<_>>())
+}
+
+fn sample(text: &str) -> Folder {
+    Folder::with(&[("sample.csv", text)])
+}
+
+fn ends(answer: &Value) -> (f64, f64) {
+    let end = |key: &str| if answer[key] == "inf" { f64::INFINITY } else { answer[key].as_f64().unwrap() };
+    (end("lower"), end("upper"))
+}
+
+#[test]
+fn known_values_are_enclosed_and_their_certificates_verify() {
+    for [atoms, loss, flags, value] in [
+        ["x\n0\n", "relu(x - 1)", "--radius 1/2", "1/2"],
+        ["x\n0\n", "relu(x - 1)", "--radius 1/2 --domain x=[-3,3]", "1/3"],
+        ["x\n0\n", "x^2", "--radius 1/10", "inf"],
+        ["x\n0\n1\n", "x^2", "--radius 1 --order 2", "3/2 + sqrt(2)"],
+        ["x,y\n0,0\n", "3*x + 4*y", "--radius 1/10 --order 2 --norm max", "7/10"],
+        ["x,y\n0,0\n", "3*x + 4*y", "--radius 1/10 --order 3 --norm l1", "2/5"],
+        ["x,y\n0,1\n1,1\n", "(y - 2*x)^2", "--radius 1/4 --order 2 --fixed y", "9/4"],
+        ["x,y\n1,-1\n", "huber(y - x, 1)", "--radius 1/8 --order 2 --norm max --domain x=[0,1]", "13/8"],
+        ["x,y\n0,0\n", "abs(y - clamp(x, 0, 1))", "--radius 2 --norm max", "3"],
+        ["x\n0\n", "relu(1 - 1000000 * abs(x - 0.123456))", "--radius 1 --domain x=[-1,1]", "1"],
+        ["x\n0\n2\n", "sin(x)", "--radius 1 --order inf", "(1 + sin(1)) / 2"],
+    ] {
+        let folder = sample(atoms);
+        let answer = solve(&folder, loss, &format!("{flags} --certificate proof.json")).json();
+        let ((lower, upper), value) = (ends(&answer), number(value).to_f64());
+        assert!(lower <= value && value <= upper && upper <= lower * (1.0 + 1e-6), "{loss}: {answer}");
+        assert_eq!(answer["too_wide"], Value::Null);
+        assert_eq!(folder.run(&["verify", "proof.json"]).code, 0, "{loss}");
+    }
+}
+
+#[test]
+fn the_distribution_and_the_curve_are_written() {
+    let folder = sample("x\n0\n");
+    let flags = "--radius 1/2 --domain x=[-3,3] --distribution worst.csv --curve curve.csv";
+    assert_eq!(solve(&folder, "relu(x - 1)", flags).json()["exact"], "1/3");
+    assert_eq!(folder.read("worst.csv"), "x,weight\n0,5/6\n3,1/6\n");
+    let curve = folder.read("curve.csv");
+    assert!(curve.lines().count() == 22 && curve.lines().any(|line| line.starts_with("0.3,0.2,")), "{curve}");
+}
+
+#[test]
+fn a_wide_enclosure_comes_with_its_reason() {
+    let output = solve(&sample("x\n0\n"), "sin(x)", "--radius 1 --order 3 --tolerance 1e-25");
+    let (lower, upper) = ends(&output.json());
+    assert!(lower <= 1f64.sin() && 1f64.sin() <= upper && upper - lower < 1e-9, "{output:?}");
+    assert!(output.stderr.contains("wider than the tolerance") && output.json()["too_wide"].is_string());
+}
+
+#[test]
+fn bad_input_is_refused_with_its_cause() {
+    let folder = sample("x\n1\n2\n");
+    for [loss, flags, cause] in [
+        ["sqrt(x)", "--domain x=[-1,4]", "the loss is undefined at x = -1"],
+        ["x", "--domain x=[0,1]", "sample.csv, line 3: x = 2 is outside the domain [0, 1]"],
+        ["x", "--domain y=[0,1]", "there is no coordinate `y`"],
+        ["x", "--domain x=(0,3]", "leaves out a finite end"],
+        ["x", "--domain x=[3,0]", "is empty"],
+        ["x", "--domain [0,3]", "write a coordinate and its range"],
+        ["x", "--domain x=[0,3] --domain x=[0,4]", "already has a range"],
+    ] {
+        solve(&folder, loss, &format!("--radius 1 {flags}")).assert_refused(cause);
+    }
+}
