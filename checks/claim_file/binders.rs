@@ -116,8 +116,10 @@ impl Evaluator<'_, '_> {
         if radius == Real::ZERO {
             self.degenerate = true;
             return self.statistic(Binder::Mean, function, &sample);
-        } else if radius.is_infinite() {
+        } else if radius.is_infinite() && self.file.fixed.is_empty() {
             return self.over_domain(Binder::Maximum, function);
+        } else if radius.is_infinite() {
+            return Err(undefined("an infinite radius would pay for moving a fixed coordinate"));
         }
         let Peeled { factor, core, shift } = self.peel(function)?;
         let nominal = self.statistic(Binder::Mean, &core, &sample)?;

@@ -7,7 +7,7 @@ use super::line::{Line, is_proved};
 use super::variable::Assignment;
 use crate::checks::oracle::{Oracle, Source};
 use crate::checks::{Comparison, Judgement, Outcome, Relation, Stop};
-use crate::number::Ratio;
+use crate::number::{Ratio, Real, ratio};
 use crate::solver::Accuracy;
 
 /// A remainder is a small difference of large terms, so it needs narrower enclosures than a tie.
@@ -73,9 +73,9 @@ impl Gauge<'_> {
 
     fn measure(&self, evaluator: &mut Evaluator) -> Outcome<Need> {
         let file = &self.line.file;
-        for hypothesis in self.line.hypotheses.iter().filter(|index| file.inputs_of_hypothesis(**index).1.is_empty()) {
-            if !is_proved(&evaluator.compare(&file.hypotheses[*hypothesis])?) {
-                return Err(Stop::Unmet(file.hypotheses[*hypothesis].to_string()));
+        for hypothesis in self.line.assumed().filter(|hypothesis| file.inputs_of(hypothesis).1.is_empty()) {
+            if !is_proved(&evaluator.compare(hypothesis)?) {
+                return Err(Stop::Unmet(hypothesis.to_string()));
             }
         }
         let (mut best, mut impossible) = (None::<Need>, true);
@@ -107,7 +107,7 @@ impl Gauge<'_> {
     fn patterns(&self) -> Vec<Vec<Lean>> {
         const MOST_MIXED: usize = 4;
         let file = &self.line.file;
-        let assumed = self.line.hypotheses.iter().flat_map(|index| file.inputs_of_hypothesis(*index).1).collect_vec();
+        let assumed = self.line.assumed().flat_map(|hypothesis| file.inputs_of(hypothesis).1).collect_vec();
         let leans = |constant: &usize| match assumed.contains(constant) {
             true if self.line.constants.len() > MOST_MIXED => vec![Lean::Small],
             false if self.line.constants.len() > MOST_MIXED => vec![Lean::Large],
@@ -130,8 +130,8 @@ impl Gauge<'_> {
             };
         }
         evaluator.set_constants(constants);
-        for hypothesis in &self.line.hypotheses {
-            if !is_proved(&evaluator.compare(&file.hypotheses[*hypothesis])?) {
+        for hypothesis in self.line.assumed() {
+            if !is_proved(&evaluator.compare(hypothesis)?) {
                 return Ok(None);
             }
         }
@@ -176,16 +176,13 @@ fn judge(sides: &Option<Comparison>) -> Judgement {
     sides.as_ref().map_or(Judgement::Holds, Comparison::judge)
 }
 
-/// Whether a violation is smaller at the more lenient constants, so that still more lenient ones might end it.
+/// Whether a violation is clearly smaller at the more lenient constants, so that still more lenient ones might end it.
 fn eases(strict: &Comparison, lenient: &Comparison) -> bool {
-    let [before, after] = [strict, lenient].map(|sides| (&sides.left - &sides.right).abs());
-    before.is_finite()
-        && !before.is_at_most(&after)
-        && (strict.left != lenient.left || strict.right != lenient.right)
-        && {
-            // A constant that leans toward zero has next to nothing left to give.
-            let (before, after) = (before.to_f64(), after.to_f64());
-            before - after > 1e-9 * after
-                || (&lenient.left - &strict.left).abs().max((&lenient.right - &strict.right).abs()).to_f64() > 1.0
-        }
+    let relief = (&strict.left - &strict.right).abs() - (&lenient.left - &lenient.right).abs();
+    let has_moved =
+        |before: &Real, after: &Real| before != after && !(after - before).abs().is_below(ratio(1, 1_000_000));
+    // A constant that leans toward zero has next to nothing left to give, so its sides hardly move.
+    relief.is_finite()
+        && !relief.is_at_most(0)
+        && (has_moved(&strict.left, &lenient.left) || has_moved(&strict.right, &lenient.right))
 }

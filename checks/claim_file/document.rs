@@ -17,12 +17,12 @@ pub struct Entry<'a> {
     file: &'a str,
 }
 
-/// The text as TOML wants it: with no byte-order mark, one kind of line break, and straight quotes
-/// on a line that has only curly ones.
+/// The text as TOML wants it: with no byte-order mark, one kind of line break and of space, and
+/// straight quotes on a line that has only curly ones.
 pub fn straighten(text: &str) -> String {
     let line =
         |line: &str| if line.contains('"') { line.to_owned() } else { line.replace(['“', '”', '„'], "\"") };
-    text.trim_start_matches('\u{feff}').lines().map(|text| line(text) + "\n").collect()
+    text.trim_start_matches('\u{feff}').replace('\u{a0}', " ").lines().map(|text| line(text) + "\n").collect()
 }
 
 pub fn parse(file: &str) -> Result<DeTable<'_>, Fault> {

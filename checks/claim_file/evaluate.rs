@@ -15,7 +15,7 @@ use crate::checks::prober::FINE;
 use crate::expr::syntax::{Form, Syntax};
 use crate::expr::{Expr, Fault, Scope};
 use crate::number::{Extended, Ratio, Real};
-use crate::solver::Solvable;
+use crate::solver::{Accuracy, Solvable, SolveError};
 use crate::transport::{Distribution, Norm, Order};
 
 /// Why a term has no enclosure.
@@ -138,7 +138,12 @@ impl<'a, 'o> Evaluator<'a, 'o> {
         if let Some((_, value)) = self.solved.iter().find(|(known, _)| known.downcast_ref() == Some(&problem)) {
             return Ok(value.clone());
         }
-        let value = self.oracle.as_mut().map_or_else(|| Ok(unknown()), |oracle| oracle.optimum(&problem))?;
+        let is_refused = || matches!(problem.enclose(&Accuracy { budget: 0, ..FINE }), Err(SolveError::Invalid(_)));
+        let value = match self.oracle.as_mut().map_or_else(|| Ok(unknown()), |oracle| oracle.optimum(&problem)) {
+            // A user's function may lie past a solver's limits, which is no fault of the check.
+            Err(Stop::Broken(_)) if !self.is_replay() && is_refused() => return Err(Halt::OutOfReach),
+            outcome => outcome?,
+        };
         self.solved.push((Box::new(problem), value.clone()));
         Ok(value)
     }

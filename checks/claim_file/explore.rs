@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use rand::RngExt;
 
+use super::hypotheses;
 use super::line::Line;
-use super::shapes::{Shaper, Step};
-use super::variable::Assignment;
-use super::{hypotheses, variable::Value};
+use super::shapes::Shaper;
+use super::step::{REACH, Step, repeated};
+use super::variable::{Assignment, Value};
 use crate::checks::draw::Style;
 use crate::checks::property::Trial;
 use crate::checks::search::{Guide, Search};
@@ -25,6 +26,8 @@ const OVERHEAD: u64 = 40;
 const MAX_REPEATS: usize = 300;
 /// The work spent on replacing a degenerate counterexample, and on simplifying one.
 const AFTERTHOUGHT: u64 = 150_000;
+/// The bits in a step beyond which it is no longer doubled.
+const LONGEST_STEP: usize = 100;
 /// Scores this near zero are ties, from which no climb gains.
 const TIE: f64 = 1e-5;
 
@@ -87,7 +90,10 @@ impl Explorer<'_, '_> {
     /// Mends and evaluates an instance, and gives it back if a climb can start from it.
     fn offer(&mut self, assignment: Option<Assignment>) -> Outcome<Option<Climber>> {
         self.repeats += 1;
-        let Some(assignment) = assignment.and_then(|assignment| self.shaper.line.tidy(assignment)) else {
+        // Far out, an exponential overflows and a wave blurs, so fewer instances are spent there.
+        let stays_near = self.shaper.line.file.is_transcendental && self.shaper.rng.random_ratio(7, 8);
+        let largest = if stays_near { 6 } else { REACH };
+        let Some(assignment) = assignment.and_then(|assignment| self.shaper.line.tidy(assignment, largest)) else {
             return Ok(None);
         };
         let assignment = self.mended(assignment);
@@ -143,7 +149,9 @@ impl Explorer<'_, '_> {
             let gain = next.as_ref().map_or(-1.0, |next| next.score - climber.score);
             let gains = gain > climber.score.abs().min(1.0 + climber.score) / 50.0 + TIE;
             planned = match step {
-                Some(step) if gains => Some((repeated(step, 2), false)),
+                Some(step) if gains && step.iter().all(|(_, amount)| amount.size() < LONGEST_STEP) => {
+                    Some((repeated(step, 2), false))
+                }
                 Some(step) if gain < 0.0 && may_reverse => Some((repeated(step, -1), false)),
                 _ => None,
             };
@@ -191,13 +199,4 @@ impl Explorer<'_, '_> {
             }
         }
     }
-}
-
-/// A step taken a number of times, or backward.
-pub fn repeated(step: Step, times: i64) -> Step {
-    let repeat = |(dial, amount): (super::dial::Dial, crate::number::Ratio)| {
-        let amount = if dial.is_factor() { amount.pow(times) } else { amount * times };
-        (dial, amount)
-    };
-    step.into_iter().map(repeat).collect()
 }

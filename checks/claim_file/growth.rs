@@ -7,10 +7,11 @@ use rand::seq::IndexedRandom;
 
 use super::constants::{Gauge, LEAST, Lean, Need};
 use super::dial::{Dial, Motion};
-use super::explore::repeated;
+
 use super::hypotheses::conflict;
 use super::line::Line;
-use super::shapes::{Shaper, Step};
+use super::shapes::Shaper;
+use super::step::{Step, repeated};
 use super::variable::{Assignment, Value};
 use crate::checks::draw::Style;
 use crate::checks::{Evidence, Inline, Lab, Measurement, Outcome, Relation, Stop, Support, counted, two_digits};
@@ -23,7 +24,7 @@ const STAGES: i64 = 20;
 /// The fewest stages that must be resolved to call a growth steady.
 const FEWEST_STAGES: usize = 4;
 /// The drives tried from one instance.
-const DRIVES: usize = 6;
+const DRIVES: usize = 4;
 /// The instances tried under one choice of what is held fixed.
 const GROUP: u64 = 4;
 
@@ -55,14 +56,14 @@ pub fn measure(line: &Line, lab: &Lab) -> Outcome<Measurement> {
         sign => vec![super::sides::relation(sign)],
     };
     // Hypotheses on the constants are no bar to drawing an instance.
-    let plain = line.hypotheses.iter().copied().filter(|index| file.inputs_of_hypothesis(*index).1.is_empty());
+    let plain = line.hypotheses.iter().copied().filter(|index| file.inputs_of(&file.hypotheses[*index]).1.is_empty());
     let mut drawn = line.clone();
     drawn.hypotheses = plain.collect();
     let gauge = Gauge { line, measured: Vec::new(), relation: relations[0], work: 0 };
     let shaper = Shaper::new(&drawn, lab.rng(0));
     let mut driver =
         Driver { gauge, shaper, tested: 0, unresolved: 0, undefined: 0, drives: 0, zero_helps: false, largest: LEAST };
-    let (work, instances) = (line.work * lab.effort().pick(1, 10), lab.effort().pick(3000, 30_000));
+    let (work, instances) = (line.work * lab.effort().pick(2, 20), lab.effort().pick(3000, 30_000));
     for (round, held) in holdings.iter().cycle().enumerate() {
         if driver.gauge.work + driver.shaper.work > work || driver.tested > instances || round > instances {
             break;

@@ -44,8 +44,8 @@ impl ClaimFile {
         (variables.collect(), constants.collect())
     }
 
-    pub(super) fn inputs_of_hypothesis(&self, index: usize) -> (Vec<usize>, Vec<usize>) {
-        self.inputs([&self.hypotheses[index].left, &self.hypotheses[index].right])
+    pub(super) fn inputs_of(&self, relation: &syntax::Comparison) -> (Vec<usize>, Vec<usize>) {
+        self.inputs([&relation.left, &relation.right])
     }
 }
 
@@ -63,6 +63,10 @@ impl Line {
 
     pub fn relation(&self) -> &syntax::Comparison {
         &self.file.lines[self.index].1
+    }
+
+    pub fn assumed(&self) -> impl Iterator<Item = &syntax::Comparison> {
+        self.hypotheses.iter().map(|index| &self.file.hypotheses[*index])
     }
 
     pub fn search(self) -> ForAll {
@@ -84,7 +88,7 @@ impl Property for Line {
         case.spend(OVERHEAD);
         let assignment = self.read(case)?;
         let mut evaluator = Evaluator::new(&self.file, &assignment, Some(&mut case.oracle));
-        for hypothesis in self.hypotheses.iter().map(|index| &self.file.hypotheses[*index]) {
+        for hypothesis in self.assumed() {
             if !is_proved(&evaluator.finely(|evaluator| evaluator.compare(hypothesis))?) {
                 return Err(Stop::Unmet(hypothesis.to_string()));
             }

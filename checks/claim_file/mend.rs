@@ -13,6 +13,7 @@ use super::variable::Assignment;
 use crate::checks::oracle::{Oracle, Source};
 use crate::checks::prober::FINE;
 use crate::checks::{Comparison, Relation};
+use crate::expr::syntax::Comparison as Written;
 use crate::number::{Ratio, ratio};
 
 /// How many dials are tried on one hypothesis.
@@ -54,19 +55,19 @@ fn slack(comparison: &Comparison) -> Option<Ratio> {
     Some(if matches!(comparison.relation, Relation::AtLeast | Relation::Above) { -excess } else { excess })
 }
 
-impl Shaper<'_> {
-    fn compare(&mut self, assignment: &Assignment, hypothesis: usize) -> Option<Comparison> {
+impl<'a> Shaper<'a> {
+    fn compare(&mut self, assignment: &Assignment, hypothesis: &Written) -> Option<Comparison> {
         const OVERHEAD: u64 = 10;
         let file = &self.line.file;
         let mut oracle = Oracle::new(Source::Solver { accuracy: FINE, cross_check: false });
-        let comparison = Evaluator::new(file, assignment, Some(&mut oracle)).compare(&file.hypotheses[hypothesis]);
+        let comparison = Evaluator::new(file, assignment, Some(&mut oracle)).compare(hypothesis);
         self.work += oracle.work + OVERHEAD;
         comparison.ok()
     }
 
     /// The first hypothesis that is not proved, with its sides if they are defined.
-    pub fn first_unmet(&mut self, assignment: &Assignment) -> Option<(usize, Option<Comparison>)> {
-        let mut all = self.line.hypotheses.iter().map(|index| (*index, self.compare(assignment, *index)));
+    pub fn first_unmet(&mut self, assignment: &Assignment) -> Option<(&'a Written, Option<Comparison>)> {
+        let mut all = self.line.assumed().map(|hypothesis| (hypothesis, self.compare(assignment, hypothesis)));
         all.find(|(_, comparison)| !comparison.as_ref().is_some_and(is_proved))
     }
 
@@ -80,17 +81,17 @@ impl Shaper<'_> {
         assignment
     }
 
-    /// An instance on which a hypothesis only just holds.
-    pub fn tighten(&mut self, assignment: &Assignment, hypothesis: usize) -> Option<Assignment> {
+    /// An instance on which a relation only just holds.
+    pub fn tighten(&mut self, assignment: &Assignment, hypothesis: &Written) -> Option<Assignment> {
         let comparison = self.compare(assignment, hypothesis)?;
         self.meet(assignment, hypothesis, &comparison)
     }
 
-    fn meet(&mut self, assignment: &Assignment, hypothesis: usize, start: &Comparison) -> Option<Assignment> {
+    fn meet(&mut self, assignment: &Assignment, hypothesis: &Written, start: &Comparison) -> Option<Assignment> {
         let file = &self.line.file;
-        let (variables, _) = file.inputs_of_hypothesis(hypothesis);
-        let earlier = self.line.hypotheses.iter().take_while(|other| **other != hypothesis);
-        let settled: Vec<usize> = earlier.flat_map(|other| file.inputs_of_hypothesis(*other).0).collect();
+        let (variables, _) = file.inputs_of(hypothesis);
+        let earlier = self.line.assumed().take_while(|other| *other != hypothesis);
+        let settled: Vec<usize> = earlier.flat_map(|other| file.inputs_of(other).0).collect();
         // Mostly, a dial that changes a whole variable comes first, and one that spares earlier hypotheses.
         let mut dials = Vec::new();
         for variable in variables.into_iter().filter(|variable| self.free.contains(variable)) {
@@ -109,7 +110,7 @@ impl Shaper<'_> {
     fn solve(
         &mut self,
         assignment: &Assignment,
-        hypothesis: usize,
+        hypothesis: &Written,
         start: &Comparison,
         dial: &Dial,
     ) -> Option<Assignment> {

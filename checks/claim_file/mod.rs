@@ -24,6 +24,7 @@ mod dial;
 mod explore;
 mod mend;
 mod shapes;
+mod step;
 
 // What is said beyond a counterexample.
 mod constants;
@@ -47,7 +48,7 @@ use crate::transport::Norm;
 pub const MAX_BYTES: usize = 100_000;
 
 /// The work of one file's searches at quick effort, in the units of [`crate::solver::Accuracy::budget`].
-const WORK: u64 = 4_000_000;
+const WORK: u64 = 5_000_000;
 
 /// A claim file in which every name is known, used, and of the right sort.
 ///
@@ -85,6 +86,10 @@ pub struct ClaimFile {
     names: BTreeMap<String, (Symbol, Range<usize>)>,
     /// The numbers written in the file, near which a claim tends to change its behavior.
     landmarks: Vec<Ratio>,
+    /// Relations between numbers at whose boundary a term changes its formula, as `abs(a - b)` does.
+    seams: Vec<Comparison>,
+    /// Whether it has an exponential or a wave, which the solvers cannot follow far out.
+    is_transcendental: bool,
 }
 
 /// What a name stands for, by its index among its kind.

@@ -11,7 +11,7 @@ use super::typing::Checker;
 use super::variable::{Values, Variable};
 use super::{ClaimFile, Constant, Definition, MAX_BYTES, Symbol};
 use crate::expr::syntax::{Form, Syntax};
-use crate::expr::{Expr, Fault};
+use crate::expr::{Builtin, Expr, Fault, Unary};
 use crate::number::Ratio;
 use crate::problem::continuous::Domain;
 use crate::transport::Norm;
@@ -46,7 +46,7 @@ pub fn read(id: &str, text: &str) -> Result<ClaimFile, Fault> {
     for (place, entry) in &entries {
         file.read_key(KEYS[*place], entry)?;
     }
-    Checker::check(&file)?;
+    file.seams = Checker::check(&file)?;
     file.survey();
     Ok(file)
 }
@@ -81,6 +81,8 @@ impl ClaimFile {
             lines: Vec::new(),
             names: BTreeMap::new(),
             landmarks: Vec::new(),
+            seams: Vec::new(),
+            is_transcendental: false,
         }
     }
 
@@ -92,7 +94,10 @@ impl ClaimFile {
             entries.iter().try_for_each(|entry| read(self, entry))
         };
         match key {
-            "title" => self.title = prose(entry.text("A bound on the worst case")?),
+            "title" => {
+                let title = prose(entry.text("A bound on the worst case")?);
+                self.title = if title.is_empty() { self.id.clone() } else { title };
+            }
             "source" => self.source = Some(prose(entry.text("Author (year), Lemma 2")?)),
             "norm" => self.norm = entry.text("l2")?.parse().map_err(|error| entry.fault(format!("{error}")))?,
             "domain" => each(entry.table("x = \"[0, 1]\"")?, Self::read_coordinate)?,
@@ -197,12 +202,12 @@ impl ClaimFile {
         if self.lines.is_empty() { Err(entry.fault("`claim` is empty")) } else { Ok(()) }
     }
 
-    /// Notes the numbers that are written in the file, and the variables that are orders.
+    /// Notes the numbers and functions that are written in the file, and the variables that are orders.
     fn survey(&mut self) {
         const MOST: usize = 12;
         let sides = self.relations().flat_map(|relation| [&relation.left, &relation.right]);
         let mut pending: Vec<&Syntax> = sides.chain(self.definitions.iter().map(|entry| &entry.term)).collect();
-        let (mut numbers, mut orders) = (Vec::new(), Vec::new());
+        let (mut numbers, mut orders, mut is_transcendental) = (Vec::new(), Vec::new(), false);
         while let Some(term) = pending.pop() {
             if let Form::Call(name, arguments) = &term.form
                 && let Some(Binder::Worst | Binder::Envelope | Binder::Wasserstein) =
@@ -210,11 +215,17 @@ impl ClaimFile {
             {
                 orders.extend(self.reach(arguments.last()));
             }
+            if let Form::Call(name, _) = &term.form
+                && let Some(Builtin::Unary(op)) = Builtin::named(name)
+            {
+                is_transcendental |= !matches!(op, Unary::Abs | Unary::Log);
+            }
             match written_number(term) {
                 Some(number) => numbers.extend([-&number, number]),
                 None => pending.extend(term.children()),
             }
         }
+        self.is_transcendental = is_transcendental;
         self.landmarks =
             numbers.into_iter().unique().sorted_by_key(|number| std::cmp::Reverse(number.size())).take(MOST).collect();
         for (index, variable) in self.variables.iter_mut().enumerate() {

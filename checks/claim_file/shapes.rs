@@ -1,16 +1,17 @@
-//! The hard shapes that an instance is bent into, and the small steps of a climb.
+//! Drafts of instances, and the hard shapes that they are bent into.
 
 use itertools::Itertools;
-use rand::seq::{IndexedMutRandom, IndexedRandom};
+use rand::seq::{IndexedMutRandom, IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use serde_json::Value as Tree;
 
-use super::dial::{Dial, Motion, within};
+use super::dial::within;
 use super::evaluate::Evaluator;
 use super::family::{MAX_PIECES, Shape};
 use super::line::Line;
-use super::mend::{secant, simple_near};
+use super::mend::secant;
+use super::step::shortened;
 use super::variable::{Assignment, Atom, MAX_ATOMS, Value, Values};
 use crate::checks::Case;
 use crate::checks::draw::{Drawer, Style};
@@ -20,9 +21,6 @@ use crate::expr::{Binary, Expr, Node, Scope, Unary};
 use crate::number::{Extended, Ratio, ratio};
 use crate::problem::continuous::Range as Coordinate;
 use crate::transport::Point;
-
-/// Some dials, each with the amount by which it is turned.
-pub type Step = Vec<(Dial, Ratio)>;
 
 /// A source of instances for one line.
 pub struct Shaper<'a> {
@@ -57,12 +55,15 @@ impl<'a> Shaper<'a> {
         Some(assignment)
     }
 
-    /// An instance with one variable bent into a hard shape, or one hypothesis made tight.
+    /// An instance with one variable bent into a hard shape, or moved to the boundary of a hypothesis or to a seam.
     pub fn bend(&mut self, assignment: &Assignment) -> Option<Assignment> {
-        if let Some(hypothesis) = self.line.hypotheses.choose(&mut self.rng)
-            && self.rng.random_ratio(1, 6)
-        {
-            return self.tighten(assignment, *hypothesis);
+        let boundary = match self.rng.random_range(0..8) {
+            0 => self.line.assumed().choose(&mut self.rng),
+            1 => self.line.file.seams.choose(&mut self.rng),
+            _ => None,
+        };
+        if let Some(boundary) = boundary {
+            return self.tighten(assignment, boundary);
         }
         let variable = *self.free.choose(&mut self.rng)?;
         let mut bent = assignment.clone();
@@ -78,7 +79,7 @@ impl<'a> Shaper<'a> {
         Some(bent)
     }
 
-    fn sign(&mut self) -> i64 {
+    pub fn sign(&mut self) -> i64 {
         if self.rng.random() { 1 } else { -1 }
     }
 
@@ -87,7 +88,7 @@ impl<'a> Shaper<'a> {
     }
 
     /// One of the instance's numbers, or of the file's.
-    fn familiar(&mut self, assignment: &Assignment) -> Option<Ratio> {
+    pub fn familiar(&mut self, assignment: &Assignment) -> Option<Ratio> {
         let own = assignment
             .iter()
             .filter_map(|value| if let Value::Number(number) = value { number.finite() } else { None });
@@ -242,45 +243,6 @@ impl<'a> Shaper<'a> {
         })?;
         Some(moved(&root).iter().map(shortened).collect())
     }
-
-    /// A small random change of one or two variables.
-    pub fn step(&mut self, assignment: &Assignment) -> Option<Step> {
-        let (dial, size) = (self.dial(assignment)?, Ratio::dyadic(1, self.rng.random_range(-6..=1_i32) as isize));
-        if !dial.is_factor() {
-            let amount = self.typical(assignment, &dial) * size * self.sign();
-            return Some(vec![(dial, amount)]);
-        }
-        let factor = (1 + 2 * size).pow(self.sign());
-        let partner = (0..self.rng.random_range(0..3)).find_map(|_| self.dial(assignment).filter(Dial::is_factor));
-        let partner =
-            partner.map(|partner| (partner, factor.pow(*[1, 1, -1, 2, -2].choose(&mut self.rng).unwrap_or(&1))));
-        Some([(dial, factor)].into_iter().chain(partner).collect())
-    }
-
-    pub fn dial(&mut self, assignment: &Assignment) -> Option<Dial> {
-        let variable = *self.free.choose(&mut self.rng)?;
-        let [whole, details] = self.line.file.dials(assignment, variable);
-        let is_detail = self.rng.random_range(0..3 * whole.len().max(1)) < details.len().min(2 * whole.len());
-        (if is_detail { details } else { whole }).choose(&mut self.rng).cloned()
-    }
-
-    /// The size of what an additive dial changes.
-    fn typical(&mut self, assignment: &Assignment, dial: &Dial) -> Ratio {
-        let size = match (&assignment[dial.variable], &dial.motion) {
-            (Value::Number(number), _) => number.finite().cloned(),
-            (Value::Function(shape), _) => shape
-                .halves
-                .iter()
-                .flatten()
-                .flatten()
-                .collect_vec()
-                .choose(&mut self.rng)
-                .map(|value| (*value).clone()),
-            (_, Motion::Move(..)) if self.rng.random() => self.familiar(assignment),
-            _ => None,
-        };
-        size.filter(|size| !size.is_zero()).map_or(Ratio::ONE, |size| Ratio::dyadic(1, size.magnitude()))
-    }
 }
 
 /// The terms inside a function at whose zeros it may change its character.
@@ -297,45 +259,4 @@ fn kinks(function: &Expr) -> Vec<Expr> {
         }
     }
     found
-}
-
-/// A number as it is if it is short, and otherwise to about five digits.
-fn shortened(value: &Ratio) -> Ratio {
-    if value.size() <= 40 { value.clone() } else { simple_near(value, &(value.abs() / 100_000)) }
-}
-
-impl Line {
-    /// The instance after a step; none if a value leaves its range.
-    pub fn take(&self, assignment: &Assignment, step: &Step) -> Option<Assignment> {
-        step.iter()
-            .try_fold(assignment.clone(), |assignment, (dial, amount)| dial.turn(&self.file, &assignment, amount))
-    }
-
-    /// The instance with long fractions shortened; none if a number is beyond the sizes that a climb covers.
-    pub fn tidy(&self, mut assignment: Assignment) -> Option<Assignment> {
-        const REACH: isize = 34;
-        let mut is_moderate = true;
-        let mut tidy = |value: &mut Ratio| {
-            is_moderate &= value.is_zero() || value.magnitude().abs() <= REACH;
-            *value = shortened(value);
-        };
-        for (variable, value) in self.file.variables.iter().zip(&mut assignment) {
-            match value {
-                Value::Number(Extended::Finite(number)) if let Some(range) = variable.range() => {
-                    tidy(number);
-                    *number = within(&range, number.clone())?;
-                }
-                Value::Function(shape) => shape.coefficients().for_each(&mut tidy),
-                Value::Law(atoms) => {
-                    for atom in atoms {
-                        let mut point = atom.point.clone();
-                        point.iter_mut().chain([&mut atom.weight]).for_each(&mut tidy);
-                        atom.point = self.file.place(&atom.point, |axis, _| point[axis].clone());
-                    }
-                }
-                _ => {}
-            }
-        }
-        is_moderate.then_some(assignment)
-    }
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::terms::{Binder, Signature, Sort};
 use super::variable::Values;
 use super::{ClaimFile, Symbol};
-use crate::expr::syntax::{Form, Syntax};
-use crate::expr::{Builtin, Fault, MAX_DEPTH};
+use crate::expr::syntax::{Comparison, Form, Operator, Sign, Syntax};
+use crate::expr::{Builtin, Fault, MAX_DEPTH, Unary};
 use crate::problem::continuous::Range;
 
 pub struct Checker<'a> {
@@ -18,12 +18,14 @@ pub struct Checker<'a> {
     /// How deep the term being checked lies, through definitions, and the deepest so far.
     depth: usize,
     deepest: usize,
+    seams: Vec<Comparison>,
 }
 
 impl<'a> Checker<'a> {
-    pub fn check(file: &'a ClaimFile) -> Result<(), Fault> {
+    /// Gives the file's seams.
+    pub fn check(file: &'a ClaimFile) -> Result<Vec<Comparison>, Fault> {
         let checked = vec![None; file.definitions.len()];
-        let mut checker = Checker { file, checked, open: Vec::new(), depth: 0, deepest: 0 };
+        let mut checker = Checker { file, checked, open: Vec::new(), depth: 0, deepest: 0, seams: Vec::new() };
         for index in 0..file.definitions.len() {
             checker.definition(index)?;
         }
@@ -36,7 +38,7 @@ impl<'a> Checker<'a> {
         match unused.min_by_key(|(_, (symbol, span))| (!matches!(symbol, Symbol::Definition(_)), span.start)) {
             Some((name, (_, span))) => Err(Fault::new(span, format!("`{name}` is unused"))
                 .hint("neither `claim` nor `assume` depends on it: remove it, or look for a slip in copying")),
-            None => Ok(()),
+            None => Ok(checker.seams),
         }
     }
 
@@ -90,7 +92,32 @@ impl<'a> Checker<'a> {
             _ => self.combined(term.children())?,
         };
         self.depth -= 1;
+        if sort == Sort::Number {
+            self.note_seam(term);
+        }
         Ok(sort)
+    }
+
+    fn note_seam(&mut self, term: &Syntax) {
+        const MOST: usize = 40;
+        let zero = Syntax { form: Form::Number(Box::default(), "0".to_owned()), span: 0..0 };
+        let (left, right) = match (&term.form, term.children()) {
+            (Form::Call(name, _), [u])
+                if matches!(Builtin::named(name), Some(Builtin::Unary(Unary::Abs) | Builtin::Relu)) =>
+            {
+                (u, &zero)
+            }
+            (Form::Call(name, _), [u, v, ..]) if Builtin::named(name).is_some() => (u, v),
+            (Form::Operation(Operator::Power, _), [u, _]) if matches!(u.form, Form::Operation(..)) => (u, &zero),
+            _ => return,
+        };
+        if self.seams.len() < MOST {
+            self.seams.extend([Sign::AtMost, Sign::AtLeast].map(|sign| Comparison {
+                left: left.clone(),
+                sign,
+                right: right.clone(),
+            }));
+        }
     }
 
     fn name(&mut self, name: &str, term: &Syntax) -> Result<Sort, Fault> {

@@ -41,6 +41,13 @@ impl Expr {
             (Unary::Exp | Unary::Cos, _) if u.is(0) => 1.into(),
             (Unary::Sin | Unary::Tanh, _) if u.is(0) => 0.into(),
             (Unary::Log, _) if u.is(1) => 0.into(),
+            // Written out, the logistic loss overflows long before its value is large.
+            (Unary::Log, Node::Binary(Binary::Add, one, power) | Node::Binary(Binary::Add, power, one))
+                if one.is(1)
+                    && let Node::Unary(Unary::Exp, exponent) = power.node() =>
+            {
+                exponent.softplus()
+            }
             _ => Expr::new(Node::Unary(op, u.clone())),
         }
     }

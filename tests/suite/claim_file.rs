@@ -104,6 +104,11 @@ fn instances_are_constructed_to_meet_equalities() {
 }
 
 #[test]
+fn a_narrow_violation_at_a_seam_is_found() {
+    assert_verdict("claim = 'abs(a^3 + b - 7) >= 1e-3'\nforall = { a = '[0, 10]', b = '(0, 0.01)' }", Verdict::Refuted);
+}
+
+#[test]
 fn hypotheses_are_found_needed_or_conflicting() {
     let needs = assert_verdict(&example("room-to-move"), Verdict::Supported);
     assert!(

@@ -82,6 +82,7 @@ fn folding_keeps_undefined_places_undefined() {
 #[test]
 fn printing_is_readable() {
     let printed = |text| parse(text).named(&NAMES).to_string();
+    assert_eq!(printed("log(1 + exp(x)) - log(exp(-y) + 1)"), "softplus(x) - softplus(-y)");
     assert_eq!(printed("(x) + (-3)*(y) + -0.5"), "x - 3 * y - 1/2");
     assert_eq!(printed("max(max(x,y),1)/(0.123*x*x)^(2/3)"), "max(x, y, 1)/(0.123 * x * x)^(2/3)");
     assert_eq!(Expr::parse("`net pay` * 2", &["net pay"]).unwrap().named(&["net pay"]).to_string(), "`net pay` * 2");
