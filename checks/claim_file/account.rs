@@ -6,6 +6,7 @@ use serde::Deserialize;
 use super::evaluate::Evaluator;
 use crate::certificate::Certificate;
 use crate::certificate::continuous::{Escape, Move};
+use crate::expr::Expr;
 use crate::expr::syntax::Syntax;
 use crate::number::{Ratio, Real};
 use crate::problem::continuous::ContinuousProblem;
@@ -19,6 +20,21 @@ fn place(point: &[Ratio]) -> String {
 }
 
 impl Evaluator<'_, '_> {
+    pub fn show(&mut self, name: impl ToString, value: impl ToString) {
+        if self.is_replay() && self.shown.iter().all(|(known, _)| *known != name.to_string()) {
+            self.shown.push((name.to_string(), value.to_string()));
+        }
+    }
+
+    pub fn show_term(&mut self, name: impl ToString, term: &Expr) {
+        if self.is_replay() && self.is_number(term) {
+            let value = self.value(term);
+            self.show(name, value);
+        } else if self.is_replay() && term.dimension() <= self.dimension() {
+            self.show(name, term.named(&self.file.coordinates));
+        }
+    }
+
     /// Shows a distribution with its weights summing to 1.
     pub fn show_law(&mut self, name: &Syntax, law: &Distribution) {
         if self.is_replay() {

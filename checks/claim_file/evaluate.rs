@@ -5,6 +5,7 @@
 //! envelope) takes a *slot*: an extra coordinate after the domain's own.
 
 use std::any::Any;
+use std::collections::BTreeMap;
 
 use super::terms::Signature;
 use super::variable::{Assignment, Value, distribution};
@@ -16,7 +17,7 @@ use crate::expr::syntax::{Form, Syntax};
 use crate::expr::{Expr, Fault, Scope};
 use crate::number::{Extended, Ratio, Real};
 use crate::solver::{Accuracy, Solvable, SolveError};
-use crate::transport::{Distribution, Norm, Order};
+use crate::transport::{Distribution, Order};
 
 /// Why a term has no enclosure.
 pub enum Halt {
@@ -60,6 +61,15 @@ pub enum Slot {
     },
 }
 
+/// Something that is lowered once for an instance.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Key {
+    Variable(usize),
+    Definition(usize),
+    /// By its place in the file's syntax.
+    Call(*const Syntax),
+}
+
 pub struct Evaluator<'a, 'o> {
     pub file: &'a ClaimFile,
     assignment: &'a Assignment,
@@ -67,8 +77,12 @@ pub struct Evaluator<'a, 'o> {
     pub oracle: Option<&'a mut Oracle<'o>>,
     constants: Vec<Ratio>,
     slots: Vec<Slot>,
-    /// The variables, then the definitions, once they have been lowered.
-    lowered: Vec<Option<Expr>>,
+    /// What has been lowered, and whether it depends on the constants.
+    lowered: BTreeMap<Key, (Expr, bool)>,
+    /// Whether the term being lowered does.
+    uses_constants: bool,
+    /// The number of slots that outlast a change of the constants.
+    lasting_slots: usize,
     solved: Vec<(Box<dyn Any>, Real)>,
     /// The functions whose coordinates were bound.
     pub functions: Vec<Expr>,
@@ -88,7 +102,9 @@ impl<'a, 'o> Evaluator<'a, 'o> {
             oracle,
             constants: vec![Ratio::ONE; file.constants.len()],
             slots: Vec::new(),
-            lowered: vec![None; file.variables.len() + file.definitions.len()],
+            lowered: BTreeMap::new(),
+            uses_constants: false,
+            lasting_slots: 0,
             solved: Vec::new(),
             functions: Vec::new(),
             gains: Vec::new(),
@@ -97,11 +113,26 @@ impl<'a, 'o> Evaluator<'a, 'o> {
         }
     }
 
-    /// Gives the constants of `[exists]` new values. Optima that do not depend on them are kept.
+    /// Gives the constants of `[exists]` new values. Terms that do not depend on them are kept.
     pub fn set_constants(&mut self, constants: Vec<Ratio>) {
         self.constants = constants;
-        self.lowered[self.file.variables.len()..].fill(None);
-        self.slots.clear();
+        self.lowered.retain(|_, (_, uses_constants)| !*uses_constants);
+        self.slots.truncate(self.lasting_slots);
+    }
+
+    fn once(&mut self, key: Key, lower: impl FnOnce(&mut Self) -> Evaluated<Expr>) -> Evaluated<Expr> {
+        if let Some((term, uses_constants)) = self.lowered.get(&key) {
+            self.uses_constants |= uses_constants;
+            return Ok(term.clone());
+        }
+        let outer = std::mem::take(&mut self.uses_constants);
+        let term = lower(self)?;
+        if !self.uses_constants {
+            self.lasting_slots = self.slots.len();
+        }
+        self.lowered.insert(key, (term.clone(), self.uses_constants));
+        self.uses_constants |= outer;
+        Ok(term)
     }
 
     pub fn dimension(&self) -> usize {
@@ -112,23 +143,8 @@ impl<'a, 'o> Evaluator<'a, 'o> {
         self.oracle.as_ref().is_some_and(|oracle| oracle.is_replay())
     }
 
-    pub fn show(&mut self, name: impl ToString, value: impl ToString) {
-        if self.is_replay() && self.shown.iter().all(|(known, _)| *known != name.to_string()) {
-            self.shown.push((name.to_string(), value.to_string()));
-        }
-    }
-
-    fn show_term(&mut self, name: impl ToString, term: &Expr) {
-        if self.is_replay() && self.is_number(term) {
-            let value = self.value(term);
-            self.show(name, value);
-        } else if self.is_replay() && term.dimension() <= self.dimension() {
-            self.show(name, term.named(&self.file.coordinates));
-        }
-    }
-
     /// Charges the search for evaluating a term, whose irrational parts cost the most.
-    fn spend(&mut self, term: &Expr, exact: bool) {
+    pub fn spend(&mut self, term: &Expr, exact: bool) {
         if let Some(oracle) = &mut self.oracle {
             oracle.spend(term.size() as u64 * if exact { 1 } else { 6 });
         }
@@ -210,108 +226,6 @@ impl<'a, 'o> Evaluator<'a, 'o> {
             _ => Err(Stop::broken(format!("`{syntax}` is not a distribution")).into()),
         }
     }
-
-    /// The norm that measures gradients. With one moving coordinate all three agree.
-    pub fn dual_norm(&self) -> Norm {
-        if self.file.moving().count() > 1 { self.file.norm.dual() } else { Norm::L1 }
-    }
-
-    /// A function at a rational point, as a term that is a number.
-    pub fn at(&mut self, function: &Expr, point: &[Ratio]) -> Evaluated<Expr> {
-        let used: Vec<(usize, Slot)> = self.slots_of(function).map(|(index, slot)| (index, slot.clone())).collect();
-        let mut values = self.substitution(point.iter().map(Expr::from), function);
-        for (index, slot) in used {
-            values[index] = match slot {
-                Slot::Number(_) => continue,
-                Slot::Gradient(inner) => self.gradient_at(&inner, point)?,
-                Slot::Envelope { function, multiplier, order } => {
-                    let value = self.envelope_at(&function, &multiplier, &order, point)?;
-                    self.term(value)?
-                }
-            };
-        }
-        self.substitute(function, &values)
-    }
-
-    /// New terms for the coordinates, followed by the function's slots as they are.
-    fn substitution(&self, coordinates: impl Iterator<Item = Expr>, function: &Expr) -> Vec<Expr> {
-        coordinates.chain((self.dimension()..function.dimension()).map(Expr::coordinate)).collect()
-    }
-
-    fn substitute(&mut self, function: &Expr, values: &[Expr]) -> Evaluated<Expr> {
-        self.spend(function, true);
-        Some(function.substitute(values)).filter(Expr::is_within_limits).ok_or(Halt::OutOfReach)
-    }
-
-    fn gradient_at(&mut self, function: &Expr, point: &[Ratio]) -> Evaluated<Expr> {
-        if function.dimension() > self.dimension() {
-            return self.at(&self.gradient_formula(function), point);
-        }
-        let moves = |axis: &usize| !self.file.fixed.contains(axis);
-        let frozen = |(axis, value): (usize, &Ratio)| if moves(&axis) { Expr::coordinate(axis) } else { value.into() };
-        let slice: Vec<Expr> = point.iter().enumerate().map(frozen).collect();
-        let gradient =
-            function.substitute(&slice).gradient(point).ok_or_else(|| undefined("a gradient is taken at a kink"))?;
-        let norm = self.dual_norm();
-        let size = norm.power(gradient, &Ratio::from(if norm == Norm::L2 { 2 } else { 1 }));
-        self.spend(function, false);
-        if size.exact().is_some() {
-            return self.term(size);
-        }
-        // A formula keeps an irrational gradient exact, where it has one.
-        let formula = self.at(&self.gradient_formula(function), point)?;
-        if self.value(&formula).is_defined() { Ok(formula) } else { self.term(size) }
-    }
-
-    /// What [`Slot::Gradient`] holds, in a formula that is undefined at kinks.
-    fn gradient_formula(&self, function: &Expr) -> Expr {
-        let partials = self.file.moving().map(|axis| function.derivative(axis));
-        match self.dual_norm() {
-            Norm::L1 => partials.map(|partial| partial.abs()).sum(),
-            Norm::L2 => partials.map(|partial| partial.square()).sum(),
-            Norm::Max => partials.map(|partial| partial.abs()).reduce(|a, b| a.max(b)).unwrap_or_else(|| 0.into()),
-        }
-    }
-
-    /// The function with each gradient written as a formula.
-    pub fn spelled_out(&mut self, function: &Expr) -> Evaluated<Expr> {
-        if function.dimension() <= self.dimension() {
-            return Ok(function.clone());
-        }
-        let mut values: Vec<Expr> = (0..function.dimension()).map(Expr::coordinate).collect();
-        for (index, slot) in self.slots_of(function) {
-            if let Slot::Gradient(inner) = slot {
-                values[index] = self.gradient_formula(inner);
-            }
-        }
-        self.substitute(function, &values)
-    }
-
-    /// A function whose slots are all numbers.
-    pub fn without_envelopes(&mut self, function: &Expr) -> Evaluated<Expr> {
-        let function = self.spelled_out(function)?;
-        let plain = self.slots_of(&function).all(|(_, slot)| matches!(slot, Slot::Number(_)));
-        if plain { Ok(function) } else { Err(Halt::OutOfReach) }
-    }
-
-    /// A named function at other arguments than the coordinates.
-    fn compose(&mut self, function: &Expr, arguments: Vec<Expr>) -> Evaluated<Expr> {
-        if arguments.iter().enumerate().all(|(axis, argument)| *argument == Expr::coordinate(axis)) {
-            return Ok(function.clone());
-        }
-        for argument in &arguments {
-            if self.is_number(argument) && !self.value(argument).is_finite() {
-                return Err(undefined("a function is applied to something that is not a finite number"));
-            }
-        }
-        match arguments.iter().map(|argument| argument.as_constant().cloned()).collect::<Option<Vec<_>>>() {
-            Some(point) => self.at(function, &point),
-            None => {
-                let function = self.without_envelopes(function)?;
-                self.substitute(&function, &self.substitution(arguments.into_iter(), &function))
-            }
-        }
-    }
 }
 
 impl Scope for Evaluator<'_, '_> {
@@ -322,30 +236,32 @@ impl Scope for Evaluator<'_, '_> {
     }
 
     fn name(&mut self, name: &str, _: &Syntax) -> Evaluated<Expr> {
-        let file = self.file;
-        let (place, term) = match file.symbol(name) {
+        let (file, assignment) = (self.file, self.assignment);
+        let term = match file.symbol(name) {
             None => return self.term(Real::INFINITY),
             Some(Symbol::Coordinate(axis)) => return Ok(Expr::coordinate(axis)),
-            Some(Symbol::Constant(index)) => return Ok(Expr::from(&self.constants[index])),
-            Some(Symbol::Variable(index)) => match (&self.lowered[index], &self.assignment[index]) {
-                (Some(term), _) => return Ok(term.clone()),
-                (_, Value::Number(number)) => return self.term(number.clone().into()),
-                (_, Value::Function(shape)) => (index, shape.function(self.dimension())),
+            Some(Symbol::Constant(index)) => {
+                self.uses_constants = true;
+                return Ok(Expr::from(&self.constants[index]));
+            }
+            Some(Symbol::Variable(index)) => match &assignment[index] {
+                Value::Number(number) => return self.term(number.clone().into()),
+                Value::Function(shape) => {
+                    self.once(Key::Variable(index), |_| Ok(shape.function(file.coordinates.len())))?
+                }
                 _ => return Err(Stop::broken(format!("`{name}` has no value")).into()),
             },
-            Some(Symbol::Definition(index)) => match &self.lowered[file.variables.len() + index] {
-                Some(term) => return Ok(term.clone()),
-                None => (file.variables.len() + index, self.lower(&file.definitions[index].term)?),
-            },
+            Some(Symbol::Definition(index)) => {
+                self.once(Key::Definition(index), |evaluator| evaluator.lower(&file.definitions[index].term))?
+            }
         };
         self.show_term(name, &term);
-        self.lowered[place] = Some(term.clone());
         Ok(term)
     }
 
     fn call(&mut self, name: &str, call: &Syntax) -> Evaluated<Expr> {
         if let Some(signature) = Signature::named(name) {
-            let term = self.bind(signature.binder, call)?;
+            let term = self.once(Key::Call(call), |evaluator| evaluator.bind(signature.binder, call))?;
             self.show_term(call, &term);
             return Ok(term);
         }

@@ -26,7 +26,9 @@ const FEWEST_STAGES: usize = 4;
 /// The drives tried from one instance.
 const DRIVES: usize = 4;
 /// The instances tried under one choice of what is held fixed.
-const GROUP: u64 = 4;
+const GROUP: u64 = 3;
+/// With fewer instances than this, finding no growth says nothing.
+const FEWEST_INSTANCES: usize = 20;
 
 struct Driver<'a> {
     gauge: Gauge<'a>,
@@ -250,6 +252,7 @@ impl Driver<'_> {
             counted(self.drives, "sequence"),
         );
         result(Support::For, summary)
+            .provided(self.tested >= FEWEST_INSTANCES, "But that is too few to tell.")
             .provided(self.unresolved * 20 <= self.tested, &format!("But {} stayed unresolved.", self.unresolved))
             .provided(
                 relations.len() == 1 || line.constants.len() == 1,

@@ -16,6 +16,7 @@ mod variable;
 mod account;
 mod binders;
 mod evaluate;
+mod functions;
 mod line;
 mod sides;
 

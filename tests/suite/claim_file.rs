@@ -8,7 +8,7 @@ use wasserproof::checks::{Audit, ClaimReport, Counterexample, Settings, Verdict}
 use crate::program::{Folder, repository};
 
 /// A small share of the default budget.
-const WORK: u64 = 200_000;
+const WORK: u64 = 500_000;
 
 const VARIANCE: &str = "title = \"Variance\"\ndomain = { x = \"[0, 1]\" }\nclaim = \"var(x, P) <= 0.24\"\n\n[forall]\nP = \"distribution\"\n";
 
