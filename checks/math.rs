@@ -63,7 +63,7 @@ fn flatten(node: Node) -> String {
 
 /// Spaces relations and binary operators as a typesetter would.
 fn operator(node: Node, symbol: &str) -> String {
-    const SPACED: &str = "=<>≤≥≠≲≳≈≍∈⊂⊆→↦⇒+−±∓×·⋅∨∧∘∪∩∼";
+    const SPACED: &str = "=<>≤≥≠≲≳≈≍∈⊂⊆→←↦⇒+−±∓×·⋅∨∧∘∪∩∼";
     let opens = |before: Node| before.has_tag_name("mo") && before.text().is_some_and(|text| !")]}|‖".contains(text));
     let unary = "−+±".contains(symbol) && node.prev_sibling_element().is_none_or(opens);
     match symbol {

@@ -1,5 +1,4 @@
 //! Every test, in one binary so that it links once.
-#![allow(dead_code)]
 
 mod architecture;
 mod claim_file;
@@ -7,6 +6,7 @@ mod claims;
 mod commands;
 mod continuous;
 mod distance;
+mod docs;
 mod expr;
 mod finite;
 mod harness;
@@ -18,5 +18,6 @@ mod rademacher;
 mod report;
 mod reproduce;
 mod spline;
+mod stored;
 mod table;
 mod tails;

@@ -16,7 +16,7 @@ pub const PAPER: Paper = Paper {
     authors: "Liu, Jiao, Wang and Huang",
     title: "Wasserstein Distributionally Robust Nonparametric Regression",
     version: "arXiv:2505.07967v2, in a machine transcription, to which a one-symbol slip may belong",
-    main_results: &[],
+    main_results: &["liu/theorem-4.2", "liu/theorem-4.4", "liu/theorem-4.6", "liu/theorem-5.1", "liu/theorem-5.2"],
     not_checked: &[
         "Results that the paper cites from others were not checked against their sources.",
         "Logarithmic factors in the rates are out of reach at any sample size that can be run.",

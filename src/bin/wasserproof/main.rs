@@ -1,5 +1,4 @@
 //! The `wasserproof` program: one module a subcommand.
-#![allow(dead_code)]
 
 mod audit;
 mod check;

@@ -54,21 +54,22 @@ pub fn moves(_: &Lab) -> Outcome<Plot> {
         ..(point[0].to_f64(), point[1].to_f64()).into()
     };
     let panel = |(order, title): (Order, &str)| -> Outcome<Panel> {
-        let problem = example(order, ratio(1, 12))?;
+        let problem = example(order, ratio(1, 24))?;
         let moves = problem.solve(&Accuracy { tolerance: 1e-4, ..Accuracy::CONTINUOUS })?.moves;
+        let moves: Vec<_> = moves.into_iter().filter(|step| step.to != problem.sample.points()[step.atom]).collect();
         let arrows = moves
             .iter()
             .flat_map(|step| [at(&problem.sample.points()[step.atom], &step.mass), at(&step.to, &step.mass)]);
         let graph = (0..=40).map(|step| f64::from(step) / 40.0).map(|x| (x, regressor.eval(&[x])));
         Ok(Panel::new(title, Axis::linear("covariate x"), Axis::linear("response y"))
             .with(Mark::Points, "sample", problem.sample.atoms().map(|(point, mass)| at(point, mass)))
-            .with(Mark::Points, "worst case", moves.iter().map(|step| at(&step.to, &step.mass)))
+            .with(Mark::Points, "moved mass", moves.iter().map(|step| at(&step.to, &step.mass)))
             .with(Mark::Arrows, "move", arrows)
             .with(Mark::Line, "f", graph))
     };
     let panels =
-        [(Order::ONE, "order 1: one atom, far"), (Order::of(2, 1), "order 2: every atom, a little")].map(panel);
-    let caption = format!("{SETTING} The radius is 1/12, and a marker's size shows its mass.");
+        [(Order::ONE, "order 1: a little mass, far"), (Order::of(2, 1), "order 2: every atom, a little")].map(panel);
+    let caption = format!("{SETTING} The radius is 1/24, and a marker's size shows its mass.");
     Ok(Plot::new(
         "moves",
         "Where the worst case moves the mass",
@@ -97,20 +98,25 @@ fn remainders(lab: &Lab, order: &Order) -> Arc<Outcome<Vec<(Ratio, Real)>>> {
 /// The statement that the remainder falls at least as fast as `δ^(min(k, 2) + extra)`.
 pub fn remainder_rate(extra: f64) -> Check {
     measured(move |lab| {
-        let mut panel = Panel::new("", Axis::log("radius δ"), Axis::log("|gain − gradient penalty|"));
-        let mut results = Vec::new();
+        let (mut panels, mut results) = (Vec::new(), Vec::new());
         for order in higher_orders() {
             let curve = Outcome::clone(&remainders(lab, &order))?;
             let power = order.exponent().clone().min(2.into());
             // For |u|^p of u = y − x, a move of t changes u by 2t, and H = 2p · 2^(2−p) · 2^(p−1) = 4p.
             let bound =
                 radii(2, 9).map(|radius| (radius.to_f64(), (4 * &power * Real::from(radius).pow(&power)).to_f64()));
-            panel = panel.with(Mark::Measured, &format!("order {order}"), banded(&curve));
-            panel = panel.with(Mark::Guide, &format!("bound H δ^{power}, order {order}"), bound);
+            let title = format!("order {order}: predicted slope {power}");
+            let panel = Panel::new(&title, Axis::log("radius δ"), Axis::log("|gain − gradient penalty|"));
+            panels.push(panel.with(Mark::Measured, "remainder", banded(&curve)).with(
+                Mark::Guide,
+                "bound H δ^min(k, 2)",
+                bound,
+            ));
             results.push(slope_of(&curve, Rate::within(power.to_f64() + extra, 0.05, f64::INFINITY)));
         }
-        let caption = "The loss |y − x|^min(k, 2) on the plane, one atom and the max norm. The curves of orders 2 and 3 coincide.";
-        let plot = Plot::new("remainder", "The remainder of the gradient penalty, beside its bound", caption, [panel]);
+        let caption =
+            "The loss |y − x|^min(k, 2) on the plane, one atom and the max norm. Each point is a rigorous enclosure.";
+        let plot = Plot::new("remainder", "The remainder of the gradient penalty, beside its bound", caption, panels);
         Ok(results
             .into_iter()
             .reduce(Measurement::and)
