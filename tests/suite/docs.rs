@@ -49,10 +49,10 @@ fn every_quick_command_runs() {
         let folder = Folder::with(&[("lemma.toml", blocks(&page, "toml").first().unwrap_or(&""))]);
         let lines =
             blocks(&page, "sh").into_iter().flat_map(str::lines).filter(|line| line.starts_with("wasserproof "));
-        count += lines
-            .filter(|line| !SLOW.iter().any(|slow| line.starts_with(slow)))
-            .map(|line| shell(&folder, line))
-            .count();
+        for line in lines.filter(|line| !SLOW.iter().any(|slow| line.starts_with(slow))) {
+            shell(&folder, line);
+            count += 1;
+        }
     }
     assert!(count >= 8, "only {count} commands were found");
 }

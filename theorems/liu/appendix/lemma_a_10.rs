@@ -4,16 +4,21 @@ use serde_json::Value;
 
 use super::classes::Tabulated;
 use crate::checks::prelude::*;
+use crate::stats::rademacher;
 use crate::stats::tails::{Multinomial, exceeds};
 
 const VARIANCE: &str = r"With $\Sigma^2 = \sup_f \frac1n \sum_i f(X_i)^2$ and $\sigma^2 = \sup_f E f^2$, $E\Sigma^2 \le \sigma^2 + 2B\, EZ$";
+const REPAIR: &str = r"With absolute values and a centered class, $E\Sigma^2 \le \sigma^2 + 8B\, EZ$.";
 
 pub fn claim() -> Claim {
     Claim::new("liu/lemma-a.10", "The supremum of an empirical process concentrates")
         .method(
             r"Finite classes on finite laws, with every sample enumerated. The lemma offers two definitions
               of $Z$, with and without absolute values, and asserts its conclusions of both. The classes of the variance
-              bound are centered, which the lemma does not ask but its uses are.",
+              bound are centered, which the lemma does not ask but its uses are. One class is too large to enumerate: $X$ is
+              uniform on two halves of $N \ge 2n$ points, and a member is $1/2$ on one half and $-1/2$ on the other, but twice
+              that on $n$ points of each. Then $\Sigma^2 = 1$, and if a share $q$ of the draws falls in the first half,
+              $Z = 1/4 + \frac32 |q - 1/2|$.",
         )
         .statement(
             "tail",
@@ -21,16 +26,22 @@ pub fn claim() -> Claim {
             tail(1),
         )
         .mutant("n² for n", tail(2))
-        .statement("variance, two-sided", &format!(r"{VARIANCE} for $Z = \sup_f |\frac1n \sum_i f(X_i)|$."), variance(true, 2))
-        .mutant("no term in Z", variance(true, 0))
         .statement("variance, one-sided", &format!(r"{VARIANCE} for $Z = \sup_f \frac1n \sum_i f(X_i)$."), variance(false, 2))
         .finding(
             Weight::EdgeCase,
             r"A function that is rarely very negative makes $\Sigma^2$ large, and a one-sided supremum does not see it.",
-            "The paper applies the lemma only with absolute values, so its results are unaffected.",
+            "The paper applies the lemma only with absolute values.",
         )
-        .repair("variance, symmetrized", r"With absolute values and a centered class, $E\Sigma^2 \le \sigma^2 + 8B\, EZ$.", variance(true, 8))
-        .mutant("no term in Z, symmetrized", variance(true, 0))
+        .statement("variance, two-sided", &format!(r"{VARIANCE} for $Z = \sup_f |\frac1n \sum_i f(X_i)|$."), halves(2))
+        .finding(
+            Weight::Constant,
+            "The factor 2 is too small. Symmetrization, contraction and desymmetrization give 8.",
+            "Only unnamed constants change in Lemmas A.12 and A.13, so the rates are unaffected.",
+        )
+        .repair("variance, constant 8", REPAIR, variance(true, 8))
+        .mutant("no term in Z", variance(true, 0))
+        .repair("variance, constant 8 on the halves", "The same, on the class that breaks the constant 2.", halves(8))
+        .mutant("constant 2.3", halves(ratio(23, 10)))
 }
 
 /// The supremum `Z` and the supremum `Σ²`, on a sample with these counts.
@@ -75,6 +86,20 @@ fn variance(two_sided: bool, constant: i64) -> ForAll {
         Ok(at_most(law.mean(|counts| at(counts).1), variance + constant * bound * supremum).named("E Σ²", "its bound"))
     })
     .starting_from(negative_indicators())
+}
+
+/// The two-sided bound on the class of the method, where `B = 1`.
+fn halves(constant: impl Into<Ratio>) -> ForAll {
+    let constant = constant.into();
+    for_all(move |case| {
+        let size = case.integer("n", 1..=400)?;
+        let points = case.integer("N", 2 * size..=100_000)?;
+        let variance = ratio(1, 4) + ratio(3 * size as i64, 4 * points as i64);
+        let supremum = ratio(1, 4) + ratio(3, 4) * rademacher::of_two_signs(size);
+        case.show("σ² and E Z", format_args!("{variance} and {supremum}"));
+        Ok(at_most(1, variance + &constant * supremum).named("E Σ²", "its bound"))
+    })
+    .starting_from(json!({ "n": 100, "N": 10_000 }))
 }
 
 /// Minus the indicator of each of five equally likely points, and one draw.

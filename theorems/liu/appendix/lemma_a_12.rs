@@ -10,7 +10,7 @@ pub fn claim() -> Claim {
             r"The class is the constants from 0 to $M$, with $f_0 = 0$, the absolute loss, and $Y = \pm 2M$ with chances $q$ and $1 - q$.
               Then $|H_n(f)| = 2f |\hat q - q|$, the bound fails first at $f = M$, and the chance of that is a binomial tail. The
               lemma names no constants, so those of its proof are used: a union over $1 + \lceil \log_2(2M/r_n) \rceil$ events, each of
-              chance at most $2\exp(-n r_n^2/(67 M^2))$. The lemma needs $r_n < M$, and so more than 2,607 draws.",
+              chance at most $2\exp(-n r_n^2/(92 M^2))$ once Lemma A.10 is mended. The lemma needs $r_n < M$, and so more than 2,607 draws.",
         )
         .statement(
             "bound",
@@ -34,7 +34,7 @@ fn uniform_bound(power: i64, first_bound: &str) -> ForAll {
         let allowed = Real::integer(size) * bound.pow(power) * &radius * (&bound + &radius) / &bound;
         let above = |chance: Ratio| Binomial::new(size, chance.clone()).above(&(size as i64 * chance + &allowed));
         let events = 1 + (2 * &bound / &radius).log2().ceil();
-        let each = 2 * (-Real::integer(size) * (radius / bound).square() / 67).exp();
+        let each = 2 * (-Real::integer(size) * (radius / bound).square() / 92).exp();
         Ok(probability_at_most(above(1 - &chance) + above(chance), events * each))
     })
     .starting_from(json!({ "n": 40_000, "q": "1/2", "M": first_bound }))

@@ -22,7 +22,8 @@ pub fn claim() -> Claim {
         .rate("higher orders", r"The same holds for $k > 1$.", Study::new(Quantity::SkewedError, 4, &WIDE[1..]))
         .step(
             "from risk to distance",
-            r"For $M_n \ge \sup |f_0'|$, $\|f - f_\tau'\|^2 \le 16 (R_{P'}(f) - R_{P'}(f_\tau') + 4 \tau^{2 - 2r} v_r^2)$.",
+            r"For $M_n \ge \sup |f_0'|$, $\|f - f_\tau'\|^2 \le 16 (R_{P'}(f) - R_{P'}(f_\tau') + 4 \tau^{2 - 2r} v_r^2)$;
+              tested with $f_\tau'$ the minimizer over all functions.",
             calibration(ratio(16, 1)),
         )
         .mutant("1.8 for 16", calibration(ratio(9, 5)).starting_from(json!({ "f0": 0, "M": 1, "f": 1, "outliers": [] })))

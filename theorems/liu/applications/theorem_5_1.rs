@@ -23,7 +23,8 @@ pub fn claim() -> Claim {
         ))
         .rate(
             "rate",
-            r"Let the noise be centered, $Y$ subexponential, $k \ge 2$, $\alpha > 1$ and $m \ge 2$, with the width and budget
+            r"Let the noise be centered, $Y$ subexponential, $k \ge 2$, $m \ge 2$ and, as the proof assumes, $f_0 \in H^\alpha$ with
+              $\alpha > 1$. Take the width and budget
               of Theorem 4.2. If $\delta = o(n^{-c/(2(d + 2\beta))})$ for $c = \max(4\beta, 2\beta/k + d + 2m + 1)$, the mean
               excess worst-case risk under the quadratic loss is $\lesssim n^{-2\beta/(d + 2\beta)} \log^4 n$.",
             study,

@@ -19,7 +19,9 @@ pub const METHOD: &str = r"The family is the splines of degree $m = k$ on $N$ eq
     as the target, under a uniform noise that makes variance and bias equal at the first size. Width, budget and radius
     follow the paper's powers of $n$. Each fit minimizes the empirical worst-case risk over the family, up to a gap known
     by duality. A slope must lie within 0.075 of the predicted one, or 0.15 in two dimensions, and the bias must make up
-    a quarter to three quarters of the error at every size. Logarithmic factors are out of reach.";
+    a quarter to three quarters of the error at every size. These slopes test only the power of $n$: the radius is too small
+    for its terms to show, $c_1 = c_4 = 0$, and logarithmic factors are out of reach. Where a claim has a part on the radius,
+    it shows at one $n$ and one $K$ that the fit is a minimizer and meets the bound, not that the bound is sharp.";
 
 /// What is measured against the sample size.
 #[derive(Clone, Copy, PartialEq)]

@@ -41,9 +41,9 @@ pub fn claim() -> Claim {
         .mutant("a width of exponent 1% larger", balance(true, ratio(101, 100)))
         .step(
             "the true function's worst case",
-            r"The bound on $c_3 \|\hat f - f_0\|_2^2$ takes $R_{P,1}(f_0;\delta) - R_P(f_0) \le (d + 1) \delta \|\ell\|_{Lip}$
-              for $f_0 \in H^\alpha$.",
-            cusp().starting_from(json!({ "height": "1/10", "mass at 0": "1/2" })),
+            r"The bound on $c_3 \|\hat f - f_0\|_2^2$ relies on $R_{P,1}(f^*;\delta) - R_P(f_0) \le (d + 1) \delta \|\ell\|_{Lip}$,
+              where $f_0 \in H^\alpha$ and $f^*$ minimizes the worst case over $H^\alpha$.",
+            cusp().starting_from(json!({ "height": "1/10", "mass": "1/4" })),
         )
         .finding(
             Weight::EdgeCase,
@@ -62,17 +62,21 @@ pub fn claim() -> Claim {
 }
 
 /// The absolute loss, with `Y = f₀(X)` for a ramp `f₀` from 0 that is as steep as smoothness 1/2 allows.
-/// `X` has an atom at 0 and is otherwise uniform. The risk is 0, and moving the atom bounds the gain from below.
+/// `X` has an atom at each end of the ramp and is otherwise uniform, so the risk of `f₀` is 0. Once the first
+/// atom's covariate moves onto the second's, one value must fit both responses, whatever the function.
 fn cusp() -> ForAll {
     for_all(|case| {
-        let (height, mass) = (case.number("height", "(0, 1]")?, case.number("mass at 0", "(0, 1)")?);
+        let (height, mass) = (case.number("height", "(0, 1]")?, case.number("mass", "(0, 1/2)")?);
         let width = height.pow(2);
         let truth = (covariate() * (&height / &width)).clamp(0, &height);
         let radius = &mass * &width;
         case.show("f₀, in the unit ball of smoothness 1/2", truth.named(&["x"]));
-        case.show("the radius, spent by moving the atom up the ramp and its response down", &radius);
-        let moved = residual(&truth).abs().at(&[width.clone(), -width]) * mass;
-        Ok(at_most(moved.hull(&Real::INFINITY), 2 * radius).named("the gain", "its bound"))
+        case.show("the radius, spent by moving one atom's covariate across the ramp", &radius);
+        let responses = [Ratio::ZERO, width].map(|x| truth.at(&[x]));
+        // The risk on two responses is convex and piecewise linear in the value, with its kinks at them.
+        let risk = |value: &Real| responses.iter().map(|response| (response - value).abs()).sum::<Real>() * &mass;
+        let least = Real::smallest(responses.iter().map(risk));
+        Ok(at_most(least.hull(&Real::INFINITY), 2 * radius).named("the least worst case", "its bound"))
     })
 }
 

@@ -9,7 +9,8 @@ use crate::network::{Network, absolute_sum};
 pub fn claim() -> Claim {
     Claim::new("liu/algorithm-1", "The training algorithm perturbs within its budget")
         .method(
-            r"Lines 3 to 13 are run in rationals, with the estimator's own step rule, on up to three examples, a
+            r"The paper states no guarantee for the algorithm; the statements here are what its description, as Frank-Wolfe
+            over the ball of radius $\delta$, implies. Lines 3 to 13 are run in rationals, with the estimator's own step rule, on up to three examples, a
             shallow network and the quadratic loss. The paper does not define the norm $\|\cdot\|_{t,p}$ of line 7; it
             is taken to be the mean or the largest of the examples' maximum norms. With one example and one covariate,
             every such norm is the absolute value.",
