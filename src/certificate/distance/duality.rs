@@ -39,7 +39,8 @@ impl<'a> Costs<'a> {
             return NthRoot::nth_root(&(gap.pow(*p) * factor), *q).into();
         }
         let precision = (self.log_factor + self.exponent * gap.bit_len() as f64) as usize + Real::DEFAULT_PRECISION;
-        let cost = self.lattice.cost(gap, precision) * Real::integer(self.scale.clone());
+        // Long potentials must not buy unbounded work; with fewer digits this is still a lower bound.
+        let cost = self.lattice.cost(gap, precision.min(4 * super::MAX_PRECISION)) * Real::integer(self.scale.clone());
         cost.lower().finite().map_or(IBig::ZERO, |lower| lower.floor().numerator().clone())
     }
 
@@ -54,7 +55,7 @@ impl<'a> Costs<'a> {
         v: &[IBig],
         per_row: usize,
     ) -> impl Iterator<Item = (usize, usize)> {
-        let mut filter = (!block.is_small()).then(|| self.filter(block, u, v));
+        let mut filter = (!block.is_small() && self.lattice.dimension > 0).then(|| self.filter(block, u, v));
         let rows = (0..u.len()).unique_by(|&i| (self.lattice.point(0, block.first[i]), &u[i]));
         rows.flat_map(move |i| {
             let mut suspects: Vec<(usize, f64)> = match &mut filter {

@@ -7,6 +7,7 @@ use wasserproof::certificate::{Certificate, Checkable};
 use wasserproof::number::{Ratio, Real};
 use wasserproof::problem::distance::DistanceProblem;
 use wasserproof::solver::{Accuracy, Solvable};
+use wasserproof::transport::{Distribution, Ground, Norm, Order};
 
 use super::instance;
 use crate::program::repository;
@@ -49,4 +50,14 @@ fn a_violation_far_below_the_resolution_of_floats_is_caught() {
         caught += 1;
     }
     assert!(caught > 50);
+}
+
+#[test]
+fn potentials_are_checked_when_no_coordinate_moves() {
+    let points = Distribution::uniform(vec![vec![Ratio::ZERO]; 13]).unwrap();
+    let ground = Ground { norm: Norm::L2, order: Order::ONE, fixed: vec![0] };
+    let problem = DistanceProblem { first: points.clone(), second: points, ground };
+    let mut proof = problem.certify(&Accuracy::FINITE).unwrap().proof().clone();
+    proof.bound = Bound::Potentials { first: vec![Ratio::ONE; 13], second: vec![Ratio::ZERO; 13] };
+    assert_eq!(problem.check(&proof).unwrap_err().rule, "potentials");
 }
