@@ -10,6 +10,7 @@ use super::polynomial::Shift;
 use super::quadratic::as_negative_squares;
 use super::tape::{Model, Tape, both, known};
 use crate::number::{Interval, Ratio};
+use crate::transport::Norm;
 
 /// What does not depend on the origin.
 pub struct Contour {
@@ -88,9 +89,9 @@ impl Local {
         known(tape.range(|j| self.origin[j] + cell[j]) - self.level)
     }
 
-    /// Affine functions of which the largest bounds the function plus its level on a box, if there are any.
-    pub fn planes(&self, cell: &[Interval]) -> Planes {
-        self.contour.tapes().iter().rev().find_map(|tape| planes_above(tape, &self.origin, cell))
+    /// Functions of linear growth of which the largest bounds the function plus its level on a box, if there are any.
+    pub fn planes(&self, cell: &[Interval], norm: Norm) -> Planes {
+        self.contour.tapes().iter().rev().find_map(|tape| planes_above(tape, &self.origin, cell, norm))
     }
 
     /// An enclosure at a point.

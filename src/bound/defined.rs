@@ -127,7 +127,7 @@ fn check_operand(operand: &Expr, need: Need, slice: &Slice, work: &mut u64) -> R
     let terrain = Terrain::of_pieces(slice.clone(), split_from_below(&-operand, slice, work));
     let landscape = Landscape::new(terrain, start.clone(), level.clone(), &Penalty::none(), true);
     let aim = Aim::Within { absolute: 0.0, relative: 0.5, base: level.to_f64() };
-    let peak = landscape.peak(&Penalty::none(), Goal { aim, budget: BUDGET }, work);
+    let peak = landscape.peak(&Penalty::none(), Goal::new(aim, BUDGET), work);
     let least = Extended::from(-level);
     if peak.bound < least || (peak.bound == least && need == Need::Nonnegative) {
         return Ok(());

@@ -65,21 +65,24 @@ impl Patch {
     }
 
     /// The bound on the moves of at least some length, if the function grows at most linearly.
-    fn bound_by_cones(&self, length: f64, penalty: &Penalty) -> f64 {
+    pub fn bound_by_cones(&self, length: f64, penalty: &Penalty) -> f64 {
         let cones = self.cones.get_or_init(|| {
-            let planes = self.form.is_none().then(|| self.value.planes(&self.root)).flatten()?;
+            let planes = self.form.is_none().then(|| self.value.planes(&self.root, penalty.norm)).flatten()?;
             let (mut polyhedron, free) = (self.polyhedron.clone(), Penalty::free(penalty.norm));
             polyhedron.confine_to_box(&self.root);
             let cone = |plane: &Vec<Interval>| {
-                let (constant, slope) = polyhedron.support(&plane[1..], &free);
-                (add_up((plane[0] - self.value.level).upper(), constant), slope)
+                let (constant, slope) = polyhedron.support(&plane[1..=self.root.len()], &free);
+                (add_up((plane[0] - self.value.level).upper(), constant), add_up(slope, plane[self.root.len() + 1].upper()))
             };
             Some(planes.iter().map(cone).collect())
         });
-        let charge = penalty.charge(length);
+        // A charge that has caught up with a slope stays ahead; at order 1 the first length need not be positive.
+let first = if penalty.degree() == 1.0 && !penalty.is_cap() { length.max(1.0) } else { length };
+let charge = penalty.charge(length);
         let surplus = |&(constant, slope): &(f64, f64)| {
             let rise = (Interval::point(slope) * length).upper();
-            if rise <= charge { add_up(add_up(constant, rise), -charge) } else { f64::INFINITY }
+            let is_ahead = first > 0.0 && (Interval::point(slope) * first).upper() <= penalty.charge(first);
+if is_ahead { add_up(add_up(constant, rise), -charge) } else { f64::INFINITY }
         };
         cones.as_ref().map_or(f64::INFINITY, |cones| cones.iter().map(surplus).fold(f64::NEG_INFINITY, f64::max))
     }

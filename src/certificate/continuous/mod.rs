@@ -36,7 +36,7 @@ pub(crate) fn level_of(value: &Real) -> Result<Ratio, String> {
 /// Demands that the function less the penalty nowhere exceed a ceiling.
 fn check_ceiling(landscape: &Landscape, penalty: &Penalty, ceiling: &Ratio, work: &mut u64) -> Result<(), Rejection> {
     let room = ceiling - &landscape.level;
-    let goal = Goal { aim: Aim::Stated(room.to_f64_bounds().0), budget: BUDGET.saturating_sub(*work) };
+    let goal = Goal::new(Aim::Stated(room.to_f64_bounds().0), BUDGET.saturating_sub(*work));
     let holds = !room.is_negative() && *work < BUDGET && landscape.peak(penalty, goal, work).bound <= room.into();
     Rejection::unless(holds, "ceiling", || format!("the ceiling {:.17} could not be established", Real::from(ceiling)))
 }

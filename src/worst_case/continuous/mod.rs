@@ -246,7 +246,7 @@ impl ContinuousProblem {
         let has_price = proof.ceilings.is_some() && self.ground.order.finite().is_some();
         Ok(ContinuousSolution {
             multiplier: has_price.then(|| proof.multiplier.clone()),
-            shortfall: (!is_narrow).then(|| search.shortfall.unwrap_or(Shortfall::Rounding)),
+            shortfall: (!is_narrow).then(|| search.shortfall()),
             nominal: nominal.clone(),
             work: search.work,
             value,

@@ -14,6 +14,8 @@ const MAX_ROUNDS: usize = 100;
 const MAX_IDLE: usize = 7;
 /// The rounds spent on closing the gap altogether, in exact arithmetic, once it is within the tolerance.
 const POLISHING: usize = 5;
+/// The work that an atom gets in one round, until that holds the gap open.
+const FIRST_EFFORT: u64 = 3000;
 /// The gain, in radii, below which no relative accuracy is sought.
 const LEAST_GAIN: f64 = 1e-24;
 
@@ -75,7 +77,10 @@ pub struct Search<'a> {
     pub ray: Option<(usize, Ray)>,
     pub dual: Option<Dual>,
     trials: Vec<Trial>,
-    pub shortfall: Option<Shortfall>,
+/// The work for each atom after which any bound will do, so that a poor multiplier costs little.
+effort: u64,
+    /// What kept the last round from its aim.
+shortfall: Option<Shortfall>,
     pub work: u64,
 }
 
@@ -98,7 +103,7 @@ impl<'a> Search<'a> {
             mixture: Mixture { cheap: 0, dear: None, gain: Ratio::ZERO, slope: Ratio::ZERO },
             ray: None,
             dual: None,
-            trials: Vec::new(),
+            trials: Vec::new(), effort: FIRST_EFFORT,
             shortfall: None,
             work: work + 10 * atoms.len() as u64,
             atoms,
@@ -112,7 +117,21 @@ impl<'a> Search<'a> {
         self.ray.as_ref().is_some_and(|(_, ray)| ray.rate == Extended::Infinity)
     }
 
-    fn least_gain(&self) -> f64 {
+    fn is_spent(&self) -> bool { self.work >= self.accuracy.budget - self.accuracy.budget / 8 }
+
+/// Why the search ended, if that was before the gap closed.
+pub fn shortfall(&self) -> Shortfall {
+let is_blocked = self.failed().is_some_and(|failed| *failed > self.mixture.slope || self.dual.is_none());
+let is_bounded = self.atoms.iter().all(|atom| atom.landscape.terrain.slice.is_bounded());
+match self.shortfall {
+Some(Shortfall::Singular) if is_blocked => Shortfall::Singular,
+_ if is_blocked && !is_bounded => Shortfall::Growth,
+_ if self.is_spent() => Shortfall::Budget,
+last => last.unwrap_or(Shortfall::Rounding),
+}
+}
+
+fn least_gain(&self) -> f64 {
         self.mixture.gain.to_f64().max(LEAST_GAIN * self.penalty.unit().min(1.0))
     }
 
@@ -131,7 +150,10 @@ impl<'a> Search<'a> {
             self.try_multiplier(multiplier, if slack < 8.0 * finest { finest } else { slack });
             let gap = self.gap();
 
-            idle = if gap < 0.999 * before { 0 } else { idle + 1 };
+            
+let was_cut_short = self.shortfall == Some(Shortfall::Budget) && self.effort < self.accuracy.budget;
+if was_cut_short && gap > before / 4.0 { self.effort = self.effort.saturating_mul(4); }
+idle = if gap < 0.999 * before || was_cut_short { 0 } else { idle + 1 };
             polished += usize::from(gap <= 0.8 * self.accuracy.tolerance);
             let is_polished = polished > if self.exact && gap > 1e-30 { POLISHING } else { 0 };
             let is_idle = idle
@@ -142,13 +164,7 @@ impl<'a> Search<'a> {
                 } else {
                     MAX_IDLE
                 };
-            if is_polished || self.is_infinite() || is_idle {
-                return;
-            }
-            if self.work >= self.accuracy.budget - self.accuracy.budget / 8 {
-                self.shortfall = self.shortfall.max(Some(Shortfall::Budget));
-                return;
-            }
+            if is_polished || self.is_infinite() || is_idle || self.is_spent() { return; }
             let is_quick = |factor: f64| gap < before / factor;
             let guess = match step {
                 _ if polished % 2 == 1 => None,
@@ -168,7 +184,7 @@ impl<'a> Search<'a> {
         let (penalty, count) = (self.penalty.times(&multiplier), self.atoms.len());
         let scale = self.least_gain().max((&multiplier * &self.budget).to_f64());
         let mut plan = Plan { spots: Vec::with_capacity(count), cost: Ratio::ZERO, gain: Ratio::ZERO };
-        let mut bounds = Some(Vec::with_capacity(count));
+        let mut bounds = Some(Vec::with_capacity(count)); self.shortfall = None;
         for index in 0..count {
             let (atom, left) = (&self.atoms[index], self.accuracy.budget.saturating_sub(self.work));
             let aim = Aim::Within {
@@ -177,7 +193,7 @@ impl<'a> Search<'a> {
                 base: 0.0,
             };
             let peak =
-                atom.landscape.peak(&penalty, Goal { aim, budget: left / (count - index + 2) as u64 }, &mut self.work);
+                atom.landscape.peak(&penalty, Goal { aim, budget: left / (count - index + 1) as u64, effort: self.effort }, &mut self.work);
             plan.gain += &(&atom.weight * &peak.spot.gain);
             if !penalty.is_cap() {
                 plan.cost += &(&atom.weight * &peak.spot.cost);

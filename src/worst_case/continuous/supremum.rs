@@ -48,7 +48,7 @@ fn bracket(
         let aim =
             Aim::Within { absolute: WIDTH_FLOOR, relative: 0.7 * accuracy.tolerance, base: landscape.level.to_f64() };
         let budget = accuracy.budget.saturating_sub(*work) / (survey.terrains.len() - index) as u64;
-        let peak = landscape.peak(penalty, Goal { aim, budget }, work);
+        let peak = landscape.peak(penalty, Goal::new(aim, budget), work);
         ceiling =
             ceiling.max(peak.bound.finite().map_or(Extended::Infinity, |bound| (bound + &landscape.level).into()));
         for proof in witnesses(&landscape, &peak, survey.is_norm, exact) {
