@@ -89,7 +89,13 @@ impl Formula {
         polynomial: Option<Polynomial>,
         span: impl FnOnce() -> Span,
     ) -> Formula {
-        Formula { tame: self.tame.as_ref().map(&outer), ..Formula::new(outer(&self.expr), polynomial, span) }
+        Formula::new(outer(&self.expr), polynomial, span).with_tame(self.tame.as_ref().map(outer))
+    }
+
+    /// A tame form must depend on no more than the span. An affine function's span is read off its polynomial,
+    /// in which the forms that the tame form needs may have cancelled.
+    fn with_tame(self, tame: Option<Expr>) -> Formula {
+        Formula { tame: tame.filter(|_| self.of_degree(1).is_none()), ..self }
     }
 
     pub fn tamest(&self) -> &Expr {
@@ -135,7 +141,7 @@ impl Formula {
         let tame =
             (self.tame.is_some() || other.tame.is_some()).then(|| Expr::binary(op, self.tamest(), other.tamest()));
         let span = || self.span().join(other.span());
-        Formula { tame, ..Formula::new(Expr::binary(op, &self.expr, &other.expr), polynomial, span) }
+        Formula::new(Expr::binary(op, &self.expr, &other.expr), polynomial, span).with_tame(tame)
     }
 
     pub fn plus(&self, other: &Formula) -> Formula {

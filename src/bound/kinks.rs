@@ -12,6 +12,9 @@ use super::slopes::Chart;
 use crate::expr::{Binary, Expr, Node, Unary};
 use crate::number::{Ratio, Real, ratio};
 
+/// The most pairs of pieces that are compared.
+const MAX_PAIRS: usize = 10_000;
+
 /// What is known of a function's kinks.
 pub enum Kink {
     /// The gradient is continuous.
@@ -107,7 +110,10 @@ pub fn find_kink(chart: &Chart) -> Kink {
         return Kink::Nowhere;
     }
     let mut result = Kink::Nowhere;
-    for (first, second) in chart.pieces.iter().tuple_combinations() {
+    for (count, (first, second)) in chart.pieces.iter().tuple_combinations().enumerate() {
+        if count == MAX_PAIRS {
+            return Kink::Unknown;
+        }
         match compare(chart, first, second) {
             Kink::Nowhere => {}
             Kink::Unknown => result = Kink::Unknown,

@@ -12,6 +12,9 @@ use super::relaxation::{Polyhedron, add_up};
 use super::terrain::Terrain;
 use crate::number::{Extended, Interval, Ratio};
 
+/// Exact pieces give no bound until all are done, so they may take this much work whatever the budget.
+const EXACT_ALLOWANCE: u64 = 300_000;
+
 /// A move. Its cost and gain are exact if its piece was bounded exactly, and otherwise rough.
 #[derive(Clone, Debug)]
 pub struct Spot {
@@ -118,7 +121,12 @@ impl Landscape {
     pub fn peak(&self, penalty: &Penalty, goal: Goal, work: &mut u64) -> Peak {
         let mut peak = Peak { bound: Extended::ZERO, spot: self.rest(), ray: None, shortfall: None };
         let mut surplus = Ratio::ZERO;
-        for found in self.programs.iter().filter_map(|program| program.peak(penalty, work)) {
+        let limit = work.saturating_add(goal.budget.max(EXACT_ALLOWANCE));
+        for program in &self.programs {
+            if *work > limit {
+                return Peak { bound: Extended::Infinity, shortfall: Some(Shortfall::Budget), ..peak };
+            }
+            let Some(found) = program.peak(penalty, work) else { continue };
             let own = &found.spot.gain - &penalty.multiplier * &found.spot.cost;
             if (&own, &peak.spot.cost) > (&surplus, &found.spot.cost) {
                 (surplus, peak.spot) = (own, found.spot);

@@ -34,6 +34,6 @@ pub(crate) use penalty::{Penalty, norm_of};
 pub(crate) use polynomial::along;
 pub use refine::Shortfall;
 pub(crate) use refine::{Aim, Goal};
-pub(crate) use slopes::{Obstacle, Survey};
+pub(crate) use slopes::Survey;
 pub(crate) use tape::value_at;
-pub(crate) use terrain::{Atlas, Terrain};
+pub(crate) use terrain::{Atlas, Obstacle, Terrain};

@@ -72,17 +72,20 @@ impl Patch {
             polyhedron.confine_to_box(&self.root);
             let cone = |plane: &Vec<Interval>| {
                 let (constant, slope) = polyhedron.support(&plane[1..=self.root.len()], &free);
-                (add_up((plane[0] - self.value.level).upper(), constant), add_up(slope, plane[self.root.len() + 1].upper()))
+                (
+                    add_up((plane[0] - self.value.level).upper(), constant),
+                    add_up(slope, plane[self.root.len() + 1].upper()),
+                )
             };
             Some(planes.iter().map(cone).collect())
         });
         // A charge that has caught up with a slope stays ahead; at order 1 the first length need not be positive.
-let first = if penalty.degree() == 1.0 && !penalty.is_cap() { length.max(1.0) } else { length };
-let charge = penalty.charge(length);
+        let first = if penalty.degree() == 1.0 && !penalty.is_cap() { length.max(1.0) } else { length };
+        let charge = penalty.charge(length);
         let surplus = |&(constant, slope): &(f64, f64)| {
             let rise = (Interval::point(slope) * length).upper();
             let is_ahead = first > 0.0 && (Interval::point(slope) * first).upper() <= penalty.charge(first);
-if is_ahead { add_up(add_up(constant, rise), -charge) } else { f64::INFINITY }
+            if is_ahead { add_up(add_up(constant, rise), -charge) } else { f64::INFINITY }
         };
         cones.as_ref().map_or(f64::INFINITY, |cones| cones.iter().map(surplus).fold(f64::NEG_INFINITY, f64::max))
     }

@@ -56,12 +56,15 @@ pub enum Aim {
 pub struct Goal {
     pub aim: Aim,
     pub budget: u64,
-/// The work after which any finite bound will do.
-pub effort: u64, }
+    /// The work after which any finite bound will do.
+    pub effort: u64,
+}
 
 impl Goal {
-/// The goal that is pursued to the end of a budget.
-pub fn new(aim: Aim, budget: u64) -> Goal { Goal { aim, budget, effort: budget } }
+    /// The goal that is pursued to the end of a budget.
+    pub fn new(aim: Aim, budget: u64) -> Goal {
+        Goal { aim, budget, effort: budget }
+    }
 }
 
 enum Part {
@@ -198,8 +201,12 @@ impl<'a> Refinement<'a> {
             };
             if cell.iter().all(|range| range.is_bounded()) {
                 self.add_core(patches, index, cell);
-            } else if let linear = patch.bound_by_cones(0.0, self.penalty) && linear <= self.enough() { self.close(linear); } else {
-let distance = patch.first_distance(self.penalty);
+            } else if let linear = patch.bound_by_cones(0.0, self.penalty)
+                && linear <= self.enough()
+            {
+                self.close(linear);
+            } else {
+                let distance = patch.first_distance(self.penalty);
                 self.add_core(patches, index, patch.inside(distance));
                 self.add_outside(patches, index, distance);
             }
@@ -241,7 +248,7 @@ let distance = patch.first_distance(self.penalty);
         while let Some(region) = self.open.pop() {
             let (bound, is_stuck) = (region.bound, self.shortfall.is_some());
             let is_tired = self.work >= self.goal.effort && bound.is_finite();
-let is_spent = is_tired || self.work >= self.goal.budget || self.open.len() >= MAX_REGIONS;
+            let is_spent = is_tired || self.work >= self.goal.budget || self.open.len() >= MAX_REGIONS;
             if is_spent && bound > self.enough() {
                 self.shortfall = self.shortfall.max(Some(Shortfall::Budget));
             }

@@ -7,13 +7,12 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::Undefined;
 use super::defined::check_defined;
 use super::formula::Formula;
 use super::pieces::{MAX_PIECES, Piece, Sense, split};
 use super::quadratic::negative_squares;
 use super::slice::Slice;
-use super::terrain::Terrain;
+use super::terrain::{Obstacle, Terrain, ensure_affordable};
 use crate::expr::{Binary, Expr};
 use crate::number::{Ratio, Real};
 use crate::problem::continuous::Domain;
@@ -24,30 +23,22 @@ const MAX_SLOPES: usize = 20_000;
 /// The binary digits to which an irrational eigenvalue is enclosed.
 const EIGENVALUE_BITS: isize = 60;
 
-/// Why a function cannot be surveyed.
-pub enum Obstacle {
-    Undefined(Undefined),
-    Invalid(String),
-}
-
-impl From<Undefined> for Obstacle {
-    fn from(fault: Undefined) -> Obstacle {
-        Obstacle::Undefined(fault)
-    }
-}
-
-impl From<String> for Obstacle {
-    fn from(cause: String) -> Obstacle {
-        Obstacle::Invalid(cause)
-    }
-}
-
 /// A function cut into cells, with the variables that can move.
 pub struct Chart {
     pub slice: Slice,
     pub function: Expr,
     pub pieces: Vec<Piece>,
     pub moving: Vec<usize>,
+}
+
+impl Chart {
+    /// The derivatives in the moving variables, unless they are too large to evaluate.
+    fn gradient(&self, function: &Formula) -> Option<Vec<Formula>> {
+        self.moving
+            .iter()
+            .map(|&variable| Some(function.derivative(variable)).filter(|rate| rate.expr.is_within_limits()))
+            .collect()
+    }
 }
 
 /// A quantity as the supremum of some terrains, one for each combination of labels.
@@ -66,6 +57,7 @@ pub struct Survey {
 
 fn charts(function: &Expr, domain: &Domain, fixed: &[usize], work: &mut u64) -> Result<Vec<Chart>, Obstacle> {
     let chart = |slice: Slice| {
+        ensure_affordable(*work)?;
         let function = check_defined(function, &slice, work)?;
         let pieces = split(&function, &slice, Sense::Equal, work).ok_or_else(|| {
             Obstacle::Invalid(format!("the function has too many kinks: the limit is {MAX_PIECES} pieces"))
@@ -143,16 +135,20 @@ impl Survey {
     }
 
     pub fn of_values(function: &Expr, domain: &Domain, work: &mut u64) -> Result<Survey, Obstacle> {
-        let terrains = Slice::all(domain).into_iter().map(|slice| Terrain::new(function, slice, work)).try_collect()?;
+        let terrain = |slice| ensure_affordable(*work).and_then(|()| Terrain::new(function, slice, work));
+        let terrains = Slice::all(domain).into_iter().map(terrain).try_collect()?;
         Ok(Survey::of_terrains(terrains))
     }
 
     fn add(&mut self, chart: &Chart, slice: Slice, values: Vec<Option<Vec<Formula>>>) -> Result<(), Obstacle> {
-        let too_large = || Obstacle::Invalid(format!("the norm of the derivative has more than {MAX_SLOPES} pieces"));
+        let too_large = || {
+            Obstacle::Invalid(format!("the norm of the derivative is too large, or has more than {MAX_SLOPES} pieces"))
+        };
         let mut pieces = Vec::new();
         for (piece, values) in chart.pieces.iter().zip(values) {
             let mut cell = piece.cell.clone();
             cell.anchor = cell.anchor.iter().cloned().pad_using(slice.dimension(), |_| Ratio::ZERO).collect();
+            let values = values.filter(|values| values.iter().all(|value| value.expr.is_within_limits()));
             pieces.extend(values.ok_or_else(too_large)?.into_iter().map(|value| Piece { cell: cell.clone(), value }));
             (pieces.len() <= MAX_SLOPES).then_some(()).ok_or_else(too_large)?;
         }
@@ -173,11 +169,11 @@ impl Survey {
         let mut survey = Survey { is_norm: true, is_squared, ..Survey::default() };
         for chart in &charts {
             let steepness = |piece: &Piece| {
-                let gradient = chart.moving.iter().map(|&variable| piece.value.derivative(variable));
+                let gradient = chart.gradient(&piece.value)?;
                 match norm {
-                    _ if is_squared => Some(vec![Formula::sum(gradient.map(|rate| rate.power(&2.into())))]),
-                    Norm::Max => norm_pieces(gradient.collect(), Norm::L1),
-                    _ => norm_pieces(gradient.collect(), Norm::Max),
+                    _ if is_squared => Some(vec![Formula::sum(gradient.iter().map(|rate| rate.power(&2.into())))]),
+                    Norm::Max => norm_pieces(gradient, Norm::L1),
+                    _ => norm_pieces(gradient, Norm::Max),
                 }
             };
             survey.add(chart, chart.slice.clone(), chart.pieces.iter().map(steepness).collect())?;
@@ -198,8 +194,8 @@ impl Survey {
         for chart in charts(function, domain, fixed, work)? {
             let (count, mut added) = (chart.moving.len(), 0);
             let curvature = |piece: &Piece| {
-                let row = |rate: Formula| chart.moving.iter().map(|&variable| rate.derivative(variable)).collect_vec();
-                let hessian = chart.moving.iter().map(|&variable| row(piece.value.derivative(variable))).collect_vec();
+                let hessian: Vec<_> =
+                    chart.gradient(&piece.value)?.iter().map(|rate| chart.gradient(rate)).collect::<Option<_>>()?;
                 if count <= 1 || norm == Norm::L1 {
                     let triangle = hessian.into_iter().enumerate().flat_map(|(i, row)| row.into_iter().skip(i));
                     norm_pieces(triangle.collect(), Norm::Max)

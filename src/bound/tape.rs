@@ -143,8 +143,10 @@ impl Tape {
         if let Some(&index) = seen.get(expr) {
             return index;
         }
-        if let Some(inner) = logistic_argument(expr) { return self.record(&(1 / (1 + (-inner).exp())), seen); }
-let step = match (expr.node(), softplus_argument(expr)) {
+        if let Some(inner) = logistic_argument(expr) {
+            return self.record(&(1 / (1 + (-inner).exp())), seen);
+        }
+        let step = match (expr.node(), softplus_argument(expr)) {
             (_, Some(inner)) => Step::Map(Map::Unary(Unary::Softplus), self.record(inner, seen)),
             (Node::Constant(value), _) => Step::Constant(value.into()),
             (Node::Pi, _) => Step::Constant(Interval::PI),
@@ -306,12 +308,14 @@ impl Expansion {
 /// The u of log(1 + exp(u)), which overflows and hides its growth when taken step by step.
 fn softplus_argument(expr: &Expr) -> Option<&Expr> {
     let Node::Unary(Unary::Log, sum) = expr.node() else { return None };
-one_plus_exp(sum) }
+    one_plus_exp(sum)
+}
 
 /// The u of exp(u) / (1 + exp(u)), likewise.
 fn logistic_argument(expr: &Expr) -> Option<&Expr> {
-let Node::Binary(Binary::Div, top, sum) = expr.node() else { return None };
-one_plus_exp(sum).filter(|inner| inner.exp() == *top) }
+    let Node::Binary(Binary::Div, top, sum) = expr.node() else { return None };
+    one_plus_exp(sum).filter(|inner| inner.exp() == *top)
+}
 
 fn one_plus_exp(sum: &Expr) -> Option<&Expr> {
     let Node::Binary(Binary::Add, left, right) = sum.node() else { return None };

@@ -20,6 +20,33 @@ use crate::problem::continuous::Domain;
 /// The t from which on a function that is not a polynomial is compared with powers along a ray.
 const FAR: f64 = 1e40;
 
+/// The most work spent on cutting one function into pieces, over all its labels.
+const MAX_PREPARATION: u64 = 2_000_000;
+
+/// Why a function cannot be bounded.
+pub enum Obstacle {
+    Undefined(Undefined),
+    Invalid(String),
+}
+
+impl From<Undefined> for Obstacle {
+    fn from(fault: Undefined) -> Obstacle {
+        Obstacle::Undefined(fault)
+    }
+}
+
+impl From<String> for Obstacle {
+    fn from(cause: String) -> Obstacle {
+        Obstacle::Invalid(cause)
+    }
+}
+
+/// Refuses to go on preparing a function on which so much work was spent.
+pub fn ensure_affordable(spent: u64) -> Result<(), Obstacle> {
+    let cause = || Obstacle::Invalid("the function has too many kinks and labels to be bounded".to_owned());
+    (spent <= MAX_PREPARATION).then_some(()).ok_or_else(cause)
+}
+
 pub struct Terrain {
     pub slice: Slice,
     pub(super) pieces: Vec<Piece>,
@@ -32,9 +59,10 @@ impl Terrain {
     }
 
     /// A function of the coordinates, once it is shown to be defined on the slice.
-    pub(super) fn new(function: &Expr, slice: Slice, work: &mut u64) -> Result<Rc<Terrain>, Undefined> {
-        let (restricted, mut pieces) = (slice.restrict(function), Vec::new());
+    pub(super) fn new(function: &Expr, slice: Slice, work: &mut u64) -> Result<Rc<Terrain>, Obstacle> {
+        let (restricted, before, mut pieces) = (slice.restrict(function), *work, Vec::new());
         for labeling in slice.labelings() {
+            ensure_affordable(*work - before)?;
             check_defined(function, &slice.labelled(&labeling), work)?;
             // A label that can change stays a variable, so that its move is charged, and two guards pin it.
             let (mut variables, mut pins) =
@@ -135,7 +163,7 @@ impl<'a> Atlas<'a> {
     }
 
     /// The terrain that a point of the domain can reach, and the point's variables in it.
-    pub fn around(&mut self, point: &[Ratio], work: &mut u64) -> Result<(Rc<Terrain>, Vec<Ratio>), Undefined> {
+    pub fn around(&mut self, point: &[Ratio], work: &mut u64) -> Result<(Rc<Terrain>, Vec<Ratio>), Obstacle> {
         let slice = Slice::through(self.domain, point, self.fixed);
         let origin = slice.axes().map(|axis| point[axis].clone()).collect();
         if let Some(terrain) = self.terrains.get(&slice) {

@@ -11,15 +11,18 @@ pub(crate) use supremum::Surveyed;
 pub use worst_case::{ContinuousProof, Escape, Move};
 
 use super::Rejection;
-use crate::bound::{Aim, Goal, Landscape, Penalty, Terrain, Undefined};
+use crate::bound::{Aim, Goal, Landscape, Obstacle, Penalty, Terrain};
 use crate::number::{Extended, Ratio, Real};
 
 /// The most work spent on the ceilings of one proof.
-const BUDGET: u64 = 200_000_000;
+const BUDGET: u64 = 40_000_000;
 
-impl From<Undefined> for Rejection {
-    fn from(fault: Undefined) -> Rejection {
-        Rejection::new("defined", fault)
+impl From<Obstacle> for Rejection {
+    fn from(obstacle: Obstacle) -> Rejection {
+        match obstacle {
+            Obstacle::Undefined(fault) => Rejection::new("defined", fault),
+            Obstacle::Invalid(cause) => malformed(cause),
+        }
     }
 }
 

@@ -86,10 +86,7 @@ pub(crate) trait Surveyed {
 
     fn check_supremum(&self, proof: &SupremumProof) -> Result<Real, Rejection> {
         let mut work = 0;
-        let survey = self.survey(&mut work).map_err(|obstacle| match obstacle {
-            Obstacle::Undefined(fault) => fault.into(),
-            Obstacle::Invalid(cause) => malformed(cause),
-        })?;
+        let survey = self.survey(&mut work)?;
         let penalty = self.penalty();
         let lower = self.attained(&survey, proof, &penalty)?;
         if proof.ceiling != Extended::Infinity {

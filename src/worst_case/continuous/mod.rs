@@ -31,9 +31,9 @@ mod supremum;
 use itertools::Itertools;
 
 use self::multiplier::{Atom, Search};
-use crate::bound::{Atlas, Landscape, Penalty, Shortfall, Terrain, Undefined};
-use crate::certificate::Certificate;
+use crate::bound::{Atlas, Landscape, Obstacle, Penalty, Shortfall, Terrain, Undefined, norm_of};
 use crate::certificate::continuous::{ContinuousProof, Move, level_of};
+use crate::certificate::{Certificate, Rejection};
 use crate::number::{Ratio, Real};
 use crate::problem::continuous::ContinuousProblem;
 use crate::solver::{Accuracy, Enclosure, Solvable, SolveError};
@@ -80,9 +80,12 @@ impl ContinuousSolution {
     }
 }
 
-impl From<Undefined> for SolveError {
-    fn from(fault: Undefined) -> SolveError {
-        SolveError::Undefined(fault.to_string())
+impl From<Obstacle> for SolveError {
+    fn from(obstacle: Obstacle) -> SolveError {
+        match obstacle {
+            Obstacle::Undefined(fault) => SolveError::Undefined(fault.to_string()),
+            Obstacle::Invalid(cause) => SolveError::Invalid(cause),
+        }
     }
 }
 
@@ -127,7 +130,11 @@ impl ContinuousProblem {
     /// Where the loss is undefined, among the points that the sample can reach.
     pub fn undefined(&self) -> Option<Undefined> {
         let mut atlas = Atlas::new(&self.loss, &self.domain, &self.ground.fixed);
-        self.validate().ok().and_then(|()| self.sample.atoms().find_map(|(point, _)| atlas.around(point, &mut 0).err()))
+        self.validate().ok()?;
+        match self.sample.atoms().find_map(|(point, _)| atlas.around(point, &mut 0).err())? {
+            Obstacle::Undefined(fault) => Some(fault),
+            Obstacle::Invalid(_) => None,
+        }
     }
 
     fn solve_as(&self, accuracy: &Accuracy, wants_exact: bool) -> Result<ContinuousSolution, SolveError> {
@@ -213,7 +220,7 @@ impl ContinuousProblem {
                 ((self.loss.eval(&moved) - self.loss.eval(&point)) / step).into()
             };
             let moving = (0..point.len()).filter(|axis| !self.ground.fixed.contains(axis));
-            crate::bound::norm_of(self.ground.norm.dual(), moving.map(rate)).upper()
+            norm_of(self.ground.norm.dual(), moving.map(rate)).upper()
         };
         let atoms = self.sample.atoms().step_by(count.div_ceil(16));
         let slopes =
@@ -237,7 +244,7 @@ impl ContinuousProblem {
         let lower = self.attained(&proof, atlas, search.penalty)?;
         let value = Real::between(lower.max(nominal.lower().clone()), self.dual_value(&proof, search.penalty));
         if !value.is_defined() {
-            return Err(crate::certificate::Rejection::new("result", "the lower bound is above the upper").into());
+            return Err(Rejection::new("result", "the lower bound is above the upper").into());
         }
         let gain = (&value - nominal).max(0);
         let allowed =

@@ -77,10 +77,10 @@ pub struct Search<'a> {
     pub ray: Option<(usize, Ray)>,
     pub dual: Option<Dual>,
     trials: Vec<Trial>,
-/// The work for each atom after which any bound will do, so that a poor multiplier costs little.
-effort: u64,
+    /// The work for each atom after which any bound will do, so that a poor multiplier costs little.
+    effort: u64,
     /// What kept the last round from its aim.
-shortfall: Option<Shortfall>,
+    shortfall: Option<Shortfall>,
     pub work: u64,
 }
 
@@ -103,7 +103,8 @@ impl<'a> Search<'a> {
             mixture: Mixture { cheap: 0, dear: None, gain: Ratio::ZERO, slope: Ratio::ZERO },
             ray: None,
             dual: None,
-            trials: Vec::new(), effort: FIRST_EFFORT,
+            trials: Vec::new(),
+            effort: FIRST_EFFORT,
             shortfall: None,
             work: work + 10 * atoms.len() as u64,
             atoms,
@@ -117,21 +118,23 @@ impl<'a> Search<'a> {
         self.ray.as_ref().is_some_and(|(_, ray)| ray.rate == Extended::Infinity)
     }
 
-    fn is_spent(&self) -> bool { self.work >= self.accuracy.budget - self.accuracy.budget / 8 }
+    fn is_spent(&self) -> bool {
+        self.work >= self.accuracy.budget - self.accuracy.budget / 8
+    }
 
-/// Why the search ended, if that was before the gap closed.
-pub fn shortfall(&self) -> Shortfall {
-let is_blocked = self.failed().is_some_and(|failed| *failed > self.mixture.slope || self.dual.is_none());
-let is_bounded = self.atoms.iter().all(|atom| atom.landscape.terrain.slice.is_bounded());
-match self.shortfall {
-Some(Shortfall::Singular) if is_blocked => Shortfall::Singular,
-_ if is_blocked && !is_bounded => Shortfall::Growth,
-_ if self.is_spent() => Shortfall::Budget,
-last => last.unwrap_or(Shortfall::Rounding),
-}
-}
+    /// Why the search ended, if that was before the gap closed.
+    pub fn shortfall(&self) -> Shortfall {
+        let is_blocked = self.failed().is_some_and(|failed| *failed > self.mixture.slope || self.dual.is_none());
+        let is_bounded = self.atoms.iter().all(|atom| atom.landscape.terrain.slice.is_bounded());
+        match self.shortfall {
+            Some(Shortfall::Singular) if is_blocked => Shortfall::Singular,
+            _ if is_blocked && !is_bounded => Shortfall::Growth,
+            _ if self.is_spent() => Shortfall::Budget,
+            last => last.unwrap_or(Shortfall::Rounding),
+        }
+    }
 
-fn least_gain(&self) -> f64 {
+    fn least_gain(&self) -> f64 {
         self.mixture.gain.to_f64().max(LEAST_GAIN * self.penalty.unit().min(1.0))
     }
 
@@ -150,10 +153,11 @@ fn least_gain(&self) -> f64 {
             self.try_multiplier(multiplier, if slack < 8.0 * finest { finest } else { slack });
             let gap = self.gap();
 
-            
-let was_cut_short = self.shortfall == Some(Shortfall::Budget) && self.effort < self.accuracy.budget;
-if was_cut_short && gap > before / 4.0 { self.effort = self.effort.saturating_mul(4); }
-idle = if gap < 0.999 * before || was_cut_short { 0 } else { idle + 1 };
+            let was_cut_short = self.shortfall == Some(Shortfall::Budget) && self.effort < self.accuracy.budget;
+            if was_cut_short && gap > before / 4.0 {
+                self.effort = self.effort.saturating_mul(4);
+            }
+            idle = if gap < 0.999 * before || was_cut_short { 0 } else { idle + 1 };
             polished += usize::from(gap <= 0.8 * self.accuracy.tolerance);
             let is_polished = polished > if self.exact && gap > 1e-30 { POLISHING } else { 0 };
             let is_idle = idle
@@ -164,7 +168,9 @@ idle = if gap < 0.999 * before || was_cut_short { 0 } else { idle + 1 };
                 } else {
                     MAX_IDLE
                 };
-            if is_polished || self.is_infinite() || is_idle || self.is_spent() { return; }
+            if is_polished || self.is_infinite() || is_idle || self.is_spent() {
+                return;
+            }
             let is_quick = |factor: f64| gap < before / factor;
             let guess = match step {
                 _ if polished % 2 == 1 => None,
@@ -184,7 +190,8 @@ idle = if gap < 0.999 * before || was_cut_short { 0 } else { idle + 1 };
         let (penalty, count) = (self.penalty.times(&multiplier), self.atoms.len());
         let scale = self.least_gain().max((&multiplier * &self.budget).to_f64());
         let mut plan = Plan { spots: Vec::with_capacity(count), cost: Ratio::ZERO, gain: Ratio::ZERO };
-        let mut bounds = Some(Vec::with_capacity(count)); self.shortfall = None;
+        let mut bounds = Some(Vec::with_capacity(count));
+        self.shortfall = None;
         for index in 0..count {
             let (atom, left) = (&self.atoms[index], self.accuracy.budget.saturating_sub(self.work));
             let aim = Aim::Within {
@@ -192,8 +199,11 @@ idle = if gap < 0.999 * before || was_cut_short { 0 } else { idle + 1 };
                 relative: slack,
                 base: 0.0,
             };
-            let peak =
-                atom.landscape.peak(&penalty, Goal { aim, budget: left / (count - index + 1) as u64, effort: self.effort }, &mut self.work);
+            let peak = atom.landscape.peak(
+                &penalty,
+                Goal { aim, budget: left / (count - index + 1) as u64, effort: self.effort },
+                &mut self.work,
+            );
             plan.gain += &(&atom.weight * &peak.spot.gain);
             if !penalty.is_cap() {
                 plan.cost += &(&atom.weight * &peak.spot.cost);

@@ -2,7 +2,7 @@
 
 use super::coupling::destination;
 use super::{EXACT_TOLERANCE, arithmetics, rays};
-use crate::bound::{Aim, Goal, Kink, Landscape, Obstacle, Peak, Penalty, Survey, find_kink};
+use crate::bound::{Aim, Goal, Kink, Landscape, Peak, Penalty, Survey, find_kink};
 use crate::certificate::Certificate;
 use crate::certificate::continuous::{SupremumProof, Surveyed};
 use crate::number::{Extended, Real};
@@ -69,10 +69,7 @@ fn solve(
     wants_exact: bool,
 ) -> Result<(Enclosure, SupremumProof), SolveError> {
     let mut work = 10;
-    let survey = problem.survey(&mut work).map_err(|obstacle| match obstacle {
-        Obstacle::Undefined(fault) => fault.into(),
-        Obstacle::Invalid(cause) => SolveError::Invalid(cause),
-    })?;
+    let survey = problem.survey(&mut work)?;
     let mut may_jump = false;
     for chart in &survey.charts {
         match find_kink(chart) {

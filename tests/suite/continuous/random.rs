@@ -70,7 +70,11 @@ impl Draws {
             Family::PiecewiseLinear => self.max_affine(dimension) - self.max_affine(dimension),
             Family::Quadratic => self.polynomial(dimension, 2),
             Family::Polynomial => self.polynomial(dimension, 4),
-            Family::HuberPlusQuadratic => self.affine(dimension).huber(1) + self.polynomial(dimension, 2),
+            Family::HuberPlusQuadratic => {
+                let (inner, other) = (self.affine(dimension), self.polynomial(dimension, 2));
+                // The second cancels Huber's parabola, so that a piece depends on less than it seems to.
+                inner.huber(1) + self.pick(&[other.clone(), other, Expr::coordinate(0).pow(3) - inner.square() / 2])
+            }
             Family::ReluNetwork => self.network_loss(dimension, 1),
             Family::RepuNetwork => self.network_loss(dimension, 2),
             Family::Wavy => {
