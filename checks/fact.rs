@@ -43,11 +43,6 @@ impl Fact {
         name: "Bolley and Villani's inequality",
         statement: r"For any $a > 0$ and any point $c$, $P$ satisfies $T_1((2/a)(1 + \ln E_P\, e^{a \|z - c\|^2}))$.",
     };
-    /// Bounds the Rademacher average of a finite class.
-    pub const MASSART: Fact = Fact {
-        name: "Massart's lemma",
-        statement: r"For $N$ vectors $a$ of Euclidean length at most $r$, $E \max_a \sum_i \sigma_i a_i \le r \sqrt{2 \ln N}$.",
-    };
     /// Bounds a tail by the variance.
     pub const CANTELLI: Fact = Fact {
         name: "Cantelli's inequality",

@@ -4,7 +4,6 @@ mod concentration;
 mod examples;
 mod laws;
 mod localization;
-mod rate_function;
 mod regularization;
 
 use crate::checks::{Claim, Paper};
@@ -17,7 +16,16 @@ pub const PAPER: Paper = Paper {
             Breaking the Curse of Dimensionality",
     version: "an early version of arXiv:2009.04382 (before v3), in a machine transcription; the findings apply to \
               this version only, and later versions appear to mend some of them",
-    main_results: &["gao/theorem-1", "gao/corollary-2", "gao/theorem-2", "gao/theorem-3"],
+    main_results: &[
+        "gao/theorem-1",
+        "gao/corollary-2",
+        "gao/corollary-3",
+        "gao/theorem-2",
+        "gao/corollary-4",
+        "gao/theorem-3",
+        "gao/corollary-6",
+        "gao/root-n-radius",
+    ],
     not_checked: &[
         "Later versions of the paper, the journal article among them, were not read.",
         "Results that the paper cites from others were not checked against their sources.",

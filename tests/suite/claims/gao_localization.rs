@@ -1,7 +1,7 @@
 //! The expected verdicts of theorems/gao/localization.
 
 expect! {
-    lemma_3: "gao/lemma-3" => Supported,
+    lemma_3: "gao/lemma-3" => Supported with gaps,
     lemma_4: "gao/lemma-4" => Ambiguous with gaps,
     theorem_2: "gao/theorem-2" => Ambiguous with gaps,
     corollary_4: "gao/corollary-4" => Ambiguous with gaps,

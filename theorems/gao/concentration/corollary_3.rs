@@ -6,15 +6,18 @@ use super::lemma_8::SURVIVAL;
 use super::level::{PRINTED, fails_at_most, radius, tighter};
 use crate::checks::prelude::*;
 
+const LARGEST_COVER: &str = "A test needs a class whose cover depends on the sample, and whose largest covering number \
+                             is small enough for the bound to say something; none is known here. The proof does not \
+                             establish this reading either, since the centers of the cover are still random.";
+
 pub fn claim() -> Claim {
     use Display::{GradientPenalty, RobustLoss};
     let by_sample = ["gradient penalty", "robust loss"];
     let largest = ["gradient penalty, largest cover", "robust loss, largest cover"];
     Claim::new("gao/corollary-3", "The robust loss of order 2 bounds the true loss over a class, by a cover")
         .method(&format!(
-            r"{} The repairs and the second reading are tried only on the classes $\{{f, -f\}}$ of a linear or
-            quadratic loss under a Gaussian law, where $N = 2$ and the tails are normal or chi-square. The proof does not
-            establish the second reading either.",
+            r"{} The repairs are tried only on the classes $\{{f, -f\}}$ of a linear or
+            quadratic loss under a Gaussian law, where $N = 2$ and the tails are normal or chi-square.",
             bumps::METHOD
         ))
         .reading(
@@ -57,10 +60,8 @@ pub fn claim() -> Claim {
         )
         .mutant("0.9 τ in the robust loss", pair(RobustLoss, tighter()))
         .reading(r"$N$ is the largest covering number over all samples")
-        .statement(largest[0], "The first display, with that number.", pair(GradientPenalty, PRINTED))
-        .mutant("0.9 τ in the first display", pair(GradientPenalty, tighter()))
-        .statement(largest[1], "The second display, with that number.", pair(RobustLoss, PRINTED))
-        .mutant("0.9 τ in the second display", pair(RobustLoss, tighter()))
+        .statement(largest[0], "The first display, with that number.", out_of_reach(LARGEST_COVER))
+        .statement(largest[1], "The second display, with that number.", out_of_reach(LARGEST_COVER))
         .every_reading()
         .step(
             "empirical gradient norm",

@@ -59,6 +59,7 @@ pub fn claim() -> Claim {
         .mutant("0.9 τ in the repair", transport_cost(|tau| tighter() * tau))
         .uses_for(&below_two, "gao/lemma-6", &["tensorization", "tensorization, higher orders"])
         .uses_for(&at_two, "gao/lemma-6", &["tensorization, higher orders"])
+        .uses_for(&[below_two[1], at_two[1]], "gao/proposition-1", &["equality", "inequality"])
 }
 
 /// F is the gap of a loss f of one draw from the product. Its distance is n times the lemma's cost, and so is a radius.

@@ -70,11 +70,12 @@ type Curves = Vec<Vec<(f64, Estimate)>>;
 /// Repeats an experiment in each dimension and at each size, each time with a stream of its own.
 fn curves<T: Send>(
     lab: &Lab,
-    repetitions: impl Fn(usize) -> usize,
+    repetitions: impl Fn(usize, usize) -> usize,
     experiment: impl Fn(&mut Pcg64, usize, usize) -> Result<f64, T> + Sync,
 ) -> Result<Curves, T> {
     let estimate = |dimension: usize, size: usize| {
-        let streams = (0..repetitions(size)).map(|index| lab.rng((dimension << 48 | size << 24 | index) as u64));
+        let streams =
+            (0..repetitions(dimension, size)).map(|index| lab.rng((dimension << 48 | size << 24 | index) as u64));
         let runs = streams.collect_vec().into_par_iter().map(|mut rng| experiment(&mut rng, dimension, size));
         Ok((size as f64, Estimate::of(&runs.collect::<Result<Vec<f64>, T>>()?)))
     };
@@ -86,7 +87,7 @@ fn radii(lab: &Lab) -> Curves {
         let largest_of_nine = |rng: &mut Pcg64, dimension, size| {
             Ok::<f64, std::convert::Infallible>((0..9).map(|_| largest_gap(rng, dimension, size)).fold(0.0, f64::max))
         };
-        let Ok(curves) = curves(lab, |_| lab.effort().pick(80, 400), largest_of_nine);
+        let Ok(curves) = curves(lab, |_, _| lab.effort().pick(80, 400), largest_of_nine);
         curves
     };
     lab.shared("gao/root-n-radius: radii", experiment).to_vec()
@@ -121,7 +122,11 @@ fn distances(lab: &Lab) -> Outcome<Curves> {
             DistanceProblem { first: sample()?, second: sample()?, ground: Ground::new(Norm::L2, Order::ONE) };
         Ok(problem.enclose(&Accuracy::FINITE)?.value.to_f64())
     };
-    let experiment = |lab: &Lab| curves(lab, |size| lab.effort().pick(1, 5) * (4096 / size).max(16), between_samples);
+    // At d = 3 the slope is both the noisiest and the nearest to the edge of its window.
+    let repetitions = |dimension, size: usize| (4096 / size).max(16) * if dimension == 3 { 2 } else { 1 };
+    let experiment = |lab: &Lab| {
+        curves(lab, |dimension, size| lab.effort().pick(1, 5) * repetitions(dimension, size), between_samples)
+    };
     Outcome::clone(&lab.shared("gao/root-n-radius: distances", experiment))
 }
 

@@ -5,10 +5,9 @@ use itertools::Itertools;
 use super::finite_space::length;
 use super::level::Form;
 use crate::checks::prelude::*;
-use crate::problem::finite::FiniteProblem;
 use crate::stats::tails::exceeds;
+use crate::theorems::families::tables::Table;
 use crate::theorems::gao::laws::FiniteLaw;
-use crate::theorems::gao::rate_function::rate_function;
 
 /// A loss f, by its value at each point of a law's space. Its gap is `E_true f − E_n f`.
 pub struct Tabulated<'a> {
@@ -35,20 +34,12 @@ impl Tabulated<'_> {
 
     /// The regularizer `R_(P,1)(ρ; f)`, by the solver.
     pub fn regularizer(&self, case: &mut Case, radius: &Ratio) -> Outcome<Real> {
-        let problem = FiniteProblem {
-            nominal: self.law.distribution.clone(),
-            nominal_losses: self.values.iter().map(Real::from).collect(),
-            support: Vec::new(),
-            support_losses: Vec::new(),
-            ground: Ground::new(self.law.norm, Order::ONE),
-            radius: radius.clone(),
-        };
-        Ok(case.optimum(&problem)? - self.mean())
+        self.table().gain(case, radius)
     }
 
     /// The rate function `I_1(ε; f)`, from its definition.
     pub fn rate(&self, deviation: &Ratio) -> Outcome<Real> {
-        rate_function(&self.law.distribution, &Ground::new(self.law.norm, Order::ONE), &self.values, deviation)
+        self.table().dual().rate(&deviation.into())
     }
 
     /// A deviation of the gap, and the radius that Theorem 1 pairs with it.
@@ -80,6 +71,12 @@ impl Tabulated<'_> {
     /// The probability that the gap exceeds a threshold.
     pub fn gap_above(&self, size: usize, threshold: &Real) -> Real {
         self.law.sample(size).probability(self.gap_exceeds(size, threshold))
+    }
+
+    /// The loss at order 1, on the law's points, those of weight 0 included.
+    fn table(&self) -> Table {
+        let (sample, ground) = (self.law.distribution.clone(), Ground::new(self.law.norm, Order::ONE));
+        Table { points: sample.points().to_vec(), sample, losses: self.values.clone(), ground }
     }
 
     fn mean(&self) -> Ratio {

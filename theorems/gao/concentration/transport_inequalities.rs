@@ -21,8 +21,8 @@ pub fn claim() -> Claim {
         .mutant("T₂ in place of T₁", bounded(2.into(), Order::of(2, 1)))
         .statement(
             "strongly convex potential",
-            r"A law with density $e^{-V}$ satisfies $T_2(2/\lambda)$, where $\lambda > 0$ is the smallest eigenvalue
-            of the Hessian of $V$.",
+            r"A law with density $e^{-V}$ satisfies $T_2(2/\lambda)$ in the Euclidean norm, where $\lambda > 0$ is the
+            smallest eigenvalue of the Hessian of $V$.",
             gaussian(PRINTED),
         )
         .mutant("1.8/λ", gaussian(tighter()))

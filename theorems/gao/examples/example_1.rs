@@ -71,7 +71,11 @@ pub fn claim() -> Claim {
             r"A factor $L$ is missing.",
             r"The hinge and logistic losses have $L = 1$, and are not affected.",
         )
-        .repair("regularizer, with L", r"$R_{P_n,1}(\rho; f) = L \rho \|\theta\|$.", penalty(Ratio::clone))
+        .repair(
+            "regularizer, with L",
+            r"On $X = \mathbb{R}^d$, $R_{P_n,1}(\rho; f) = L \rho \|\theta\|$.",
+            penalty(Ratio::clone),
+        )
         .mutant("1.01 L", penalty(|lipschitz| lipschitz * ratio(101, 100)).starting_from(steep_loss()))
         .statement(
             "robust loss",
@@ -82,7 +86,7 @@ pub fn claim() -> Claim {
             Weight::Slip,
             r"The regularizer is $L \rho_n \|\theta\|$, and $\rho_n$ already holds a factor $L$, so a small $L$ enters
               twice.",
-            r"With the radius $\rho_n/L$ this is the bound for classification above.",
+            r"On $X = \mathbb{R}^d$ and with the radius $\rho_n/L$, this is the bound for classification above.",
         )
         .uses_for(GUARANTEES, "gao/corollary-5", &["bound"])
         .uses_for(GUARANTEES, "gao/lemma-16", &["bound"])

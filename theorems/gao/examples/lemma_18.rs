@@ -14,8 +14,9 @@ pub fn claim() -> Claim {
     Claim::new("gao/lemma-18", "Contraction for vector-valued functions, and for matrices with orthonormal rows")
         .method(
             r"The first part is enumerated on tables of vectors in the plane, and the repair of the second is enclosed
-              over all rotations and reflections. The second part itself is tested on sign patterns, by a lower bound in
-              closed form. Index $p = 2^q$ coordinates by the patterns $a$ of $q$ signs, add $q$ more, and let $x$ be
+              over all rotations and reflections. The evidence against the second part is argued, not replayed: its
+              instances are too large to compute, and the code only evaluates the lower bound that the following argument
+              gives. Index $p = 2^q$ coordinates by the patterns $a$ of $q$ signs, add $q$ more, and let $x$ be
               uniform on the $pq$ points $(e_a + e_b)/\sqrt{2}$, with $n = \lambda p q$. Put $\ell = a_b/2$ there and
               $\ell = 0$ at $(e_b - e_a)/\sqrt{2}$; these points are at least 1 apart, so $\ell$ extends with $L = 1$.
               The sums $S_{ab}$ of the signs drawn at each point give each $a$ an independent uniform pattern. A signed
@@ -34,12 +35,12 @@ pub fn claim() -> Claim {
             ORTHONORMAL,
             r"For the maps $W x$ with $m$ orthonormal rows,
               $\mathrm{Rad}(\ell \circ H) \le \sqrt{2} L \sqrt{m E \|x\|^2/n}$.",
-            sign_patterns().starting_from(json!({ "q": 64, "λ": 16 })),
+            measured(|_| Ok(sign_patterns())),
         )
         .finding(
             Weight::Substantive,
-            r"On sign patterns the ratio of the two sides grows like $\sqrt{\log m}$, so no constant mends the bound,
-              though this witness needs $m$ near $2^{64}$.",
+            r"By the argument on sign patterns, the ratio of the two sides grows like $\sqrt{\log m}$, so no constant
+              would mend the bound. The ratio passes 1 only for $m$ near $2^{64}$.",
             r"The repair costs a factor $\sqrt{m}$ and keeps the order $n^{-1/2}$.",
         )
         .repair(
@@ -59,7 +60,7 @@ pub fn claim() -> Claim {
         .finding(
             Weight::Substantive,
             r"The supremum is a nuclear norm, and the proof bounds it by the Frobenius norm, which is the smaller.",
-            "This is where the second part goes wrong.",
+            "The second part is left without a proof, and its repair has one.",
         )
 }
 
@@ -88,21 +89,28 @@ fn vector_contraction(factor: Real) -> ForAll {
     })
 }
 
-fn sign_patterns() -> ForAll {
-    for_all(|case| {
-        let (signs, draws) = (case.integer("q", 1..=256)?, case.integer("λ", 1..=100)? as i64);
-        let patterns = Ratio::dyadic(1, signs as isize);
-        let (rows, size) = (&patterns + signs as i64, patterns * signs as i64 * draws);
-        case.show("m", &rows);
-        case.show("n", &size);
-        // E S² = λ and E S⁴ ≤ λ + 3λ², and Hölder's inequality gives E|S| ≥ (E S²)^(3/2) / √(E S⁴).
-        let mean_size = draws / Real::from(1 + 3 * draws).sqrt();
-        let attained = (1 - Real::from(-1).exp()) * mean_size / (2 * draws);
-        // The extension of ℓ may be cut off at ±1/2.
-        let average = attained.hull(&ratio(1, 2).into());
-        let scale = Real::from(size / rows).sqrt();
-        Ok(at_most(average * scale, Real::from(2).sqrt()).named("the average times √(n/m)", "its bound"))
-    })
+fn sign_patterns() -> Measurement {
+    const SIGNS: [i64; 4] = [8, 32, 128, 512];
+    const DRAWS: i64 = 16;
+    let ratios = SIGNS.map(|signs| least_ratio(signs, DRAWS));
+    let support =
+        if ratios.iter().any(|ratio| Real::ONE.is_below(ratio)) { Support::Against } else { Support::Unclear };
+    let figures = SIGNS.iter().zip(&ratios).map(|(q, ratio)| format!("{} at $q = {q}$", two_digits(ratio.to_f64())));
+    let summary = format!(
+        r"With $\lambda = {DRAWS}$, the argued lower bound on the left side, over the right side, is {}.",
+        figures.format(", ")
+    );
+    Measurement::new(support, Evidence::Numeric, SIGNS.len(), summary)
+}
+
+/// The lower bound on the average over the lemma's upper bound, for `q` signs and `λ` draws a point.
+fn least_ratio(signs: i64, draws: i64) -> Real {
+    let patterns = Ratio::dyadic(1, signs as isize);
+    let (rows, size) = (&patterns + signs, patterns * signs * draws);
+    // E S² = λ and E S⁴ ≤ λ + 3λ², and Hölder's inequality gives E|S| ≥ (E S²)^(3/2) / √(E S⁴).
+    let mean_size = draws / Real::from(1 + 3 * draws).sqrt();
+    let attained = (1 - Real::from(-1).exp()) * mean_size / (2 * draws);
+    attained / Real::from(2 * rows / size).sqrt()
 }
 
 /// Here `ℓ` is the distance to a centre.

@@ -21,6 +21,7 @@ pub fn claim() -> Claim {
             $\rho_n = 2 \sqrt{\tau t/n} + 4 \sqrt{r_*} + 2/(n \sqrt{r_*})$. With probability at least
             $1 - \lceil \log_2(\kappa \sqrt{\tau t n}) \rceil e^{-t}$ every $f$ has
             $E f \le E_n f + R_{P_n,1}(\rho_n; f) + 4 r_* + 2/n$.",
+        whole_space: false,
         check: |count, change| theorem_2::bound(&[Family::Table, Family::Ball], count, change),
         corner: theorem_2::corner(),
         mutants: ball_mutants(),

@@ -33,11 +33,17 @@ impl Ball {
         Ball::read(case)?.into_setting(case)
     }
 
-    /// Adds the constants. Assumption 2 asks for a positive `ħ`, and a small one makes the strongest claim.
+    /// Adds the constants.
     pub fn into_setting(self, case: &mut Case) -> Outcome<Setting> {
+        self.linear_setting(case, self.clone(), (&self.radius).into())
+    }
+
+    /// The setting of a class of linear functions under this law. Assumption 2 asks for a positive `ħ`, and a small
+    /// one makes the strongest claim.
+    fn linear_setting(&self, case: &mut Case, class: impl Class + 'static, kappa: Real) -> Outcome<Setting> {
         let tau = gaussian_t2(case, &self.deviation)?;
-        let constants = Constants::read(case, self.size, tau, &self.radius)?;
-        let mut setting = Setting::new(self, Constants { smoothness: ratio(1, 1000).into(), ..constants });
+        let constants = Constants::read(case, self.size, tau, kappa)?;
+        let mut setting = Setting::new(class, Constants { smoothness: ratio(1, 1000).into(), ..constants });
         setting.peak = Real::ONE;
         Ok(setting)
     }
@@ -59,6 +65,49 @@ impl Class for Ball {
     /// If any member breaks the bound, so does the one of full norm that points against the sample's mean.
     fn failure(&self, slope: &Real, remainder: &Real) -> Real {
         ChiSquare::new(self.dimension).above(&((slope + remainder / &self.radius) / self.standard_error()).square())
+    }
+}
+
+/// The functions `θ·x + M y` with `‖θ‖ = B` on the half-space `y ≤ 0`, where `x` is as in a [`Ball`] and `y = 0`.
+///
+/// A law of finite relative entropy stays on the boundary, so `τ` is that of `x`. The gaps are the ball's, but every
+/// member has the variation `κ = √(B² + M²)`.
+#[derive(Clone, Debug)]
+pub struct HalfSpace {
+    ball: Ball,
+    kappa: Real,
+}
+
+impl HalfSpace {
+    /// Reads the class.
+    pub fn read(case: &mut Case) -> Outcome<HalfSpace> {
+        let (ball, slope) = (Ball::read(case)?, case.number("M", "[0, 10000]")?);
+        Ok(HalfSpace { kappa: Real::from(ball.radius.pow(2) + slope.pow(2)).sqrt(), ball })
+    }
+
+    /// Adds the constants.
+    pub fn setting(&self, case: &mut Case) -> Outcome<Setting> {
+        self.ball.linear_setting(case, self.clone(), self.kappa.clone())
+    }
+
+    /// `B/κ`, the share of the variation that lies along the boundary. A move off the boundary gains nothing, so
+    /// the regularizer is this share of `ρκ`.
+    pub fn share(&self) -> Real {
+        &self.ball.radius / &self.kappa
+    }
+}
+
+impl Class for HalfSpace {
+    fn average(&self) -> Real {
+        self.ball.average()
+    }
+
+    fn local_average(&self) -> Real {
+        self.ball.local_average() * self.share()
+    }
+
+    fn failure(&self, slope: &Real, remainder: &Real) -> Real {
+        self.ball.failure(&(slope / self.share()), remainder)
     }
 }
 

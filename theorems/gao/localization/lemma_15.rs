@@ -13,6 +13,7 @@ pub fn claim() -> Claim {
         statement: r"In the setting of Lemma 14, let $V(f) \le \kappa$. With probability at least
             $1 - \lceil \log_2(\kappa \sqrt{\tau t n}) \rceil e^{-t}$ every $f$ has $E f - E_n f \le
             2 \sqrt{\tau t/n} (1 + 2 \mathrm{Rad}(G)) V(f) + 2 \mathrm{Rad}(F) + (\hbar \tau t + 1 + 2 \mathrm{Rad}(G))/n$.",
+        whole_space: false,
         check: bound,
         corner: theorem_3::corner(),
         mutants: vec![

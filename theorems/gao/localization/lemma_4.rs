@@ -12,6 +12,7 @@ pub fn claim() -> Claim {
         statement: r"If the law satisfies $T_1(\tau)$ and every member of $F$ is $\kappa$-Lipschitz, then with
             probability at least $1 - \lceil \log_2(\kappa \sqrt{\tau t n}) \rceil e^{-t}$ every $f$ has
             $E f - E_n f \le 2 \sqrt{\tau t/n} \|f\|_{Lip} + 2 \mathrm{Rad}(F) + 1/n$.",
+        whole_space: false,
         check: bound,
         corner: json!({
             "family": "table", "points": 2, "weights": [1, 1], "class": [{ "f": [0, 8] }], "n": 1, "spacing": [1],

@@ -40,6 +40,8 @@ pub struct Peeled<'a> {
     /// The name of its literal reading; the other parts' names start with it.
     pub name: &'a str,
     pub statement: &'a str,
+    /// Whether its repair and its second reading hold only if `Z` is the whole space.
+    pub whole_space: bool,
     pub check: fn(Count, Change) -> ForAll,
     /// An instance whose printed chance of failure is 0.
     pub corner: Value,
@@ -50,6 +52,7 @@ impl Peeled<'_> {
     /// Adds the statement under both readings, and the repair of the literal one.
     pub fn add_to(self, claim: Claim) -> Claim {
         let (name, check) = (self.name, self.check);
+        let opening = if self.whole_space { "On the whole space, the" } else { "The" };
         let starts = || self.mutants.iter().map(|Mutant(_, _, start)| start.clone());
         let mended =
             starts().chain([self.corner.clone()]).fold(check(Count::Mended, Change::None), ForAll::starting_from);
@@ -64,7 +67,7 @@ impl Peeled<'_> {
             )
             .repair(
                 &format!("{name}, mended count"),
-                r"The same with $1 + \kappa \sqrt{\tau t n}$ under the logarithm.",
+                &format!(r"{opening} same with $1 + \kappa \sqrt{{\tau t n}}$ under the logarithm."),
                 mended,
             );
         let claim = self
@@ -72,7 +75,7 @@ impl Peeled<'_> {
             .reading("the count of shells is meant to be positive, as the proof of Lemma 4 takes it to be")
             .statement(
                 &format!("{name}, positive count"),
-                r"The statement as printed, where $\kappa \sqrt{\tau t n} > 1$.",
+                &format!(r"{opening} statement as printed, where $\kappa \sqrt{{\tau t n}} > 1$."),
                 starts().fold(check(Count::Positive, Change::None), ForAll::starting_from),
             );
         self.with_mutants(claim, Count::Positive, "positive count").every_reading()

@@ -18,6 +18,7 @@ pub fn claim() -> Claim {
             the fixed point of a sub-root bound on the Rademacher average localized by $\|f\|_{Lip}^2$. With probability
             at least $1 - \lceil \log_2(\kappa \sqrt{\tau t n}) \rceil e^{-t}$ every $f$ has $E f - E_n f \le
             2 (\sqrt{\tau t/n} + 2 \sqrt{r_*} + 1/(n \sqrt{r_*})) \|f\|_{Lip} + 4 r_* + 2/n$.",
+        whole_space: false,
         check: |count, change| bound(ORDER_1, count, change),
         corner: corner(),
         mutants: vec![

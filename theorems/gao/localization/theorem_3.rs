@@ -20,6 +20,7 @@ pub fn claim() -> Claim {
             $\rho_n = 2 \sqrt{\tau t/n} (1 + 2 \mathrm{Rad}(G)) + 4 \sqrt{r_*} + c/(n \sqrt{r_*})$. With probability at
             least $1 - \lceil \log_2(\kappa \sqrt{\tau t n}) \rceil e^{-t}$ every $f$ has
             $E f - E_n f \le \rho_n V(f) + \epsilon_n$.",
+        whole_space: false,
         check: bound,
         corner: corner(),
         mutants: ball_mutants(),

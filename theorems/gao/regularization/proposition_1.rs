@@ -37,6 +37,13 @@ pub fn claim() -> Claim {
             inverse(0, Multiplier::Zero, Relation::AtLeast),
         )
         .finding(Weight::EdgeCase, r"For a bounded loss and a large radius both multipliers are 0, and the same saturation occurs.", CONSEQUENCE)
+        .repair(
+            "multiplier 0",
+            r"If $\lambda_o = 0$, then instead $\mathcal{R}_p(\rho; f) = \sup f - E f$. So $f$ never exceeds its mean by more
+              than the regularizer, which is all that Lemma 7 needs in this case.",
+            reaches_the_maximum(Multiplier::Zero),
+        )
+        .mutant("any multiplier", reaches_the_maximum(Multiplier::Any).starting_from(one_step(1, "1")))
         .uses("gao/duality", &["dual"])
 }
 
@@ -53,30 +60,41 @@ fn saturated() -> Value {
     one_step(1, "3")
 }
 
+/// A table, a radius and their regularizer, where the dual minimizer is unique and as required.
+fn solved(case: &mut Case, growth: i64, required: Multiplier) -> Outcome<(Table, Ratio, Real)> {
+    let table = Table::read_rational(case, &[Order::ONE, Order::of(2, 1)])?;
+    let radius = case.number("radius", "(0, inf)")?;
+    let (regularizer, budget, dual) = (table.gain(case, &radius)?, table.ground.budget(&radius), table.dual());
+    let minimizes = |multiplier: &Real| dual.gain_at(multiplier, &budget).is_at_most(&regularizer);
+    let minimizers: Vec<Real> = dual.kinks().into_iter().chain([Real::ZERO]).filter(minimizes).collect();
+    case.assume("the dual minimizer is unique", minimizers.iter().all(|other| *other == minimizers[0]))?;
+    let minimizer = minimizers.first().ok_or_else(|| Stop::broken("the dual does not reach the primal"))?;
+    match required {
+        Multiplier::Any => {}
+        Multiplier::Positive => case.assume("the multiplier is positive", Real::ZERO.is_below(minimizer))?,
+        Multiplier::Zero => case.assume("the multiplier is 0", minimizer.is_at_most(0))?,
+    }
+    case.show(
+        "the regularizer, the multiplier and the growth rate",
+        format_args!("{regularizer}, {minimizer} and {growth}"),
+    );
+    Ok((table, radius, regularizer))
+}
+
 fn inverse(growth: i64, required: Multiplier, relation: Relation) -> ForAll {
     for_all(move |case| {
-        let table = Table::read_rational(case, &[Order::ONE, Order::of(2, 1)])?;
-        let radius = case.number("radius", "(0, inf)")?;
-        let (regularizer, budget, dual) = (table.gain(case, &radius)?, table.ground.budget(&radius), table.dual());
-        let kinks = dual.kinks();
-        let minimizes = |multiplier: &Real| dual.gain_at(multiplier, &budget).is_at_most(&regularizer);
-        let minimizers: Vec<Real> = kinks.iter().cloned().chain([Real::ZERO]).filter(minimizes).collect();
-        case.assume("the dual minimizer is unique", minimizers.iter().all(|other| *other == minimizers[0]))?;
-        let minimizer = minimizers.first().ok_or_else(|| Stop::broken("the dual does not reach the primal"))?;
-        match required {
-            Multiplier::Any => {}
-            Multiplier::Positive => case.assume("the multiplier is positive", Real::ZERO.is_below(minimizer))?,
-            Multiplier::Zero => case.assume("the multiplier is 0", minimizer.is_at_most(0))?,
-        }
-        case.show(
-            "the regularizer, the multiplier and the growth rate",
-            format_args!("{regularizer}, {minimizer} and {growth}"),
-        );
-        // In t = 1/λ the objective t (ε − surplus(1/t)) is concave and piecewise linear, starts at 0, and ends
-        // with slope ε − surplus(0) ≤ 0, so its supremum is 0 or lies at a kink.
-        let rate = Real::largest(kinks.iter().map(|kink| (&regularizer - dual.surplus(kink)) / kink)).max(0);
-        Ok(Comparison::new(rate, relation, budget)
+        let (table, radius, regularizer) = solved(case, growth, required)?;
+        Ok(Comparison::new(table.dual().rate(&regularizer)?, relation, table.ground.budget(&radius))
             .named("the rate function to the power p", "the radius to that power"))
+    })
+    .starting_from(saturated())
+}
+
+fn reaches_the_maximum(required: Multiplier) -> ForAll {
+    for_all(move |case| {
+        let (table, _, regularizer) = solved(case, 0, required)?;
+        let headroom = Real::largest(&table.losses) - table.nominal();
+        Ok(equal(regularizer, headroom).named("the regularizer", "the largest loss less the mean"))
     })
     .starting_from(saturated())
 }
