@@ -48,6 +48,18 @@ fn shown(size: f64) -> String {
     if size <= LEAST { "0".to_owned() } else { two_digits(libm::exp2(size)) }
 }
 
+/// Whether sizes, given as binary logarithms, rise without slowing.
+///
+/// A drive that ran to its end may rise as slowly as a logarithm. One that the enclosures cut short
+/// must rise like a power, since a bounded size can rise by equal amounts for a few stages.
+fn is_steady(sizes: &[f64]) -> bool {
+    const LEAST_RISE: f64 = 0.25;
+    let Some(tail) = sizes.last_chunk::<FEWEST_STAGES>().filter(|tail| tail[0] > LEAST) else { return false };
+    let (values, least) = if sizes.len() == STAGES as usize { (tail.map(libm::exp2), 0.0) } else { (*tail, LEAST_RISE) };
+    let rises = values.into_iter().tuple_windows().map(|(before, after)| after - before);
+    rises.tuple_windows().all(|(before, after)| before > least && after >= 0.95 * before)
+}
+
 pub fn measure(line: &Line, lab: &Lab) -> Outcome<Measurement> {
     let file = &line.file;
     let dependencies = |constant: &usize| file.inputs(&file.constants[*constant].depends_on).0;
@@ -213,15 +225,12 @@ impl Driver<'_> {
                 None => return Ok(None),
             }
         }
-        let Some(tail) = stages.last_chunk::<FEWEST_STAGES>().filter(|tail| tail[0].0 > LEAST) else { return Ok(None) };
-        let rises =
-            tail.iter().map(|(size, _)| libm::exp2(*size)).tuple_windows().map(|(before, after)| after - before);
-        if !rises.tuple_windows().all(|(before, after)| before > 0.0 && after >= 0.95 * before) {
+        if !is_steady(&stages.iter().map(|(size, _)| *size).collect_vec()) {
             return Ok(None);
         }
         let sizes = stages.iter().take(FEWEST_STAGES).map(|(size, _)| shown(*size)).join(", ");
         let sizes = if stages.len() > FEWEST_STAGES {
-            format!("{sizes}, …, {}", shown(tail[FEWEST_STAGES - 1].0))
+            format!("{sizes}, …, {}", shown(stages[stages.len() - 1].0))
         } else {
             sizes
         };
