@@ -51,13 +51,16 @@ fn shown(size: f64) -> String {
 /// Whether sizes, given as binary logarithms, rise without slowing.
 ///
 /// A drive that ran to its end may rise as slowly as a logarithm. One that the enclosures cut short
-/// must rise like a power, since a bounded size can rise by equal amounts for a few stages.
+/// must rise like a power, and to a large size, since a bounded size can rise for a few stages too.
 fn is_steady(sizes: &[f64]) -> bool {
     const LEAST_RISE: f64 = 0.25;
+    const LARGE: f64 = 6.0;
     let Some(tail) = sizes.last_chunk::<FEWEST_STAGES>().filter(|tail| tail[0] > LEAST) else { return false };
-    let (values, least) = if sizes.len() == STAGES as usize { (tail.map(libm::exp2), 0.0) } else { (*tail, LEAST_RISE) };
+    let (values, least) =
+        if sizes.len() == STAGES as usize { (tail.map(libm::exp2), 0.0) } else { (*tail, LEAST_RISE) };
     let rises = values.into_iter().tuple_windows().map(|(before, after)| after - before);
-    rises.tuple_windows().all(|(before, after)| before > least && after >= 0.95 * before)
+    let is_large = sizes.len() == STAGES as usize || tail[FEWEST_STAGES - 1] >= LARGE;
+    is_large && rises.tuple_windows().all(|(before, after)| before > least && after >= 0.95 * before)
 }
 
 pub fn measure(line: &Line, lab: &Lab) -> Outcome<Measurement> {
@@ -211,6 +214,7 @@ impl Driver<'_> {
                 return Ok(None);
             };
             let last = stages.last().map_or(LEAST, |(size, _)| *size);
+            let last_rise = stages.last_chunk().map_or(0.0, |[before, after]| after.0 - before.0);
             match self.need(&driven)? {
                 Some(Need::Impossible) => return Ok(Some(self.impossible(&driven))),
                 Some(Need::Size { fails, holds, .. }) if holds - fails < 0.02 => {
@@ -220,7 +224,7 @@ impl Driver<'_> {
                     }
                     stages.push((fails, driven));
                 }
-                Some(Need::Size { holds, .. }) if holds <= last => return Ok(None),
+                Some(Need::Size { holds, .. }) if holds <= last + last_rise / 2.0 => return Ok(None),
                 Some(_) => break,
                 None => return Ok(None),
             }

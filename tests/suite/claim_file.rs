@@ -126,6 +126,7 @@ fn unnamed_constants_are_never_refuted() {
         ("claim = 'a * r <= C * r'", "[]", Verdict::Suspect),
         ("claim = 'a * r * log(1 + 1/r) <= C * r'", "['a']", Verdict::Suspect),
         ("claim = 'a * r <= C * (r + 1e-6) * r'", "['a']", Verdict::Supported),
+        ("claim = 'a * min(1/r, 1e9) <= C'", "['a']", Verdict::Supported),
         ("claim = 'exp(a) * sin(r) <= C * r'", "['a']", Verdict::Supported),
         ("claim = 'a * r^2 >= r / C'", "['a']", Verdict::Suspect),
         ("claim = 'a * r == C * r'", "['a']", Verdict::Supported),
