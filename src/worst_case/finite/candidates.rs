@@ -12,11 +12,18 @@ use super::sketch::{Sketch, larger};
 
 /// So many neighbours on a line are dismissed by one bound.
 const CHUNK: usize = 32;
+/// A run of more points than this may be part of a cone of ties.
+const CROWD: usize = 2;
 
 /// A search for the highest score among the points entered, each by its loss and computed distance.
 pub trait Contest {
     /// False only if no point of at most this loss and at least this distance need be entered.
     fn admits(&self, loss: f64, distance: f64) -> bool;
+
+    /// Whether to pass over a crowd of points that begins with this one, at the risk of missing the best.
+    fn skips(&self, _loss: f64, _distance: f64) -> bool {
+        false
+    }
 
     fn enter(&mut self, position: usize, loss: f64, distance: f64);
 }
@@ -93,6 +100,12 @@ impl<'a> Candidates<'a> {
 }
 
 impl Field<'_> {
+    /// A position halfway along a frontier, which lies in the cone of ties if there is one.
+    pub fn middle(&self) -> Option<usize> {
+        let Members::Frontier(runs) = self.members else { return None };
+        runs.get(runs.len() / 2).map(|run| run.first())
+    }
+
     /// Enters the candidates in a contest. Likely winners go first, so that most of the rest are dismissed unseen.
     pub fn run(&self, contest: &mut impl Contest, likely: &[usize]) {
         let (sketch, losses) = (self.sketch, &self.sketch.losses);
@@ -101,7 +114,10 @@ impl Field<'_> {
         match &self.members {
             Members::Frontier(runs) => {
                 for run in *runs {
-                    if contest.admits(losses[run.first()], run.nearest) {
+                    let top = losses[run.first()];
+                    let is_skipped =
+                        || run.count() > CROWD && contest.skips(top, sketch.distance(self.from, run.first()));
+                    if contest.admits(top, run.nearest) && !is_skipped() {
                         for to in run.positions() {
                             let distance = if run.count() == 1 { run.nearest } else { sketch.distance(self.from, to) };
                             contest.enter(to, losses[to], distance);

@@ -24,6 +24,18 @@ const PARALLEL_MOVES: usize = 1 << 22;
 #[repr(align(64))]
 struct Lanes([f64; LANES]);
 
+impl Lanes {
+    /// Folding in halves takes vector instructions, and no branch.
+    #[inline]
+    fn least(&self) -> f64 {
+        let mut lanes = self.0;
+        for half in [16, 8, 4, 2, 1] {
+            (0..half).for_each(|lane| lanes[lane] = smaller(lanes[lane], lanes[lane + half]));
+        }
+        lanes[0]
+    }
+}
+
 /// The part of a frontier that lies in one block. It is never empty.
 #[derive(Clone, Copy)]
 pub struct Run {
@@ -110,7 +122,8 @@ impl Runs<'_> {
         let members = near & below(self.ahead.end) & !below(self.ahead.start);
         let mut run = Run { block: block as u32, members, nearest: 0.0 };
         self.ahead.start = (block + 1) * LANES;
-        let gauge = run.positions().map(|position| gauges.0[position % LANES]).reduce(smaller)?;
+        let least_member = || run.positions().map(|position| gauges.0[position % LANES]).reduce(smaller);
+        let gauge = if members == near { gauges.least() } else { least_member()? };
         run.nearest = if self.scanner.sketch.norm == Norm::L2 { gauge.sqrt() } else { gauge };
         self.tighten(self.blur.greatest(run.nearest));
         Some(run)

@@ -3,7 +3,7 @@
 //! The floats here bound the true scores, rounding included. They leave each atom a few contenders,
 //! of which one is certainly best, and rationals decide among those.
 
-use super::candidates::{Candidates, Contest};
+use super::candidates::{Candidates, Contest, Field};
 use super::model::{Choice, Menu, Model, Plan, Side};
 use super::power::Power;
 use super::sketch::{Blur, Sketch};
@@ -59,7 +59,7 @@ impl<'a> Pricing<'a> {
         self.candidates.sweep(|atom, field| {
             let (menu, pick) = (&mut menus[atom], plan.picks[atom]);
             let mut contest = Contenders::new(scale, sketch.blur(atom), &mut entries);
-            field.run(&mut contest, &[sketch.positions[menu[pick].point]]);
+            self.hold(&mut contest, atom, &field, sketch.positions[menu[pick].point], scores);
             let mut points: Vec<usize> = contest.finish().map(|position| sketch.points[position]).collect();
             let from = self.model.atoms[atom];
             let is_listed = |point: &usize| menu.iter().any(|choice| choice.point == *point);
@@ -72,6 +72,25 @@ impl<'a> Pricing<'a> {
             let positions = points.iter().map(|&point| sketch.positions[point]);
             positions.fold((usize::MAX, 0), |(first, last), position| (first.min(position), last.max(position)))
         });
+    }
+
+    /// Enters an atom's candidates in a contest; where they lie in a cone of ties, only those that lead its ranking.
+    fn hold(&self, contest: &mut Contenders, atom: usize, field: &Field, likely: usize, scores: Option<&Scores>) {
+        let (sketch, from) = (self.candidates.sketch, self.model.atoms[atom]);
+        let Some((scores, toward)) = scores.zip(field.middle().map(|middle| sketch.points[middle])) else {
+            return field.run(contest, &[likely]);
+        };
+        let Some(ranking) = scores.ranking(from, toward) else {
+            field.run(contest, &[likely]);
+            scores.note_ties(from, toward, contest.ties);
+            return;
+        };
+        let place = &sketch.atoms[atom];
+        let better = place.class.start..place.position;
+        let leaders = ranking.leaders(from, |point| better.contains(&sketch.positions[point]));
+        for to in [likely, place.position].into_iter().chain(leaders.map(|point| sketch.positions[point])) {
+            contest.enter(to, sketch.losses[to], sketch.distance(place.position, to));
+        }
     }
 
     /// Adds the best of some points to a menu if it beats the pick, and keeps only it if the costs leave no doubt.
@@ -116,6 +135,8 @@ struct Contenders<'a> {
     blur: Blur,
     leader: usize,
     floor: f64,
+    /// How many points have come level with the leader of their time, or passed it.
+    ties: usize,
     /// Positions, with the upper bounds of their scores.
     entries: &'a mut Vec<(usize, f64)>,
 }
@@ -123,7 +144,7 @@ struct Contenders<'a> {
 impl<'a> Contenders<'a> {
     fn new(scale: &'a Scale, blur: Blur, entries: &'a mut Vec<(usize, f64)>) -> Contenders<'a> {
         entries.clear();
-        Contenders { scale, blur, leader: usize::MAX, floor: f64::NEG_INFINITY, entries }
+        Contenders { scale, blur, leader: usize::MAX, floor: f64::NEG_INFINITY, ties: 0, entries }
     }
 
     #[inline]
@@ -152,6 +173,7 @@ impl Contest for Contenders<'_> {
     #[inline(always)]
     fn enter(&mut self, position: usize, loss: f64, distance: f64) {
         let ceiling = self.ceiling(loss, distance);
+        self.ties += usize::from(ceiling >= self.floor);
         if self.may_lead(ceiling) && position != self.leader {
             self.entries.push((position, ceiling));
             let floor = self.scale.power.least_score(loss, self.scale.greatest_rate, self.blur.greatest(distance));

@@ -152,6 +152,12 @@ impl Contest for Leader {
         loss > self.score && self.score(loss, distance) > self.score
     }
 
+    /// Floats cannot choose within a cone of ties.
+    #[inline]
+    fn skips(&self, loss: f64, distance: f64) -> bool {
+        distance != self.distance && (self.score(loss, distance) - self.score).abs() <= RESOLUTION * loss.abs()
+    }
+
     #[inline]
     fn enter(&mut self, position: usize, loss: f64, distance: f64) {
         let score = self.score(loss, distance);

@@ -31,7 +31,7 @@ pub struct Place {
 pub struct Sketch {
     /// The number in the domain of the point at each position.
     pub points: Vec<usize>,
-    /// The inverse of `points`.
+    /// The inverse of `points`; `usize::MAX` for a repeat, or a point that no mass can reach.
     pub positions: Vec<usize>,
     pub atoms: Vec<Place>,
     pub losses: Vec<f64>,
@@ -77,7 +77,7 @@ impl Sketch {
         let (coordinates, length_scale) = to_floats(size, dimension, coordinate);
         let (losses, loss_scale) = to_floats(size, 1, loss);
 
-        let (mut points, mut positions, mut atoms) = (Vec::with_capacity(size), vec![0; size], Vec::new());
+        let (mut points, mut positions, mut atoms) = (Vec::with_capacity(size), vec![usize::MAX; size], Vec::new());
         for class in &domain.classes {
             let start = points.len();
             points.extend(match arrangement {

@@ -46,8 +46,8 @@ fn dual(problem: &FiniteProblem, multiplier: &Ratio) -> Real {
 #[test]
 fn the_upper_bound_is_the_dual_function_whatever_the_proof_says() {
     let nudge = Ratio::from(10).pow(-19);
-    for seed in 0..250 {
-        let problem = Instances::new(seed).problem(4, 30, &["1", "1", "2", "3", "3/2"]);
+    let small = (0..250).map(|seed| (seed, Instances::new(seed).problem(4, 30, &["1", "1", "2", "3", "3/2"])));
+    for (seed, problem) in small.chain((250..262).map(|seed| (seed, Instances::new(seed).cones(16, 240)))) {
         let optimal = finite::solve(&problem, &Accuracy::FINITE).unwrap().proof();
         let idle = finite::solve(&FiniteProblem { radius: Ratio::ZERO, ..problem.clone() }, &Accuracy::FINITE).unwrap();
         for factor in [Ratio::ZERO, ratio(1, 2), 1 - &nudge, Ratio::ONE, 1 + &nudge] {

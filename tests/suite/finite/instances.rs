@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use wasserproof::number::{Ratio, Real, ratio};
 use wasserproof::problem::finite::FiniteProblem;
-use wasserproof::transport::{Distribution, Ground, Norm, Point};
+use wasserproof::transport::{Distribution, Ground, Norm, Order, Point};
 
 pub const ORDERS: [&str; 10] = ["1", "1", "1", "2", "2", "3", "8", "3/2", "7/5", "inf"];
 
@@ -65,6 +65,31 @@ impl Instances {
         let scale = ten_to(self.pick(&[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -9, 9, -170, 330]));
         let offset = &scale * self.pick(&[0, 0, 0, 0, 0, 500, 100_000_000, -1_000_000_000_000_000_000]);
         (scale, offset)
+    }
+
+    /// A problem at order 1 whose loss is linear on one or two pieces, or nearly so, with the slope that ties a cone.
+    pub fn cones(&mut self, atoms: usize, support: usize) -> FiniteProblem {
+        let (norm, dimension, labels) =
+            (self.pick(&[Norm::L1, Norm::Max]), self.pick(&[1, 2, 2, 2, 3]), self.pick(&[1, 1, 2]));
+        let (style, family, pi) = (self.0.random_range(0..4), self.0.random_range(0..5), Real::pi());
+        let mut point = || -> Point {
+            let label = Ratio::from(self.0.random_range(0..labels));
+            (0..dimension).map(|_| self.number(style)).chain([label]).collect()
+        };
+        let nominal = Distribution::uniform((0..atoms).map(|_| point()).collect()).unwrap();
+        let support = (0..support).map(|_| point()).collect();
+        let loss = |point: &Point| -> Real {
+            let height = if norm == Norm::L1 { point[1..].iter().sum::<Ratio>() - &point[0] } else { -&point[0] };
+            match family {
+                0 => (2 * height).into(),
+                1 => (height / 3).round_down(70).into(),
+                2 => (height.abs() / 3).round_down(70).into(),
+                3 => (height.max(Ratio::ZERO) / 3).round_down(50).into(),
+                _ => &pi * height,
+            }
+        };
+        let ground = Ground { norm, order: Order::ONE, fixed: vec![dimension] };
+        FiniteProblem::tabulate(nominal, support, loss, ground, self.pick(&[ratio(1, 100), ratio(1, 10), ratio(1, 2)]))
     }
 
     /// A problem with up to so many atoms and further points, at one of the given orders.

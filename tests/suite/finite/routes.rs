@@ -57,6 +57,15 @@ fn floats_never_change_the_answer_on_larger_problems() {
     screened_equals_rational(1000..1040, 40, 400, &["1", "2", "inf"]);
 }
 
+#[test]
+fn cones_of_ties_never_change_the_answer() {
+    for seed in 0..40 {
+        let problem = Instances::new(seed).cones(30, 300);
+        let reference = finite::solve_in_rationals(&problem, &ACCURACY).unwrap();
+        assert_agree(&problem, &finite::solve(&problem, &ACCURACY).unwrap(), &reference);
+    }
+}
+
 /// The first atom's steep move sets the estimate of the multiplier, and leaves a sliver of budget that floats cannot see.
 #[test]
 fn a_multiplier_far_below_its_estimate_is_still_found() {
