@@ -34,6 +34,7 @@ pub fn claims() -> Vec<Claim> {
         convergence::claims,
         applications::claims,
         experiments::claims,
+        networks::lemmas,
         appendix::claims,
     ];
     sections.iter().flat_map(|section| section()).collect()

@@ -1,8 +1,39 @@
 //! Section 3 and its lemmas: norm-constrained networks, their covers and their approximation rates.
 
+mod balls;
+mod cover;
+mod decay;
+mod instances;
+mod lemma_a_1;
+mod lemma_a_2;
+mod lemma_a_3;
+mod lemma_a_4;
+mod lemma_a_5;
+mod lemma_a_6;
+mod network_lipschitz;
+mod packing;
+mod remark_3_5;
+mod ridge_fits;
+mod spline_fits;
+mod theorem_3_3;
+mod theorem_3_4;
+mod thinning;
+
 use crate::checks::Claim;
 
 /// The claims of this part of the paper, in its order.
 pub fn claims() -> Vec<Claim> {
-    vec![]
+    vec![network_lipschitz::claim(), theorem_3_3::claim(), theorem_3_4::claim(), remark_3_5::claim()]
+}
+
+/// The lemmas on which they rest, which open the paper's appendix.
+pub fn lemmas() -> Vec<Claim> {
+    vec![
+        lemma_a_1::claim(),
+        lemma_a_2::claim(),
+        lemma_a_3::claim(),
+        lemma_a_4::claim(),
+        lemma_a_5::claim(),
+        lemma_a_6::claim(),
+    ]
 }

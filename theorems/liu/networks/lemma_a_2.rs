@@ -1,0 +1,31 @@
+//! Lemma A.2: the covering number of a ball of matrices in the infinity norm.
+
+use super::balls::{RADII, covering_number};
+use crate::checks::prelude::*;
+
+pub fn claim() -> Claim {
+    Claim::new("liu/lemma-a.2", "A ball of m × n matrices is covered by (2r/u + 1)^(mn) balls")
+        .method(
+            r"The ball is a product of $m$ balls of the $\ell_1$ norm, one for each row, and its norm is the largest of
+              theirs. So the $m$-th powers of a lattice packing and a lattice cover of one row enclose its covering
+              number, which depends on $u/r$ alone. As in Definition 3.2, a center may lie outside the ball.",
+        )
+        .statement(
+            "upper bound",
+            r"The $m \times n$ matrices with $\|W\|_\infty \le r$ have $N(u) \le (2r/u + 1)^{mn}$.",
+            upper_bound(|rows, columns| rows * columns),
+        )
+        .mutant("the exponent m + n", upper_bound(|rows, columns| rows + columns))
+        .uses("liu/lemma-a.1", &["upper bound"])
+}
+
+fn upper_bound(exponent: fn(i64, i64) -> i64) -> ForAll {
+    for_all(move |case| {
+        let (rows, columns) = (case.integer("m", 1..=10)? as i64, case.integer("n", 1..=3)?);
+        let radius = case.number("u/r", RADII)?;
+        let bound = (2 / &radius + 1).pow(exponent(rows, columns as i64));
+        Ok(at_most(covering_number(Norm::L1, columns, &radius).powi(rows), bound)
+            .named("the covering number", "its bound"))
+    })
+    .starting_from(json!({ "m": 8, "n": 2, "u/r": "1/12" }))
+}

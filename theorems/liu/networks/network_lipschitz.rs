@@ -1,0 +1,83 @@
+//! Section 3.1: the norm `κ(θ)` bounds a network's Lipschitz constant and its Hessian.
+
+use super::instances::{CUBE, chain, difference, hessian_at_most, network};
+use crate::checks::prelude::*;
+use crate::network::{Field, Network, absolute_sum};
+
+const LIPSCHITZ: &str = r"$|g_\theta(x) - g_\theta(y)| \le \kappa(\theta) \|x - y\|_\infty$, where
+    $\kappa(\theta) = m^L \|A_L\|_\infty \prod_s \max(\|(A_s, b_s)\|_\infty, 1)^{m^{L-s}}$.";
+const FAR: &str = "[-10, 10]";
+
+pub fn claim() -> Claim {
+    let outside = || chain(1, 1, json!({ "x": [2], "y": [1] }));
+    let near_one = |weight| chain(2, weight, json!({ "y": ["999/1000"] }));
+    Claim::new("liu/network-lipschitz", "The norm κ bounds a network's Lipschitz constant and its Hessian")
+        .method(
+            r"Values and Hessians of networks with rational weights are exact. The printed supremum names no domain,
+              so it is tested on the whole space and on $[-1, 1]^d$. A Hessian is taken only where no unit is at its
+              kink. At $m = 1$ it is 0 there although the gradient jumps, so that bound has content only for $m \ge 2$.",
+        )
+        .reading("the supremum is over the whole space")
+        .statement("Lipschitz bound", LIPSCHITZ, lipschitz(FAR, |network, _| network.kappa()).starting_from(outside()))
+        .finding(
+            Weight::Substantive,
+            r"For $m \ge 2$ a network is a piecewise polynomial of degree up to $m^L$, whose slope is unbounded.",
+            "The bound holds on the cube. It is lost to any proof that lets the adversary move covariates out of it.",
+        )
+        .repair(
+            "Lipschitz bound with growth",
+            r"Within the cube $[-R, R]^d$, $R \ge 1$, the Lipschitz constant is at most $\kappa(\theta) R^{m^L - 1}$.",
+            lipschitz(FAR, |network, reach| network.kappa() * reach.power(network.degree() - 1)),
+        )
+        .mutant(
+            "one power of R fewer",
+            lipschitz(FAR, |network, reach| network.kappa() * reach.power(network.degree().saturating_sub(2)))
+                .starting_from(outside()),
+        )
+        .reading("the supremum is over the cube")
+        .statement(
+            "Lipschitz bound on the cube",
+            LIPSCHITZ,
+            lipschitz(CUBE, |network, _| network.kappa()).starting_from(near_one(1)),
+        )
+        .mutant("0.9 κ", lipschitz(CUBE, |network, _| network.kappa() * ratio(9, 10)).starting_from(near_one(1)))
+        .mutant("κ without its powers", lipschitz(CUBE, |network, _| plain_product(network)).starting_from(near_one(2)))
+        .every_reading()
+        .statement(
+            "Hessian bound",
+            r"On the cube, $\|\nabla^2 g_\theta\|_\infty \le L m^L K$ if $\kappa(\theta) \le K$.",
+            hessian(|depth, degree| (depth * degree).into()),
+        )
+        .mutant("0.9 times the sharp (m^L − 1) K", hessian(|_, degree| ratio(9 * (degree - 1), 10)))
+        .uses("liu/lemma-a.3", &["reparameterization"])
+        .uses("liu/lemma-a.4", &["gradient", "Hessian"])
+}
+
+/// `constant` is given the network and the least `R ≥ 1` that bounds both points.
+fn lipschitz(domain: &'static str, constant: fn(&Network<Ratio>, Ratio) -> Ratio) -> ForAll {
+    let largest = |entries: &[Ratio]| entries.iter().map(Ratio::abs).fold(Ratio::ZERO, Ratio::larger);
+    for_all(move |case| {
+        let network = network(case, 1..=3)?;
+        let (x, y) = (case.vector("x", network.dimension(), domain)?, case.vector("y", network.dimension(), domain)?);
+        case.assume("the points differ", x != y)?;
+        let slope = (network.value(&x) - network.value(&y)).abs() / largest(&difference(&x, &y));
+        let (reach, flat) = (largest(&x).larger(largest(&y)).larger(Ratio::ONE), slope.is_zero());
+        Ok(at_most(slope, constant(&network, reach)).trivial_if(flat).named("the slope", "its bound"))
+    })
+    .instances(100)
+}
+
+fn plain_product(network: &Network<Ratio>) -> Ratio {
+    let first = absolute_sum(network.output()) * i64::from(network.degree());
+    network.hidden().iter().fold(first, |product, layer| product * layer.norm().larger(Ratio::ONE))
+}
+
+/// `factor` gives the multiple of `κ` from `L` and `m^L`.
+fn hessian(factor: fn(i64, i64) -> Ratio) -> ForAll {
+    for_all(move |case| {
+        let network = network(case, 2..=3)?;
+        hessian_at_most(case, &network, factor(network.depth() as i64, network.degree().into()) * network.kappa())
+    })
+    .starting_from(chain(3, 1, json!({})))
+    .instances(60)
+}
