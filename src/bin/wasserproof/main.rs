@@ -18,9 +18,9 @@ mod solve;
 mod table;
 mod verify;
 
-use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
+use anyhow::Context;
 use clap::{Parser, Subcommand};
 
 /// Puts the theorems of Wasserstein distributionally robust optimization to the test.
@@ -41,8 +41,8 @@ struct Global {
     #[arg(long, global = true)]
     json: bool,
     /// The number of threads; results do not depend on it [default: one a core]
-    #[arg(long, global = true, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
 }
 
 #[derive(Subcommand)]
@@ -61,7 +61,10 @@ enum Command {
 
 fn run(Program { command, global }: Program) -> anyhow::Result<ExitCode> {
     if let Some(threads) = global.threads {
-        rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads.into())
+            .build_global()
+            .context("--threads: cannot start that many")?;
     }
     match command {
         Command::Audit(args) => audit::run(args, &global),

@@ -19,9 +19,8 @@ pub fn claim() -> Claim {
               the class is linear, and the chance of failure is a chi-square or binomial tail. Counterexamples take the
               larger of $\mathrm{Rad}(G)$ and Lemma 20's bound on it. The repair is sampled on 16 networks with two units
               and a nonlinear loss, whose true losses come from quadrature. With a constant label, the bound with the
-              robust loss is tested on $X = \mathbb{R}^d$ only. On an orthant it is false, by an argument that is not
-              replayed: let $x$ be uniform on the unit segments of far more than $n$ axes, and let $W_1$ be $-1/\sqrt{n}$
-              on the axes drawn. The gap is of order $n^{-1/2}$, while the faces hold the regularizer to $\rho/\sqrt{n}$.",
+              robust loss is tested on $X = \mathbb{R}^d$ only. The example allows any subset, and on an orthant
+              the faces can hold the regularizer far below the gradient penalty, as they do for Corollary 6.",
         )
         .statement(
             "gradient penalty",
@@ -62,12 +61,12 @@ pub fn claim() -> Claim {
             "Corollary 6's bound with the robust loss holds likewise.",
             random_labels().starting_from(json!({ "w": "1/2", "n": 1_000_000, "t": 10 })),
         )
-        .finding(Weight::Substantive, labels::CAUSE, r"Under the other reading the bound is supported on $X = \mathbb{R}^d$, though it fails on an orthant.")
+        .finding(Weight::Substantive, labels::CAUSE, r"Under the other reading the bound is supported on $X = \mathbb{R}^d$, and not tested on a subset.")
         .reading(r"$\tau$ is the constant of $(x, y)$, as in Corollary 6, so that the label is constant")
         .statement(
             "robust loss",
             r"On $X = \mathbb{R}^d$, Corollary 6's bound with the robust loss holds likewise, where the count of shells is
-              positive. It is false on an orthant, which the example allows.",
+              positive.",
             constant_label(Change::None).starting_from(tail()),
         )
         .mutant("τ/100", constant_label(Change::Tau(1, 100)).starting_from(tail()))
