@@ -57,6 +57,8 @@ pub fn claim() -> Claim {
         )
         .mutant("no term in δ", oracle_inequality(0).starting_from(flattened()))
         .uses("liu/lemma-2.3", &["upper bound"])
+        .uses("liu/network-lipschitz", &["Lipschitz bound", "Lipschitz bound on the cube"])
+        .uses("liu/theorem-3.4", &["value"])
         .uses("liu/lemma-a.12", &["bound"])
         .uses("liu/lemma-a.14", &["bound"])
 }
