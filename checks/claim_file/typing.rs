@@ -6,7 +6,7 @@ use super::terms::{Binder, Signature, Sort};
 use super::variable::Values;
 use super::{ClaimFile, Symbol};
 use crate::expr::syntax::{Comparison, Form, Operator, Sign, Syntax};
-use crate::expr::{Builtin, Fault, MAX_DEPTH, Unary};
+use crate::expr::{Builtin, Expr, Fault, MAX_DEPTH, Scope, Unary};
 use crate::problem::continuous::Range;
 
 pub struct Checker<'a> {
@@ -31,6 +31,8 @@ impl<'a> Checker<'a> {
         }
         let sides = || file.relations().flat_map(|relation| [&relation.left, &relation.right]);
         sides().try_for_each(|side| checker.expect(side, Sort::Number).map(drop))?;
+        let definitions = file.definitions.iter().map(|definition| &definition.term);
+        definitions.chain(sides()).try_for_each(|term| Placeholders(file).lower(term).map(drop))?;
         let used = file.reach(sides());
         let unused = file.names.iter().filter(|(_, (symbol, _))| !used.contains(symbol));
         let unused = unused.filter(|(_, (symbol, _))| !matches!(symbol, Symbol::Coordinate(_)));
@@ -193,6 +195,26 @@ impl<'a> Checker<'a> {
             return Err(Fault::arguments(call, name, &self.file.coordinates.join(", ")));
         }
         self.combined(arguments)
+    }
+}
+
+/// Reads every name as an unknown, which finds the faults that no instance can mend, such as `9^9^9`.
+struct Placeholders<'a>(&'a ClaimFile);
+
+impl Scope for Placeholders<'_> {
+    type Error = Fault;
+
+    fn declares(&self, name: &str) -> bool {
+        self.0.symbol(name).is_some()
+    }
+
+    fn name(&mut self, _: &str, term: &Syntax) -> Result<Expr, Fault> {
+        Ok(Expr::coordinate(term.span.start))
+    }
+
+    fn call(&mut self, name: &str, call: &Syntax) -> Result<Expr, Fault> {
+        call.children().iter().try_for_each(|argument| self.lower(argument).map(drop))?;
+        self.name(name, call)
     }
 }
 

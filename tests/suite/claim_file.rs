@@ -171,6 +171,7 @@ fn errors_name_the_line_and_the_fix() {
         ("var(x, P)", "var(P, x)", "`P` is a distribution", "function comes first"),
         ("0.24", "x^2", "`x^2` is a function of the coordinates", "mean(f, P)"),
         ("var(x, P)", "worst(x, P, 1)", "cannot take 3 arguments", "worst(f, P, radius, order)"),
+        ("0.24", "9^9^9", "line 3, column 23", "too large"),
         (" <= 0.24", "", "not a relation", "<="),
         ("[forall]", "[forall]\nr = '(0, 1]'", "line 6, column 1: `r` is unused", "remove it"),
         ("[forall]", "[let]\na = 'b + 1'\nb = '2 * a'\n[forall]", "line 7, column 10: a cycle", "a -> b -> a"),
