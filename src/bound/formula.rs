@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::polynomial::{Polynomial, Row, dot};
 use crate::expr::{Binary, Expr};
-use crate::number::{Ratio, Real};
+use crate::number::{Interval, Ratio, Real};
 
 /// The linear forms through which a function depends on the variables.
 #[derive(Clone, Debug, PartialEq)]
@@ -176,6 +176,15 @@ impl Formula {
 
     pub fn at(&self, point: &[Ratio]) -> Real {
         self.polynomial.as_ref().map_or_else(|| self.expr.at(point), |polynomial| polynomial.at(point).into())
+    }
+
+    /// Whether the value at a point is certainly positive.
+    pub fn is_positive_at(&self, point: &[Ratio]) -> bool {
+        let rough = || self.expr.eval(&point.iter().map(Interval::from).collect::<Vec<_>>());
+        match &self.polynomial {
+            Some(polynomial) => polynomial.at(point).is_positive(),
+            None => rough().lower() > 0.0,
+        }
     }
 
     /// The function of one variable t that this one is at `start + t · direction`.

@@ -14,6 +14,8 @@ use crate::number::{Ratio, Real, ratio};
 
 /// The most pairs of pieces that are compared.
 const MAX_PAIRS: usize = 10_000;
+/// The most undecided pairs after which a kink is still looked for.
+const MAX_DOUBTS: usize = 30;
 
 /// What is known of a function's kinks.
 pub enum Kink {
@@ -48,7 +50,7 @@ fn touches(piece: &Piece, chart: &Chart, point: &[Ratio]) -> bool {
         let slopes = |variable| (-guard.derivative(variable).at(point).abs()).is_below(0);
         guard.polynomial.is_some() && guard.at(point) == Real::ZERO && (0..point.len()).any(slopes)
     };
-    let mut tight = piece.cell.guards.iter().filter(|guard| !(-guard.at(point)).is_below(0));
+    let mut tight = piece.cell.guards.iter().filter(|guard| !guard.is_positive_at(point));
     let is_off_walls = || chart.slice.rows_from(point).iter().all(|row| row[0].is_positive());
     piece.cell.holds(point)
         || (tight.next().is_some_and(|guard| is_crossed(guard)) && tight.next().is_none() && is_off_walls())
@@ -56,12 +58,17 @@ fn touches(piece: &Piece, chart: &Chart, point: &[Ratio]) -> bool {
 
 /// Whether two pieces certainly meet at a point of the slice with different gradients.
 pub fn is_kink(chart: &Chart, point: &[Ratio]) -> bool {
-    let pieces = chart.pieces.iter().filter(|piece| touches(piece, chart, point)).collect_vec();
-    chart.moving.iter().any(|&variable| {
-        let rates = pieces.iter().map(|piece| piece.value.derivative(variable).at(point)).filter(Real::is_finite);
-        let rates = rates.collect_vec();
-        rates.iter().map(Real::upper).min() < rates.iter().map(Real::lower).max()
-    })
+    jumps(chart, chart.pieces.iter(), point)
+}
+
+fn jumps<'a>(chart: &Chart, pieces: impl Iterator<Item = &'a Piece>, point: &[Ratio]) -> bool {
+    let pieces = pieces.filter(|piece| touches(piece, chart, point)).collect_vec();
+    pieces.len() > 1
+        && chart.moving.iter().any(|&variable| {
+            let rates = pieces.iter().map(|piece| piece.value.derivative(variable).at(point)).filter(Real::is_finite);
+            let rates = rates.collect_vec();
+            rates.iter().map(Real::upper).min() < rates.iter().map(Real::lower).max()
+        })
 }
 
 /// Points at which a guard vanishes, found by solving for a variable in which it is linear.
@@ -98,9 +105,10 @@ fn compare(chart: &Chart, first: &Piece, second: &Piece) -> Kink {
         guards.filter(|guard| !flat.iter().any(|border| same(border, guard) || same(&border.negated(), guard)));
     let strict = others.filter_map(|guard| guard.row_from(&zero)).chain(chart.slice.rows_from(&zero)).collect_vec();
     let Some(near) = interior_point(&strict, &level, zero.len()) else { return Kink::Nowhere };
-    let mut points = borders.iter().flat_map(|border| zeros(border, &near));
+    let mut points =
+        borders.iter().filter(|border| border.polynomial.is_some()).flat_map(|border| zeros(border, &near));
     points
-        .find(|point| chart.slice.clamp(point.clone()) == *point && is_kink(chart, point))
+        .find(|point| chart.slice.clamp(point.clone()) == *point && jumps(chart, [first, second].into_iter(), point))
         .map_or(Kink::Unknown, Kink::At)
 }
 
@@ -109,16 +117,16 @@ pub fn find_kink(chart: &Chart) -> Kink {
     if chart.moving.is_empty() || is_plainly_smooth(&chart.function, &mut HashSet::new()) {
         return Kink::Nowhere;
     }
-    let mut result = Kink::Nowhere;
+    let mut doubts = 0;
     for (count, (first, second)) in chart.pieces.iter().tuple_combinations().enumerate() {
-        if count == MAX_PAIRS {
+        if count == MAX_PAIRS || doubts == MAX_DOUBTS {
             return Kink::Unknown;
         }
         match compare(chart, first, second) {
             Kink::Nowhere => {}
-            Kink::Unknown => result = Kink::Unknown,
+            Kink::Unknown => doubts += 1,
             found => return found,
         }
     }
-    result
+    if doubts == 0 { Kink::Nowhere } else { Kink::Unknown }
 }

@@ -31,7 +31,7 @@ impl Cell {
     pub fn holds(&self, point: &[Ratio]) -> bool {
         self.guards.iter().all(|guard| match guard.of_degree(1) {
             Some(affine) => !affine.at(point).is_negative(),
-            None => (-guard.at(point)).is_below(0),
+            None => guard.is_positive_at(point),
         })
     }
 }

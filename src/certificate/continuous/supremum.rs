@@ -60,7 +60,9 @@ pub(crate) trait Surveyed {
     /// The lower bound that a proof's point and direction establish.
     fn attained(&self, survey: &Survey, proof: &SupremumProof, penalty: &Penalty) -> Result<Extended, Rejection> {
         let SupremumProof { point, direction, .. } = proof;
-        if survey.charts.iter().any(|chart| chart.slice.locate(point).is_some_and(|at| is_kink(chart, &at))) {
+        if direction.is_none()
+            && survey.charts.iter().any(|chart| chart.slice.locate(point).is_some_and(|at| is_kink(chart, &at)))
+        {
             return Ok(Extended::Infinity);
         }
         let place = survey.terrains.iter().find_map(|terrain| Some((terrain, terrain.slice.locate(point)?)));
@@ -70,12 +72,10 @@ pub(crate) trait Surveyed {
             let rate = rate_along(terrain, point, direction, penalty).ok_or_else(off_the_domain)?;
             let changes = terrain.slice.locate_direction(direction).ok_or_else(off_the_domain)?;
             let is_endless = || terrain.rate(&variables, &changes, &Ratio::ZERO) == Extended::Infinity;
-            if Real::from(&penalty.multiplier).is_below(rate)
+            let is_infinite = Real::from(&penalty.multiplier).is_below(rate)
                 || (penalty.multiplier.is_zero() && is_endless())
-                || self.outruns_its_charge(point, direction)
-            {
-                return Ok(Extended::Infinity);
-            }
+                || self.outruns_its_charge(point, direction);
+            return Ok(if is_infinite { Extended::Infinity } else { Extended::NegativeInfinity });
         }
         let Some(function) = self.function() else { return Ok(terrain.at_least(&variables)) };
         let offset = self.source().into_iter().flatten().zip(point).map(|(from, to)| to - from);
