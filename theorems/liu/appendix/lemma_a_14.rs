@@ -23,6 +23,8 @@ pub fn claim() -> Claim {
         )
         .mutant("1/n for its root", rates(-1.0, 0.5))
         .mutant("no S", rates(-0.5, 0.0))
+        .uses("liu/theorem-3.3", &["supremum norm"])
+        .uses("liu/lemma-a.1", &["upper bound"])
         .uses("liu/lemma-a.8", &["bound"])
         .uses("liu/lemma-a.13", &["bound"])
 }
