@@ -45,8 +45,9 @@ fn shell(folder: &Folder, line: &str) -> String {
 fn every_quick_command_runs() {
     let mut count = 0;
     for (_, page) in pages() {
-        // A page's first claim file is the one that its commands check.
-        let folder = Folder::with(&[("lemma.toml", blocks(&page, "toml").first().unwrap_or(&""))]);
+        // A page's first claim file and first CSV file are the ones that its commands read.
+        let first = |language| blocks(&page, language).first().copied().unwrap_or("");
+        let folder = Folder::with(&[("lemma.toml", first("toml")), ("sample.csv", first("csv"))]);
         let lines =
             blocks(&page, "sh").into_iter().flat_map(str::lines).filter(|line| line.starts_with("wasserproof "));
         for line in lines.filter(|line| !SLOW.iter().any(|slow| line.starts_with(slow))) {

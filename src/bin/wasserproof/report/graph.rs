@@ -60,7 +60,7 @@ pub fn layout<'a>(reports: &[&'a ClaimReport]) -> Option<Graph<'a>> {
         };
         let row = row.iter().copied().sorted_by(|a, b| pull(*a).total_cmp(&pull(*b))).collect_vec();
         for (column, &claim) in row.iter().enumerate() {
-            let x = width / 2.0 + (column as f64 - (row.len() - 1) as f64 / 2.0) * PITCH.0;
+            let x = width / 2.0 + (column as f64 - (row.len() - 1) as f64 / 2.0) * width / row.len() as f64;
             places[claim] = (x, level as f64 * PITCH.1 + NODE.1 / 2.0 + 4.0);
             nodes.push(node(reports[claim], places[claim]));
         }
