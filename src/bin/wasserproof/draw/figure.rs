@@ -56,7 +56,7 @@ fn entries(panel: &Panel) -> Vec<(&str, Look)> {
 fn legend(canvas: &mut Canvas, panel: &Panel, (left, top): Pixel, width: f64) -> f64 {
     const LINE: f64 = 17.0;
     let entries = entries(panel);
-    let column_width = entries.iter().map(|(label, _)| width_of(label, LEGEND_SIZE)).fold(0.0, f64::max) + 44.0;
+    let column_width = entries.iter().map(|(label, _)| width_of(label, LEGEND_SIZE)).fold(0.0, f64::max) + 52.0;
     let rows = entries.len().div_ceil(((width / column_width) as usize).max(1));
     for (index, (label, look)) in entries.iter().enumerate() {
         let (x, y) = (left + (index / rows) as f64 * column_width, top + 8.0 + (index % rows) as f64 * LINE);
