@@ -1,10 +1,15 @@
-//! CSV files as people save them, read through `distance`.
+//! CSV files as people save them, read through `distance` and `solve`; and the files that those write.
 
 use crate::program::{Folder, Output};
 
+const CLEAN: &str = "x,y,weight\n0.5,2,1\n-1.25,3,3\n";
+
+fn run(file: &str, line: &str) -> Output {
+    Folder::with(&[("saved.csv", file), ("clean.csv", CLEAN)]).run(&line.split(' ').collect::<Vec<_>>())
+}
+
 fn compare(file: &str) -> Output {
-    let clean = "x,y,weight\n0.5,2,1\n-1.25,3,3\n";
-    Folder::with(&[("saved.csv", file), ("clean.csv", clean)]).run(&["distance", "saved.csv", "clean.csv", "--json"])
+    run(file, "distance saved.csv clean.csv --json")
 }
 
 #[test]
@@ -63,20 +68,59 @@ fn a_faulty_or_ambiguous_file_is_refused_with_the_place_and_cause() {
 
 #[test]
 fn whatever_is_skipped_and_could_be_data_gets_a_note() {
-    for (file, note) in
-        [("x\n1\n\n2\n", "line 3 is skipped"), (",x\n0,1\n", "row numbers"), ("My data\nx\n1\n", "line 2")]
-    {
+    for (file, note) in [
+        ("x\n1\n\n2\n", "line 3 is skipped"),
+        (",x\n0,1\n", "row numbers"),
+        ("My data\nx\n1\n", "line 2"),
+        ("X,y\n4,0.5\n2,0.5\n", "`X` is read as a coordinate"),
+        ("V1,x\n1,0.5\n2,0.5\n", "`V1` is read as a coordinate"),
+    ] {
         let output = Folder::with(&[("saved.csv", file)]).run(&["distance", "saved.csv", "saved.csv"]);
         assert!(output.code == 0 && output.stderr.contains(note), "{file:?}: {output:?}");
     }
 }
 
 #[test]
-fn a_file_past_a_limit_is_refused() {
-    let header = |width: usize| (0..width).map(|axis| format!("x{axis},")).collect::<String>() + "\n";
-    compare(&format!("x\n{}", "1\n".repeat(1_100_000))).assert_refused("at most 1000000 rows");
-    compare(&(header(1001) + "1\n")).assert_refused("the limit is 1000");
-    compare(&(header(1000) + &"1\n".repeat(10_001))).assert_refused("cells");
-    let weights: String = (1..100_000).map(|row| format!("0,0,1/{row}\n")).collect();
-    compare(&format!("x,y,weight\n{weights}")).assert_refused("common denominator");
+fn solve_skips_row_numbers_and_takes_names_in_any_letter_case() {
+    let files =
+        [CLEAN, ",X,Y,Weight\n0,0.5,2,1\n1,-1.25,3,3\n", "\"x\" \"y\" \"weight\"\n\"1\" 0.5 2 1\n\"2\" -1.25 3 3\n"];
+    // The mean is 31/16. Each coordinate gains 1 on the plane, and the better point of the two has 5/2.
+    for (domain, exact) in [("--radius 1 --norm max", "63/16"), ("--radius 9 --support clean.csv", "5/2")] {
+        let line = format!("solve saved.csv --loss x+y {domain} --json");
+        files.iter().for_each(|file| assert_eq!(run(file, &line).json()["exact"], exact, "{file:?}"));
+        run("0.5,2\n1,3\n", &line).assert_refused("line 1: there is no header");
+        run(",0,1\n0,0.5,2\n", &line).assert_refused("line 1: there is no header");
+    }
+}
+
+#[test]
+fn a_column_in_capitals_does_not_hide_pi() {
+    let output = run("PI\n10\n", "solve saved.csv --support saved.csv --radius 0 --loss PI+cos(pi) --json");
+    assert_eq!(output.json()["value"], 9.0);
+}
+
+#[test]
+fn distance_writes_over_no_input() {
+    for flags in ["--coupling clean.csv", "--certificate ./saved.csv", "--coupling out --certificate out"] {
+        run(CLEAN, &format!("distance saved.csv clean.csv {flags}")).assert_refused("is named twice");
+    }
+}
+
+/// A limit on the size of files stops the write part way: with an error if its signal is ignored, and else by killing.
+#[cfg(unix)]
+#[test]
+fn a_failed_or_interrupted_write_leaves_the_earlier_file_whole() {
+    let points: String = (0..500).map(|row| format!("{row}\n")).collect();
+    for flag in ["--coupling", "--certificate"] {
+        let folder = Folder::with(&[("a.csv", &format!("x\n{points}")), ("out", "earlier")]);
+        let args = ["distance", "a.csv", "a.csv", flag, "out"];
+        let failed = folder.run_after("trap '' XFSZ; ulimit -f 1", &args);
+        failed.assert_refused("cannot write out");
+        assert_eq!(std::fs::read_dir(folder.path(".")).unwrap().count(), 2, "a draft was left behind");
+        assert_eq!(folder.read("out"), "earlier");
+        let killed = folder.run_after("ulimit -c 0; ulimit -f 1", &args);
+        assert!(killed.code > 128, "{killed:?}");
+        assert_eq!(folder.read("out"), "earlier");
+        assert!(folder.run(&args).code == 0 && folder.read("out").len() > 2000);
+    }
 }

@@ -10,7 +10,7 @@ use wasserproof::solver::Accuracy;
 use wasserproof::transport::distance::{self, Solution};
 
 use crate::table::{self, Table};
-use crate::{Global, ground, output};
+use crate::{Global, ground, input, output};
 
 /// Compute the Wasserstein distance between two weighted point sets
 #[derive(clap::Args)]
@@ -36,6 +36,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
+    input::ensure_spared([&args.first, &args.second], args.certificate.iter().chain(&args.coupling))?;
     let (mut first, mut second) = (Table::read(&args.first)?, Table::read(&args.second)?);
     second.align_with(&first)?;
     let names = first.names.clone();

@@ -127,7 +127,8 @@ pub fn whole_numbers<'a>(
     values: impl Iterator<Item = &'a Ratio> + Clone,
     mut scale: UBig,
 ) -> Result<(UBig, Vec<IBig>), Rejection> {
-    let limit = (MAX_TOTAL_BITS / values.clone().count().max(1) as u64).min(MAX_BITS as u64);
+    let count = values.clone().count();
+    let limit = (MAX_TOTAL_BITS / count.max(1) as u64).min(MAX_BITS as u64);
     for denominator in values.clone().map(Ratio::denominator) {
         if !(&scale % &denominator).is_zero() {
             scale *= &denominator / (&scale).gcd(&denominator);
@@ -136,7 +137,8 @@ pub fn whole_numbers<'a>(
             format!("the numbers' common denominator passes the limit of {limit} bits; write them with fewer digits")
         })?;
     }
-    let whole = values.map(|value| value.numerator() * (&scale / value.denominator())).collect();
+    let mut whole = Vec::with_capacity(count);
+    whole.extend(values.map(|value| value.numerator() * (&scale / value.denominator())));
     Ok((scale, whole))
 }
 

@@ -1,9 +1,8 @@
 //! The files that `solve` writes on request, on any kind of domain.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use wasserproof::certificate::{Certificate, Checkable};
 use wasserproof::number::{Ratio, Real};
 use wasserproof::transport::Distribution;
@@ -31,17 +30,8 @@ pub struct Args {
 }
 
 impl Args {
-    /// Refuses to write over an input, or to write two things to one file.
-    pub fn ensure_distinct_from<'a>(&self, inputs: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
-        let resolved = |path: &PathBuf| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
-        let mut taken: Vec<PathBuf> = inputs.filter_map(resolved).collect();
-        for path in [&self.certificate, &self.distribution, &self.curve, &self.export_lp].into_iter().flatten() {
-            let file = resolved(path).filter(|file| file.is_file() || !file.exists());
-            let is_free = file.as_ref().is_none_or(|file| !taken.contains(file));
-            ensure!(is_free, "{} is named twice; writing it would lose what it holds", path.display());
-            taken.extend(file);
-        }
-        Ok(())
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.certificate, &self.distribution, &self.curve, &self.export_lp].into_iter().flatten()
     }
 }
 

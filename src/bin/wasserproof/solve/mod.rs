@@ -13,7 +13,7 @@ use wasserproof::expr::Expr;
 use wasserproof::number::Ratio;
 
 use crate::table::Table;
-use crate::{Global, ground};
+use crate::{Global, ground, input};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -68,12 +68,12 @@ fn parse_radius(text: &str) -> Result<Ratio> {
 impl Args {
     /// The expression given as `--loss`, in the sample's coordinates.
     fn loss(&self, sample: &Table) -> Result<Option<Expr>> {
-        self.loss.as_ref().map(|text| Expr::parse(text, &sample.names).context("--loss")).transpose()
+        self.loss.as_ref().map(|text| sample.function(text).context("--loss")).transpose()
     }
 }
 
 pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
-    args.files.ensure_distinct_from([&args.sample].into_iter().chain(&args.support))?;
+    input::ensure_spared([&args.sample].into_iter().chain(&args.support), args.files.paths())?;
     let sample = Table::read(&args.sample)?;
     let answer = match &args.support {
         Some(support) => finite::solve(&args, sample, Table::read(support)?)?,

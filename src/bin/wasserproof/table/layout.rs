@@ -1,7 +1,7 @@
 //! Finds a file's delimiter and header, and splits it into rows.
 
 use std::collections::VecDeque;
-use std::io::Cursor;
+use std::io::{Cursor, Read, Take};
 
 use anyhow::{Result, bail, ensure};
 use csv::{Reader, ReaderBuilder, StringRecord};
@@ -12,6 +12,8 @@ use super::{MAX_CELLS, MAX_COLUMNS, MAX_ROWS};
 /// The header stands within this many rows of the top.
 const MAX_TITLE_ROWS: usize = 100;
 const MAX_LINE_BYTES: usize = 1 << 20;
+/// The most delimiters in a row, which leaves room for padding and for a spreadsheet's empty columns.
+const MAX_DELIMITERS: usize = 1 << 16;
 /// A spreadsheet runs a cell that starts with one of these.
 pub const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
@@ -69,7 +71,7 @@ pub struct Sheet {
     pub header: Vec<String>,
     pub header_line: u64,
     pub has_title: bool,
-    reader: Reader<Cursor<String>>,
+    reader: Reader<Take<Cursor<String>>>,
     /// Rows that the search for the header has already taken from the reader.
     pending: VecDeque<Row>,
     row: Row,
@@ -86,12 +88,13 @@ impl Sheet {
         let delimiter = declared.unwrap_or_else(|| guess_delimiter(&text));
         let quotes_rows = text.lines().take(2).all(|line| line.starts_with('"'));
         let mut builder = ReaderBuilder::new();
+        builder.delimiter(delimiter).has_headers(false).flexible(true);
         let mut sheet = Sheet {
             delimiter,
             header: Vec::new(),
             header_line: 0,
             has_title: false,
-            reader: builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(Cursor::new(text)),
+            reader: builder.from_reader(Cursor::new(text).take(0)),
             pending: VecDeque::new(),
             row: Row { spaced: delimiter == b' ', ..Row::default() },
         };
@@ -106,7 +109,10 @@ impl Sheet {
         }
         let (line, width) = (sheet.header_line, sheet.header.len());
         ensure!(width <= MAX_COLUMNS, "line {line}: there are {width} columns, and the limit is {MAX_COLUMNS}");
-        ensure!(width * (lines - 1) <= MAX_CELLS, "a file may have at most {MAX_CELLS} cells");
+        let text = sheet.reader.get_ref().get_ref().get_ref();
+        let rows = lines - text.lines().take(line as usize).filter(|line| !line.is_empty()).count();
+        ensure!(rows <= MAX_ROWS, "a file may have at most {MAX_ROWS} rows");
+        ensure!(width * rows <= MAX_CELLS, "a file may have at most {MAX_CELLS} cells");
         Ok(sheet)
     }
 
@@ -115,7 +121,7 @@ impl Sheet {
             self.row = row;
             return Ok(Some(&self.row));
         }
-        while self.reader.read_record(&mut self.row.record)? {
+        while self.read_record()? {
             if self.row.filled().next().is_some() {
                 // The reader has passed the row's line break.
                 self.row.line = self.reader.position().line() - 1;
@@ -123,6 +129,20 @@ impl Sheet {
             }
         }
         Ok(None)
+    }
+
+    /// Reads the next record, within bounds: a quote lets it run over any number of lines.
+    fn read_record(&mut self) -> Result<bool> {
+        let line = self.reader.position().line();
+        self.reader.get_mut().set_limit(2 * MAX_LINE_BYTES as u64);
+        let found = self.reader.read_record(&mut self.row.record)?;
+        ensure!(
+            self.reader.get_ref().limit() > 0,
+            "line {line}: the row runs on past {MAX_LINE_BYTES} bytes; is a quote left open?"
+        );
+        let delimiters = self.row.record.len().saturating_sub(1);
+        ensure!(delimiters <= MAX_DELIMITERS, "line {line}: a row may have at most {MAX_DELIMITERS} delimiters");
+        Ok(found)
     }
 
     /// Takes as the header the last row of text above the numbers. A row above that one which

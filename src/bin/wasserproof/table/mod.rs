@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
+use wasserproof::expr::syntax::{Form, Syntax};
+use wasserproof::expr::{Expr, ParseError};
 use wasserproof::number::Ratio;
 use wasserproof::transport::{Distribution, Point};
 
@@ -77,6 +79,15 @@ impl Table {
         Ok(())
     }
 
+    /// Reads a function of the coordinates, whose names it may write in another letter case.
+    pub fn function(&self, text: &str) -> Result<Expr, ParseError> {
+        let mut names = self.names.clone();
+        if let Ok(syntax) = Syntax::parse(text) {
+            respell(&mut names, &syntax);
+        }
+        Expr::parse(text, &names)
+    }
+
     /// The points with their weights divided by their sum, or with equal weights.
     pub fn into_distribution(self) -> Result<Distribution> {
         let distribution = match self.weights {
@@ -133,7 +144,6 @@ impl Table {
     /// Adds a row, and says whether it had a row label.
     fn push(&mut self, row: &Row, header: &[String], roles: &[Role], numbers: &mut Numbers) -> Result<bool> {
         let line = row.line;
-        ensure!(self.points.len() < MAX_ROWS, "line {line}: a file may have at most {MAX_ROWS} rows");
         row.ensure_width(header.len())?;
         let mut point = Vec::with_capacity(self.names.len());
         let mut labelled = false;
@@ -176,8 +186,8 @@ impl Table {
                     "the column `{name}` only numbers the rows; delete it, or rename it if it is a coordinate"
                 );
                 self.note(&format!("the column `{name}` is read as a coordinate; delete it if it labels the rows"));
-            } else if name == "X" && counts_rows && position(&self.names, "y").is_none() {
-                self.note("the column `X` is read as a coordinate; delete it if it holds R's row numbers");
+            } else if self.could_be_row_numbers(axis) {
+                self.note(&format!("the column `{name}` is read as a coordinate; delete it if it holds row numbers"));
             } else if ["weights", "losses"].contains(&lowercase.as_str()) {
                 self.note(&format!(
                     "the column `{name}` is read as a coordinate; only `weight` and `loss` are reserved"
@@ -185,6 +195,18 @@ impl Table {
             }
         }
         Ok(())
+    }
+
+    /// Whether a column has distinct whole numbers, under a name that R or a spreadsheet gives to an unnamed one.
+    fn could_be_row_numbers(&self, axis: usize) -> bool {
+        let name = self.names[axis].as_str();
+        let is_made_up = match name {
+            "X" => !self.names.iter().any(|other| other == "Y"),
+            "V1" | "Column1" | "_c0" | "X.1" => true,
+            _ => false,
+        };
+        let whole = || self.points.iter().map(|point| point[axis].to_i64().filter(|number| *number >= 0));
+        is_made_up && self.names.len() > 1 && whole().all(|number| number.is_some()) && whole().all_unique()
     }
 
     fn note(&self, remark: &str) {
@@ -196,6 +218,17 @@ impl Table {
 pub fn position(names: &[String], name: &str) -> Option<usize> {
     let letters = |name| str::trim(name).chars().flat_map(char::to_lowercase);
     names.iter().position(|other| letters(other).eq(letters(name)))
+}
+
+/// Spells the names as a term does. `pi` and `inf` keep their meaning beside columns such as `PI`.
+fn respell(names: &mut [String], term: &Syntax) {
+    if let Form::Name(name) = &term.form
+        && !(Syntax::names_pi(name) || Syntax::names_infinity(name))
+        && let Some(axis) = position(names, name)
+    {
+        names[axis].clone_from(name);
+    }
+    term.children().iter().for_each(|child| respell(names, child));
 }
 
 /// Writes a CSV file of numbers. A name that a spreadsheet would run as a formula is marked as text.

@@ -3,6 +3,9 @@
 use anyhow::{Result, bail, ensure};
 use wasserproof::number::Ratio;
 
+/// The most binary digits in all of a file's numbers. Only exponents reach it: `1e999` has 3,320.
+const MAX_TOTAL_BITS: usize = 1 << 30;
+
 /// The reader of one file's numbers.
 pub struct Numbers {
     /// The decimal mark of the countries that use the file's delimiter.
@@ -11,14 +14,25 @@ pub struct Numbers {
     first: Option<(char, u64, String)>,
     /// Whether some cell shows that the mark does not separate thousands.
     is_decimal: bool,
+    total_bits: usize,
 }
 
 impl Numbers {
     pub fn new(delimiter: u8) -> Numbers {
-        Numbers { usual_mark: if delimiter == b';' { ',' } else { '.' }, first: None, is_decimal: false }
+        Numbers { usual_mark: if delimiter == b';' { ',' } else { '.' }, first: None, is_decimal: false, total_bits: 0 }
     }
 
     pub fn parse(&mut self, cell: &str, line: u64) -> Result<Ratio> {
+        let value = self.value(cell, line)?;
+        self.total_bits += value.size();
+        ensure!(
+            self.total_bits <= MAX_TOTAL_BITS,
+            "written out, the file's numbers pass the limit of {MAX_TOTAL_BITS} bits; use smaller exponents"
+        );
+        Ok(value)
+    }
+
+    fn value(&mut self, cell: &str, line: u64) -> Result<Ratio> {
         ensure!(!cell.is_empty(), "the cell is empty");
         let mut marks = cell.bytes().filter(|byte| matches!(byte, b'.' | b','));
         let Some(mark) = marks.next().map(char::from) else {

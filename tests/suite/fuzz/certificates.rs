@@ -1,0 +1,84 @@
+//! Mutants of genuine certificates of every kind.
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use rand_pcg::Pcg64;
+use serde_json::{Value, json};
+use wasserproof::certificate::verify_json;
+use wasserproof::expr::Expr;
+use wasserproof::number::{Real, ratio};
+use wasserproof::problem::continuous::{ContinuousProblem, Domain, Envelope, Lipschitz, Maximum, Smoothness};
+use wasserproof::problem::distance::DistanceProblem;
+use wasserproof::problem::finite::FiniteProblem;
+use wasserproof::solver::{Accuracy, Solvable};
+use wasserproof::transport::{Distribution, Ground, Norm, Point};
+
+use super::fuzz;
+use super::mutate::Corpus;
+
+fn certify(problem: impl Solvable) -> Value {
+    json!(problem.certify(&Accuracy { tolerance: 1e-2, budget: 20_000 }).unwrap())
+}
+
+fn genuine() -> Vec<Value> {
+    let points = |pairs: &[(i64, i64)]| pairs.iter().map(|&(x, y)| vec![ratio(x, 2), y.into()]).collect::<Vec<Point>>();
+    let (near, far) = (points(&[(0, 0), (1, 1)]), points(&[(3, 0), (-1, 1), (2, 1), (4, 0)]));
+    let (sample, other) = (Distribution::uniform(near.clone()).unwrap(), Distribution::uniform(far.clone()).unwrap());
+    let mut certificates = Vec::new();
+    for (norm, order, fixed, loss, range) in [
+        (Norm::L1, "1", vec![], "relu(x - y)", "(-inf, inf)"),
+        (Norm::L2, "2", vec![], "x^2 - x*y", "[-1, 2]"),
+        (Norm::L2, "3/2", vec![1], "sin(x) + y", "[0, 1]"),
+        (Norm::Max, "inf", vec![], "huber(x, 1) + y", "[0, inf)"),
+    ] {
+        let ground = Ground { norm, order: order.parse().unwrap(), fixed: fixed.clone() };
+        let (function, radius) = (Expr::parse(loss, &["x", "y"]).unwrap(), ratio(1, 2));
+        let domain = Domain::parse(&[range, "[0, 1]"]).unwrap();
+        let at = |point: &Point| function.at(point);
+        let (loss, point) = (function.clone(), near[1].clone());
+        certificates.extend([
+            certify(FiniteProblem::tabulate(sample.clone(), far.clone(), at, ground.clone(), radius.clone())),
+            certify(DistanceProblem { first: sample.clone(), second: other.clone(), ground: ground.clone() }),
+            certify(ContinuousProblem {
+                loss,
+                sample: sample.clone(),
+                domain: domain.clone(),
+                ground: ground.clone(),
+                radius,
+            }),
+            certify(Maximum { function: function.clone(), domain: domain.clone() }),
+            certify(Lipschitz { function: function.clone(), domain: domain.clone(), norm, fixed: fixed.clone() }),
+            certify(Smoothness { function: function.clone(), domain: domain.clone(), norm, fixed }),
+        ]);
+        if ground.order.finite().is_some() {
+            certificates.push(certify(Envelope { function, point, domain, ground, multiplier: 2.into() }));
+        }
+    }
+    certificates
+}
+
+/// If a mutant is accepted for the same problem, its result must meet the genuine one.
+#[test]
+fn mutants_never_panic_or_prove_another_value() {
+    let certificates = genuine();
+    let corpus = Corpus::new(certificates.iter().map(|certificate| certificate["problem"].to_string()));
+    let results: Vec<Real> =
+        certificates.iter().map(|genuine| verify_json(&genuine.to_string()).unwrap().result).collect();
+    let draw = |rng: &mut Pcg64| {
+        let mut mutant = certificates.choose(rng).unwrap().clone();
+        for _ in 0..rng.random_range(1..=2) {
+            corpus.change_json(&mut mutant, rng);
+        }
+        mutant.to_string()
+    };
+    let attempt = |text: &String| {
+        let Ok(verified) = verify_json(text) else { return false };
+        let mutant: Value = serde_json::from_str(text).unwrap();
+        if let Some(index) = certificates.iter().position(|genuine| genuine["problem"] == mutant["problem"]) {
+            let (stated, truth) = (&verified.result, &results[index]);
+            assert!(stated.lower() <= truth.upper() && truth.lower() <= stated.upper(), "{stated} misses {truth}");
+        }
+        true
+    };
+    fuzz(1500, draw, attempt);
+}
