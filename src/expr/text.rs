@@ -40,7 +40,12 @@ fn form(node: &Node, mut inner: Vec<Syntax>, names: &[&str]) -> Form {
         Node::Huber(_, threshold) => return call(Builtin::Huber, vec![inner.remove(0), constant(threshold)]),
         Node::Power(_, exponent) if exponent * 2 == 1 => return call(Builtin::Sqrt, inner),
         Node::Power(_, exponent) => return operation(Operator::Power, inner.remove(0), constant(exponent)).form,
-        Node::Binary(Binary::Max, _, zero) if zero.is(0) => return call(Builtin::Relu, vec![inner.remove(0)]),
+        // A 0 further along a maximum stays in its list, or the text could nest too deep to be read.
+        Node::Binary(Binary::Max, first, zero)
+            if zero.is(0) && !matches!(first.node(), Node::Binary(Binary::Max, ..)) =>
+        {
+            return call(Builtin::Relu, vec![inner.remove(0)]);
+        }
         Node::Binary(Binary::Min, ..) => return chain(Builtin::Min, inner),
         Node::Binary(Binary::Max, ..) => return chain(Builtin::Max, inner),
         Node::Binary(Binary::Add, ..) => Operator::Plus,

@@ -70,6 +70,11 @@ fn expressions() {
     fuzz(3000, |rng| corpus.mutant(rng), |text| read_expression(text));
 }
 
+#[test]
+fn a_long_maximum_with_zeros_prints_as_text_that_can_be_read() {
+    assert!(read_expression(&format!("max({}y)", "x, 0, ".repeat(300))));
+}
+
 /// What is read must print, and survive a very short search.
 fn read_claim_file(text: &str) -> bool {
     let Ok(file) = ClaimFile::parse("fuzzed", text).map_err(|error| error.to_string()) else { return false };
