@@ -45,6 +45,7 @@ fn a_flag_past_a_limit_is_refused() {
         ("--radius", "1e999999999", "limit of ±1000"),
         ("--radius", &"1".repeat(1001), "at most 1000 digits"),
         ("--order", "1001", "at most 1000"),
+        ("--threads", "1000000", "1..=1024"),
         ("--tolerance", "1e-101", "from 1e-100 to 1"),
         ("--loss", "1e1001 * x", "limit of ±1000"),
         ("--loss", "9^9^9", "too large"),
@@ -117,6 +118,7 @@ fn a_claim_file_past_a_limit_is_refused() {
         ("#".repeat(100_001), "at most 100000 bytes"),
         (format!("claim = {}", nested("[", "]", 40_000)), "recurs"),
         (format!("claim = '{} <= 1'", nested("(", ")", 40_000)), "more than 200 deep"),
+        ("claim = '9^9^9 <= 1'".into(), "too large"),
         ("claim = '1e999999999 <= 1'".into(), "limit of ±1000"),
     ] {
         capped(&file, &["check", "file"]).assert_refused(cause);

@@ -90,6 +90,8 @@ fn quadratic_losses() {
 fn other_losses() {
     assert_worst_cases(&[
         ["sin(x)", "0; 2", "R", "l2 inf", "1", "(sin(1) + 1) / 2"],
+        ["sin(x + 2*y)", "0 0", "R;R", "max inf", "1/10", "sin(3/10)"],
+        ["sin(x + 2*y)", "0 0", "R;R", "l1 2", "1/10", "sin(2/10)"],
         ["sin(x) + sin(y)", "0 0", "R;R", "max 2", "1/2", "2*sin(1/2)"],
         ["sin(x) + sin(y)", "0 0", "R;R", "l2 1", "10", "2"],
         ["softplus(x - y)", "0 0", "R;R", "l1 1", "1/2", "log(2) + 1/2"],

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use wasserproof::certificate::distance::Bound;
+use wasserproof::certificate::distance::{Bound, Proof};
 use wasserproof::certificate::{Certificate, Checkable};
 use wasserproof::number::{Ratio, Real};
 use wasserproof::problem::distance::DistanceProblem;
@@ -60,4 +60,21 @@ fn potentials_are_checked_when_no_coordinate_moves() {
     let mut proof = problem.certify(&Accuracy::FINITE).unwrap().proof().clone();
     proof.bound = Bound::Potentials { first: vec![Ratio::ONE; 13], second: vec![Ratio::ZERO; 13] };
     assert_eq!(problem.check(&proof).unwrap_err().rule, "potentials");
+}
+
+#[test]
+fn a_violation_between_near_points_that_round_apart_is_caught() {
+    // The last points are 2 apart, and their floats 256. The others put the median at 0.
+    let side = |last: i64| {
+        let points = (0..15).map(|y| [0, y]).chain([[(1 << 60) + last, 0]]);
+        Distribution::uniform(points.map(|point| point.map(Ratio::from).to_vec()).collect()).unwrap()
+    };
+    let problem = DistanceProblem { first: side(127), second: side(129), ground: Ground::new(Norm::L1, Order::ONE) };
+    let check = |potential: i64| {
+        let (mut first, second) = (vec![Ratio::ZERO; 16], vec![Ratio::ZERO; 16]);
+        first[15] = potential.into();
+        problem.check(&Proof { coupling: Vec::new(), bound: Bound::Potentials { first, second }, precision: 128 })
+    };
+    assert!(check(2).is_ok());
+    assert_eq!(check(3).unwrap_err().rule, "potentials");
 }
