@@ -1,5 +1,8 @@
 """The worst case on continuous domains: against RSOME where it applies, and against the clock where no peer does."""
 
+# RSOME has no type annotations.
+# mypy: disable-error-code="no-untyped-call, import-untyped"
+
 from __future__ import annotations
 
 import harness  # first, to keep the peers to one thread
@@ -10,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from rsome import E, dro, lpg_solver, maxof, norm, ro  # type: ignore[import-untyped]
+from rsome import E, dro, lpg_solver, maxof, norm, ro  # type: ignore[attr-defined]
 
 Array = NDArray[np.float64]
 RADIUS = 0.1

@@ -178,6 +178,10 @@ impl<'a> Search<'a> {
                     self.secant().map(|guess| (Step::Secant, guess))
                 }
                 Step::CuttingPlane if is_quick(2.0) || polished > 0 => self.secant().map(|guess| (Step::Secant, guess)),
+                Step::Bisection if !is_quick(16.0) && self.bracket().is_some_and(|(low, high)| *high <= low * 16) => {
+                    self.secant().map(|guess| (Step::Secant, guess))
+                }
+                Step::Bisection if is_quick(16.0) => None,
                 Step::CuttingPlane | Step::Bisection => self.bisection().map(|guess| (Step::Bisection, guess)),
                 Step::Secant => None,
             };
@@ -246,7 +250,12 @@ impl<'a> Search<'a> {
             let start = start.iter().zip(&landscape.origin).map(|(to, from)| to - from).collect();
             Some(Ray { start, direction, rate: Extended::Infinity })
         };
-        let ray = peak.ray.clone().or_else(outgrowing);
+        let is_new = self.failed().is_none() && self.penalty.order.finite().is_some_and(|order| *order < 2);
+        let ray = peak
+            .ray
+            .clone()
+            .or_else(outgrowing)
+            .or_else(|| is_new.then(|| rays::curving_up(landscape, &mut self.work)).flatten());
         if let Some(ray) = ray.filter(|ray| self.ray.as_ref().is_none_or(|(_, known)| known.rate < ray.rate)) {
             self.ray = Some((index, ray));
         }
@@ -303,8 +312,8 @@ impl<'a> Search<'a> {
             .then(|| if self.exact { guess.simplified(40) } else { guess.round_up(48) })
     }
 
-    /// The geometric middle of the multipliers that overspent and those that did not, while they are far apart.
-    fn bisection(&self) -> Option<Ratio> {
+    /// Positive multipliers between which the best one seems to lie.
+    fn bracket(&self) -> Option<(&Ratio, &Ratio)> {
         let is_within = |trial: &&Trial| trial.spent.is_some_and(|spent| spent <= 1.0);
         let high = self.trials.iter().filter(is_within).map(|trial| &trial.multiplier).min()?;
         let low = self
@@ -314,8 +323,17 @@ impl<'a> Search<'a> {
             .map(|trial| &trial.multiplier)
             .max()?
             .max(&self.mixture.slope);
-        (low.is_positive() && *high > low * 16)
-            .then(|| Ratio::dyadic(1, (high.magnitude() + low.magnitude()).div_euclid(2)))
+        (low.is_positive() && low < high).then_some((low, high))
+    }
+
+    /// The middle of the bracket; the geometric one while its ends are far apart.
+    fn bisection(&self) -> Option<Ratio> {
+        let (low, high) = self.bracket()?;
+        Some(if *high > low * 16 {
+            Ratio::dyadic(1, (high.magnitude() + low.magnitude()).div_euclid(2))
+        } else {
+            Ratio::simplest_between(&((2 * low + high) / 3), &((low + high) / 2))
+        })
     }
 
     /// The slope of the best mixture, kept above the multipliers that gave no bound.

@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::bound::{Landscape, Peak};
-use crate::number::Ratio;
+use crate::bound::{Aim, Goal, Landscape, Peak, Penalty, Ray};
+use crate::number::{Extended, Ratio};
+use crate::transport::Norm;
 
 /// Starts and directions, in the variables, suggested by a peak that has no finite bound. The simplest come first.
 pub fn suggested(landscape: &Landscape, peak: &Peak) -> Vec<(Vec<Ratio>, Vec<Ratio>)> {
@@ -23,4 +24,17 @@ pub fn suggested(landscape: &Landscape, peak: &Peak) -> Vec<(Vec<Ratio>, Vec<Rat
         starts.map(|start| (start, direction.clone()))
     });
     rays.unique().collect()
+}
+
+/// A ray along which a quadratic piece curves upward, however narrow the cone of such rays is.
+///
+/// It outgrows every order below 2 in every norm, so it is sought in the max norm, where the search is exact.
+pub fn curving_up(landscape: &Landscape, work: &mut u64) -> Option<Ray> {
+    let (terrain, penalty) = (&landscape.terrain, Penalty::free(Norm::Max));
+    if terrain.is_piecewise_affine() {
+        return None;
+    }
+    let exact = Landscape::new(terrain.clone(), landscape.origin.clone(), landscape.level.clone(), &penalty, true);
+    let peak = exact.peak(&penalty, Goal::new(Aim::Stated(f64::INFINITY), 0), work);
+    peak.ray.filter(|ray| ray.rate == Extended::Infinity)
 }

@@ -119,6 +119,7 @@ fn a_loss_that_outgrows_the_order_has_an_infinite_worst_case() {
         ["y^2 - x^4", "0 0", "R;R", "max 1", "1", "inf"],
         ["x*y^4", "0 0", "[0, 1];R", "l1 3", "1", "inf"],
         ["exp(x)", "0", "R", "l2 3", "1", "inf"],
+        ["x - x*z/3 - 3*(y^2 + y*z + z^2)", "0 0 1", "R;R;R", "l2 1", "1000", "inf"],
         ["huber(y - relu(x - 5)^2, 1)", "0 0", "R;R", "max 3/2", "1", "inf"],
     ]);
 }
