@@ -85,7 +85,9 @@ fn solve_skips_row_numbers_and_takes_names_in_any_letter_case() {
     let files =
         [CLEAN, ",X,Y,Weight\n0,0.5,2,1\n1,-1.25,3,3\n", "\"x\" \"y\" \"weight\"\n\"1\" 0.5 2 1\n\"2\" -1.25 3 3\n"];
     // The mean is 31/16. Each coordinate gains 1 on the plane, and the better point of the two has 5/2.
-    for (domain, exact) in [("--radius 1 --norm max", "63/16"), ("--radius 9 --support clean.csv", "5/2")] {
+    for (domain, exact) in
+        [("--radius 1 --norm max --domain y=[0,9]", "63/16"), ("--radius 9 --support clean.csv", "5/2")]
+    {
         let line = format!("solve saved.csv --loss x+y {domain} --json");
         files.iter().for_each(|file| assert_eq!(run(file, &line).json()["exact"], exact, "{file:?}"));
         run("0.5,2\n1,3\n", &line).assert_refused("line 1: there is no header");

@@ -11,7 +11,7 @@ use wasserproof::worst_case::continuous::ContinuousSolution;
 
 use super::answer::Answer;
 use super::{Args, files};
-use crate::table::Table;
+use crate::table::{self, Table};
 
 /// The curve has this many equal steps from radius 0 to the given one.
 const CURVE_STEPS: i64 = 20;
@@ -49,7 +49,7 @@ fn domain(arguments: &[String], names: &[String]) -> Result<Domain> {
         let Some((name, range)) = argument.rsplit_once('=') else {
             bail!("--domain {argument}: write a coordinate and its range, such as 'x=[0,1]'");
         };
-        let Some(axis) = names.iter().position(|known| known == name.trim()) else {
+        let Some(axis) = table::position(names, name) else {
             bail!("--domain {argument}: there is no coordinate `{}`; the sample has {}", name.trim(), names.join(", "));
         };
         let range: Range = range.parse().with_context(|| format!("--domain {argument}"))?;
