@@ -64,7 +64,7 @@ pub fn claim() -> Claim {
         .finding(
             Weight::EdgeCase,
             r"For $m \ge 2$, $BG \le 2K$. At $m = 1$ the printed quotient for $G$ is $0/0$ and the sum is $L$, so $BG = LK$.",
-            r"For ReLU networks the proof gives $S \log(1 + LK/u)$; whether $L$ can be removed is not settled here. No rate changes
+            r"For ReLU networks the proof gives $S \log(1 + LK/u)$; the entropy of Lipschitz functions removes $L$ at a factor $d + 1$. No rate changes
               while the depth is at most a power of $n$.",
         )
         .repair("the depth stays", r"For every $m$, $\log(1 + 4BG/u) \le 4 \log(1 + LK/u)$.", depth_stays(4))

@@ -19,7 +19,7 @@ pub fn claim() -> Claim {
               $(d + 2m + 1)/2$, and no fit's norm may grow faster than the budget. A slope must be within 0.075 of the
               predicted one for $d = 1$. For $d = 2$ it may be 0.15 below or 0.25 above, which cannot separate exponents
               0.15 apart. A shifted exponent counts as caught only if no setting supports it. Logarithmic factors are
-              out of reach.",
+              out of reach. The condition $N \ge 2$ is ours, since $\log 1 = 0$.",
         )
         .statement(
             "value",
@@ -31,7 +31,7 @@ pub fn claim() -> Claim {
     let claim = with_mutants(claim, Error::Value)
         .statement(
             "the budget must grow",
-            r"That $K$ must grow with $N$ is intrinsic. This is tested below the breakpoint, for $d = 1$ and one hidden layer
+            r"Below the breakpoint, that $K$ must grow with $N$ is intrinsic. This is tested for $\alpha > 1$, $d = 1$ and one hidden layer
               of any width: a lower bound on $\kappa$ from the target's finite differences must grow like the budget.",
             measured(|lab| {
                 let norms = forced_norms(lab);
