@@ -162,11 +162,3 @@ fn root(function: &Expr, mut positive: Vec<Ratio>, mut other: Vec<Ratio>) -> (Ve
     }
     (other, false)
 }
-
-impl Ratio {
-    /// The simplest fraction that agrees with this one to about so many binary digits.
-    pub(crate) fn simplified(&self, bits: isize) -> Ratio {
-        let margin = self.abs() * Ratio::dyadic(1, -bits);
-        if self.is_zero() { Ratio::ZERO } else { Ratio::simplest_between(&(self - &margin), &(self + &margin)) }
-    }
-}

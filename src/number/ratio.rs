@@ -77,6 +77,12 @@ impl Ratio {
         Ratio::from_dashu(RBig::simplest_in(lower.to_dashu().canonicalize(), upper.to_dashu().canonicalize()))
     }
 
+    /// The simplest fraction that agrees with this one to about so many binary digits.
+    pub(crate) fn simplified(&self, bits: isize) -> Ratio {
+        let margin = self.abs() * Ratio::dyadic(1, -bits);
+        if self.is_zero() { Ratio::ZERO } else { Ratio::simplest_between(&(self - &margin), &(self + &margin)) }
+    }
+
     /// The numerator, which carries the sign.
     pub fn numerator(&self) -> IBig {
         self.0.parts().0.into_owned()
