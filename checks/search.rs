@@ -53,9 +53,7 @@ pub(super) fn search(for_all: &ForAll, label: &str, settings: &Settings) -> Outc
     let scale = settings.effort.pick(1, 10);
     let (instances, work) = (for_all.instances * scale, for_all.work * scale as u64);
 
-    if settings.starts {
-        search.try_starts(&for_all.starts)?;
-    }
+    search.try_starts(&for_all.starts)?;
     if search.violation.is_none() {
         search.prober.work = 0;
         if let Some(guide) = &for_all.guide {

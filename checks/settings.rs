@@ -24,19 +24,10 @@ impl Effort {
 }
 
 /// The settings of a run. Equal settings give equal results, on any number of threads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Settings {
     /// The seed of every random stream.
     pub seed: u64,
     /// How much work to spend.
     pub effort: Effort,
-    /// Whether searches begin with their known instances.
-    #[serde(skip)]
-    pub starts: bool,
-}
-
-impl Default for Settings {
-    fn default() -> Settings {
-        Settings { seed: 0, effort: Effort::Quick, starts: true }
-    }
 }

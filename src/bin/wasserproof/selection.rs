@@ -18,7 +18,7 @@ pub struct RunOptions {
 
 impl RunOptions {
     pub fn settings(&self) -> Settings {
-        Settings { seed: self.seed, effort: self.effort, ..Settings::default() }
+        Settings { seed: self.seed, effort: self.effort }
     }
 }
 
