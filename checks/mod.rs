@@ -5,69 +5,45 @@
 //! An [`Audit`] runs claims and gives a [`ClaimReport`] for each. Only a replayed [`Counterexample`]
 //! refutes.
 
-// What a claim is made of.
+mod audit;
 mod case;
 mod claim;
-mod comparison;
-mod divergence;
-mod fact;
-mod paper;
-mod property;
-mod stop;
-
-// The search for a counterexample, and its replay.
-mod climb;
-mod cross_check;
-mod draw;
-mod instance;
-mod oracle;
-mod prober;
+mod experiment;
+mod language;
 mod replay;
-mod search;
-mod shrink;
-mod stream;
-mod tally;
-
-// Experiments.
-mod lab;
-mod measurement;
-pub mod plot;
-mod rate;
-
-// Running claims, and their results.
-mod audit;
-mod digest;
-mod examine;
-mod gaps;
-mod markdown;
-pub mod math;
 mod report;
+mod search;
 mod settings;
-mod text;
+mod stream;
 mod verdict;
 
-pub mod claim_file;
-
-pub use audit::Audit;
-pub use case::{Case, ToRange};
-pub use claim::{Check, Claim, Experiment, Finding, Heading, Part, Use, measured, out_of_reach};
-pub use comparison::{Comparison, Judgement, Relation, TIE_WIDTH, at_least, at_most, equal, probability_at_most};
-pub use digest::Digest;
-pub use divergence::{PowerLaw, bounded_on_family};
-pub use fact::Fact;
-pub use instance::Inline;
-pub use lab::Lab;
-pub use measurement::{Measurement, Slope, Support};
-pub use paper::Paper;
-pub use property::{ForAll, Property, for_all};
-pub use rate::{FALSE_ALARM, Rate};
-pub use replay::{Counterexample, Refutation};
-pub use report::{ClaimReport, Gap, PartReport};
+pub use audit::results::{ClaimReport, Gap, PartReport};
+pub use audit::run::Audit;
+pub use case::comparison::{Comparison, Judgement, Relation, TIE_WIDTH, at_least, at_most, equal, probability_at_most};
+pub use case::fact::Fact;
+pub use case::instance::Inline;
+pub use case::property::{ForAll, Property, for_all};
+pub use case::source::{Case, ToRange};
+pub use case::stop::{Outcome, Stop};
+pub use claim::builder::{Check, Claim, Experiment, Finding, Heading, Part, Use, measured, out_of_reach};
+pub use claim::divergence::{PowerLaw, bounded_on_family};
+pub use claim::paper::Paper;
+pub use experiment::lab::Lab;
+pub use experiment::measurement::{Measurement, Slope, Support};
+pub use experiment::plot;
+pub use experiment::rate::{FALSE_ALARM, Rate};
+pub use replay::refutation::{Counterexample, Refutation};
+pub use report::digest::Digest;
+pub use report::math;
+pub use report::text::{counted, two_digits};
+pub use search::tally::Tally;
 pub use settings::{Effort, Settings};
-pub use stop::{Outcome, Stop};
-pub use tally::Tally;
-pub use text::{counted, two_digits};
 pub use verdict::{Evidence, Kind, Verdict, Weight};
+
+/// Claims that a user writes as TOML.
+pub mod claim_file {
+    pub use super::language::{ClaimFile, MAX_BYTES};
+}
 
 /// What a theorem file needs.
 pub mod prelude {
@@ -80,6 +56,6 @@ pub mod prelude {
         probability_at_most, two_digits,
     };
     pub use crate::number::{Range, Ratio, Real, ratio};
+    pub use crate::problem::{Distribution, Ground, Norm, Order, Point};
     pub use crate::stats::SlopeFit;
-    pub use crate::transport::{Distribution, Ground, Norm, Order, Point};
 }

@@ -5,7 +5,7 @@ use rand_pcg::Pcg64;
 
 /// A family of independent random streams, named by a seed and a label.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Streams(u64);
+pub(crate) struct Streams(u64);
 
 impl Streams {
     pub fn new(seed: u64, label: &str) -> Streams {

@@ -4,36 +4,22 @@
 //! along its kinks into smooth pieces. A piece is bounded exactly where it is affine or quadratic,
 //! by weak duality and subdivision otherwise, and by its growth far away.
 
-mod contour;
-mod defined;
-mod exact;
-mod formula;
-mod growth;
-mod kinks;
-mod landscape;
-mod linear;
-mod outside;
-mod patch;
-mod penalty;
+mod algebra;
+mod curved;
+mod enclosure;
+mod inner;
+mod lipschitz;
 mod pieces;
-mod polynomial;
-mod projection;
-mod quadratic;
-mod refine;
-mod relaxation;
-mod simplex;
-mod slice;
-mod slopes;
-mod tape;
-mod terrain;
+mod polyhedron;
+mod region;
 
-pub use defined::Undefined;
-pub(crate) use kinks::{Kink, find_kink, is_kink};
-pub(crate) use landscape::{Landscape, Peak, Ray, Spot};
-pub(crate) use penalty::{Penalty, norm_of};
-pub(crate) use polynomial::along;
-pub use refine::Shortfall;
-pub(crate) use refine::{Aim, Goal};
-pub(crate) use slopes::Survey;
-pub(crate) use tape::value_at;
-pub(crate) use terrain::{Atlas, Obstacle, Terrain};
+pub(crate) use algebra::polynomial::along;
+pub use curved::branch_and_bound::Shortfall;
+pub(crate) use curved::branch_and_bound::{Aim, Goal};
+pub(crate) use enclosure::tape::value_at;
+pub use inner::defined::Undefined;
+pub(crate) use inner::piecewise::{Obstacle, Piecewise, PiecewiseCache};
+pub(crate) use inner::problem::{InnerProblem, Maximizer, Ray, Supremum};
+pub(crate) use lipschitz::kinks::{Kink, find_kink, is_kink};
+pub(crate) use lipschitz::objectives::Objectives;
+pub(crate) use region::penalty::{Penalty, norm_of};

@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::formula::Formula;
-use super::polynomial::along;
-use super::simplex::interior_point;
-use super::slice::Slice;
+use super::algebra::formula::Formula;
+use super::algebra::polynomial::along;
+use super::polyhedron::simplex::interior_point;
+use super::region::slice::Slice;
 use crate::expr::{Binary, Expr, Node, Unary};
 use crate::number::{Interval, Ratio};
 

@@ -6,9 +6,9 @@ use std::str::FromStr;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::{Distribution, Ground, Norm, Point};
 use crate::expr::Expr;
 use crate::number::{self, Extended, NumberError, Ratio};
-use crate::transport::{Distribution, Ground, Norm, Point};
 
 /// The most coordinates that a problem may have.
 pub const MAX_DIMENSION: usize = 200;

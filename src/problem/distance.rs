@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::transport::{Distribution, Ground};
+use super::{Distribution, Ground};
 
 /// The least cost of moving one distribution onto another.
 ///

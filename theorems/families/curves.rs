@@ -2,7 +2,7 @@
 
 use crate::checks::prelude::*;
 use crate::problem::continuous::ContinuousProblem;
-use crate::solver::{Accuracy, Solvable};
+use crate::solve::solver::{Accuracy, Solvable};
 
 /// The radii `2^-first` down to `2^-last`, in increasing order.
 pub fn radii(first: isize, last: isize) -> impl Iterator<Item = Ratio> + Clone {

@@ -6,12 +6,12 @@
 mod supremum;
 mod worst_case;
 
+pub(crate) use supremum::HasObjectives;
 pub use supremum::SupremumProof;
-pub(crate) use supremum::Surveyed;
 pub use worst_case::{ContinuousProof, Escape, Move};
 
 use super::Rejection;
-use crate::bound::{Aim, Goal, Landscape, Obstacle, Penalty, Terrain};
+use crate::bound::{Aim, Goal, InnerProblem, Obstacle, Penalty, Piecewise};
 use crate::number::{Extended, Ratio, Real};
 
 /// The most work spent on the ceilings of one proof.
@@ -37,18 +37,23 @@ pub(crate) fn level_of(value: &Real) -> Result<Ratio, String> {
 }
 
 /// Demands that the function less the penalty nowhere exceed a ceiling.
-fn check_ceiling(landscape: &Landscape, penalty: &Penalty, ceiling: &Ratio, work: &mut u64) -> Result<(), Rejection> {
-    let room = ceiling - &landscape.level;
+fn check_ceiling(inner: &InnerProblem, penalty: &Penalty, ceiling: &Ratio, work: &mut u64) -> Result<(), Rejection> {
+    let room = ceiling - &inner.level;
     let goal = Goal::new(Aim::Stated(room.to_f64_bounds().0), BUDGET.saturating_sub(*work));
-    let holds = !room.is_negative() && *work < BUDGET && landscape.peak(penalty, goal, work).bound <= room.into();
+    let holds = !room.is_negative() && *work < BUDGET && inner.supremum(penalty, goal, work).bound <= room.into();
     Rejection::unless(holds, "ceiling", || format!("the ceiling {:.17} could not be established", Real::from(ceiling)))
 }
 
 /// A lower bound on the gain for each unit of cost, far along a ray.
-pub(crate) fn rate_along(terrain: &Terrain, start: &[Ratio], direction: &[Ratio], penalty: &Penalty) -> Option<Real> {
-    let (start, direction) = terrain.slice.locate(start).zip(terrain.slice.locate_direction(direction))?;
+pub(crate) fn rate_along(
+    piecewise: &Piecewise,
+    start: &[Ratio],
+    direction: &[Ratio],
+    penalty: &Penalty,
+) -> Option<Real> {
+    let (start, direction) = piecewise.slice.locate(start).zip(piecewise.slice.locate_direction(direction))?;
     let order = penalty.order.finite().filter(|_| !direction.iter().all(Ratio::is_zero))?;
-    Some(match terrain.rate(&start, &direction, order) {
+    Some(match piecewise.rate(&start, &direction, order) {
         Extended::Infinity => Real::INFINITY,
         rate => Real::from(rate) / penalty.norm.power(&direction, order),
     })

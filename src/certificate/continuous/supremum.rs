@@ -5,12 +5,14 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::{check_ceiling, level_of, malformed, off_the_domain, rate_along};
-use crate::bound::{Atlas, Kink, Landscape, Obstacle, Penalty, Survey, Terrain, find_kink, is_kink, value_at};
+use crate::bound::{
+    InnerProblem, Kink, Objectives, Obstacle, Penalty, Piecewise, PiecewiseCache, find_kink, is_kink, value_at,
+};
 use crate::certificate::{Checkable, Rejection};
 use crate::expr::Expr;
 use crate::number::{Extended, Ratio, Real};
 use crate::problem::continuous::{Domain, Envelope, Lipschitz, Maximum, Range, Smoothness};
-use crate::transport::{Norm, Point};
+use crate::problem::{Norm, Point};
 
 /// The evidence for both bounds on a maximum, an envelope or a Lipschitz constant.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,8 +29,8 @@ pub struct SupremumProof {
 }
 
 /// A problem that is the supremum of some terrains, less a penalty for the move from a point.
-pub(crate) trait Surveyed {
-    fn survey(&self, work: &mut u64) -> Result<Survey, Obstacle>;
+pub(crate) trait HasObjectives {
+    fn objectives(&self, work: &mut u64) -> Result<Objectives, Obstacle>;
 
     /// The function itself, if the terrains are its pieces and not those of a derivative.
     fn function(&self) -> Option<&Expr> {
@@ -49,35 +51,40 @@ pub(crate) trait Surveyed {
         false
     }
 
-    fn landscape(&self, terrain: &Rc<Terrain>, penalty: &Penalty, exact: bool) -> Result<Landscape, String> {
-        let slice = &terrain.slice;
+    fn inner(&self, piecewise: &Rc<Piecewise>, penalty: &Penalty, exact: bool) -> Result<InnerProblem, String> {
+        let slice = &piecewise.slice;
         let origin = self.source().and_then(|point| slice.locate(point));
         let origin = origin.unwrap_or_else(|| slice.clamp(vec![Ratio::ZERO; slice.dimension()]));
         let value = self.function().map_or(Real::ZERO, |function| function.at(&slice.embed(origin.clone())));
-        Ok(Landscape::new(terrain.clone(), origin, level_of(&value)?, penalty, exact))
+        Ok(InnerProblem::new(piecewise.clone(), origin, level_of(&value)?, penalty, exact))
     }
 
     /// The lower bound that a proof's point and direction establish.
-    fn attained(&self, survey: &Survey, proof: &SupremumProof, penalty: &Penalty) -> Result<Extended, Rejection> {
+    fn attained(
+        &self,
+        objectives: &Objectives,
+        proof: &SupremumProof,
+        penalty: &Penalty,
+    ) -> Result<Extended, Rejection> {
         let SupremumProof { point, direction, .. } = proof;
         if direction.is_none()
-            && survey.charts.iter().any(|chart| chart.slice.locate(point).is_some_and(|at| is_kink(chart, &at)))
+            && objectives.charts.iter().any(|chart| chart.slice.locate(point).is_some_and(|at| is_kink(chart, &at)))
         {
             return Ok(Extended::Infinity);
         }
-        let place = survey.terrains.iter().find_map(|terrain| Some((terrain, terrain.slice.locate(point)?)));
-        let (terrain, variables) =
+        let place = objectives.functions.iter().find_map(|piecewise| Some((piecewise, piecewise.slice.locate(point)?)));
+        let (piecewise, variables) =
             place.ok_or_else(|| Rejection::new("point", "the point is not in the domain, or out of reach"))?;
         if let Some(direction) = direction {
-            let rate = rate_along(terrain, point, direction, penalty).ok_or_else(off_the_domain)?;
-            let changes = terrain.slice.locate_direction(direction).ok_or_else(off_the_domain)?;
-            let is_endless = || terrain.rate(&variables, &changes, &Ratio::ZERO) == Extended::Infinity;
+            let rate = rate_along(piecewise, point, direction, penalty).ok_or_else(off_the_domain)?;
+            let changes = piecewise.slice.locate_direction(direction).ok_or_else(off_the_domain)?;
+            let is_endless = || piecewise.rate(&variables, &changes, &Ratio::ZERO) == Extended::Infinity;
             let is_infinite = Real::from(&penalty.multiplier).is_below(rate)
                 || (penalty.multiplier.is_zero() && is_endless())
                 || self.outruns_its_charge(point, direction);
             return Ok(if is_infinite { Extended::Infinity } else { Extended::NegativeInfinity });
         }
-        let Some(function) = self.function() else { return Ok(terrain.at_least(&variables)) };
+        let Some(function) = self.function() else { return Ok(piecewise.at_least(&variables)) };
         let offset = self.source().into_iter().flatten().zip(point).map(|(from, to)| to - from);
         let value = value_at(function, point)
             - penalty.norm.power(offset, penalty.order.exponent()) * Real::from(&penalty.multiplier);
@@ -86,26 +93,26 @@ pub(crate) trait Surveyed {
 
     fn check_supremum(&self, proof: &SupremumProof) -> Result<Real, Rejection> {
         let mut work = 0;
-        let survey = self.survey(&mut work)?;
+        let objectives = self.objectives(&mut work)?;
         let penalty = self.penalty();
-        let lower = self.attained(&survey, proof, &penalty)?;
+        let lower = self.attained(&objectives, proof, &penalty)?;
         if proof.ceiling != Extended::Infinity {
             let ceiling = proof.ceiling.finite().ok_or_else(|| Rejection::new("ceiling", "the ceiling is -inf"))?;
-            let is_smooth = survey.charts.iter().all(|chart| matches!(find_kink(chart), Kink::Nowhere));
+            let is_smooth = objectives.charts.iter().all(|chart| matches!(find_kink(chart), Kink::Nowhere));
             Rejection::unless(is_smooth, "kink", || "the ceiling is finite, but the gradient may jump".into())?;
-            for terrain in &survey.terrains {
-                let landscape = self.landscape(terrain, &penalty, proof.exact).map_err(malformed)?;
-                check_ceiling(&landscape, &penalty, ceiling, &mut work)?;
+            for piecewise in &objectives.functions {
+                let inner = self.inner(piecewise, &penalty, proof.exact).map_err(malformed)?;
+                check_ceiling(&inner, &penalty, ceiling, &mut work)?;
             }
         }
-        Ok(survey.quantity(Real::between(lower, proof.ceiling.clone())))
+        Ok(objectives.quantity(Real::between(lower, proof.ceiling.clone())))
     }
 }
 
-impl Surveyed for Maximum {
-    fn survey(&self, work: &mut u64) -> Result<Survey, Obstacle> {
+impl HasObjectives for Maximum {
+    fn objectives(&self, work: &mut u64) -> Result<Objectives, Obstacle> {
         self.domain.admit(&self.function)?;
-        Survey::of_values(&self.function, &self.domain, work)
+        Objectives::of_values(&self.function, &self.domain, work)
     }
 
     fn function(&self) -> Option<&Expr> {
@@ -113,11 +120,11 @@ impl Surveyed for Maximum {
     }
 }
 
-impl Surveyed for Envelope {
-    fn survey(&self, work: &mut u64) -> Result<Survey, Obstacle> {
+impl HasObjectives for Envelope {
+    fn objectives(&self, work: &mut u64) -> Result<Objectives, Obstacle> {
         self.validate()?;
-        Ok(Survey::of_terrains(vec![
-            Atlas::new(&self.function, &self.domain, &self.ground.fixed).around(&self.point, work)?.0,
+        Ok(Objectives::of_functions(vec![
+            PiecewiseCache::new(&self.function, &self.domain, &self.ground.fixed).around(&self.point, work)?.0,
         ]))
     }
 
@@ -140,8 +147,9 @@ impl Surveyed for Envelope {
         };
         let (surplus, ray) =
             (self.function.substitute(&line) - cost * &self.multiplier, Range::between(0, Extended::Infinity));
-        let terrain = Atlas::new(&surplus, &Domain::new(vec![ray]), &[]).around(&[Ratio::ZERO], &mut 0);
-        terrain.is_ok_and(|(terrain, start)| terrain.rate(&start, &[Ratio::ONE], &Ratio::ZERO) == Extended::Infinity)
+        let piecewise = PiecewiseCache::new(&surplus, &Domain::new(vec![ray]), &[]).around(&[Ratio::ZERO], &mut 0);
+        piecewise
+            .is_ok_and(|(piecewise, start)| piecewise.rate(&start, &[Ratio::ONE], &Ratio::ZERO) == Extended::Infinity)
     }
 
     fn penalty(&self) -> Penalty {
@@ -153,17 +161,17 @@ impl Surveyed for Envelope {
     }
 }
 
-impl Surveyed for Lipschitz {
-    fn survey(&self, work: &mut u64) -> Result<Survey, Obstacle> {
+impl HasObjectives for Lipschitz {
+    fn objectives(&self, work: &mut u64) -> Result<Objectives, Obstacle> {
         self.domain.admit_derivative(&self.function, &self.fixed)?;
-        Survey::of_slopes(&self.function, &self.domain, self.norm, &self.fixed, work)
+        Objectives::of_slopes(&self.function, &self.domain, self.norm, &self.fixed, work)
     }
 }
 
-impl Surveyed for Smoothness {
-    fn survey(&self, work: &mut u64) -> Result<Survey, Obstacle> {
+impl HasObjectives for Smoothness {
+    fn objectives(&self, work: &mut u64) -> Result<Objectives, Obstacle> {
         self.domain.admit_derivative(&self.function, &self.fixed)?;
-        Survey::of_curvatures(&self.function, &self.domain, self.norm, &self.fixed, work)
+        Objectives::of_curvatures(&self.function, &self.domain, self.norm, &self.fixed, work)
     }
 }
 

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::{check_ceiling, level_of, malformed, off_the_domain, rate_along};
-use crate::bound::{Atlas, Landscape, Penalty, value_at};
+use crate::bound::{InnerProblem, Penalty, PiecewiseCache, value_at};
 use crate::certificate::{Checkable, Rejection};
 use crate::number::{Extended, Ratio, Real};
+use crate::problem::Point;
 use crate::problem::continuous::ContinuousProblem;
-use crate::transport::Point;
 
 /// Where some of an atom's mass goes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,7 +81,7 @@ impl ContinuousProblem {
     pub(crate) fn attained(
         &self,
         proof: &ContinuousProof,
-        atlas: &mut Atlas,
+        cache: &mut PiecewiseCache,
         penalty: &Penalty,
     ) -> Result<Extended, Rejection> {
         let leftover = self.leftover(&proof.moves)?;
@@ -91,7 +91,7 @@ impl ContinuousProblem {
             let has_mass = self.sample.weights().get(*atom).is_some_and(Ratio::is_positive);
             let from = self.sample.points().get(*atom).filter(|_| has_mass).ok_or_else(off_the_domain)?;
             let rate =
-                rate_along(&atlas.around(from, &mut 0)?.0, start, direction, penalty).ok_or_else(off_the_domain)?;
+                rate_along(&cache.around(from, &mut 0)?.0, start, direction, penalty).ok_or_else(off_the_domain)?;
             if leftover.is_positive() {
                 value += &(rate * Real::from(leftover));
             }
@@ -113,9 +113,9 @@ impl Checkable for ContinuousProblem {
 
     fn check(&self, proof: &ContinuousProof) -> Result<Real, Rejection> {
         self.validate().map_err(malformed)?;
-        let (mut atlas, mut work) = (Atlas::new(&self.loss, &self.domain, &self.ground.fixed), 0);
+        let (mut cache, mut work) = (PiecewiseCache::new(&self.loss, &self.domain, &self.ground.fixed), 0);
         let views =
-            self.sample.atoms().map(|(point, _)| atlas.around(point, &mut work)).collect::<Result<Vec<_>, _>>()?;
+            self.sample.atoms().map(|(point, _)| cache.around(point, &mut work)).collect::<Result<Vec<_>, _>>()?;
         if self.radius.is_zero() {
             return Ok(self.sample.mean(|point| self.loss.at(point)));
         }
@@ -123,15 +123,15 @@ impl Checkable for ContinuousProblem {
             !proof.multiplier.is_negative() && (self.ground.order.finite().is_some() || proof.multiplier.is_zero());
         Rejection::unless(is_price, "multiplier", || "the multiplier is negative, or is not 0 at order inf".into())?;
         let penalty = Penalty::new(&self.ground, &self.radius).times(&proof.multiplier);
-        let lower = self.attained(proof, &mut atlas, &penalty)?;
+        let lower = self.attained(proof, &mut cache, &penalty)?;
         if let Some(ceilings) = &proof.ceilings {
             Rejection::unless(ceilings.len() == views.len(), "ceilings", || {
                 "there is not one ceiling for each atom".into()
             })?;
-            for (((point, _), (terrain, origin)), ceiling) in self.sample.atoms().zip(views).zip(ceilings) {
+            for (((point, _), (piecewise, origin)), ceiling) in self.sample.atoms().zip(views).zip(ceilings) {
                 let level = level_of(&self.loss.at(point)).map_err(malformed)?;
                 check_ceiling(
-                    &Landscape::new(terrain, origin, level, &penalty, proof.exact),
+                    &InnerProblem::new(piecewise, origin, level, &penalty, proof.exact),
                     &penalty,
                     ceiling,
                     &mut work,

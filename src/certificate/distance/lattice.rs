@@ -7,8 +7,8 @@ use dashu_int::{IBig, UBig};
 
 use crate::certificate::Rejection;
 use crate::number::{Ratio, Real};
+use crate::problem::Norm;
 use crate::problem::distance::DistanceProblem;
-use crate::transport::Norm;
 
 /// The most pairs of atoms, when more than one coordinate moves.
 const MAX_PAIRS: u64 = 2_500_000_000;

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Checkable, Rejection};
 use crate::number::{Ratio, Real};
+use crate::problem::Distribution;
 use crate::problem::distance::DistanceProblem;
-use crate::transport::Distribution;
 use duality::Costs;
 use lattice::{Block, Lattice, whole_numbers};
 

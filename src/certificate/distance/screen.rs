@@ -9,7 +9,7 @@ use dashu_int::{IBig, UBig};
 use multiversion::multiversion;
 
 use super::lattice::{Block, Lattice, degree};
-use crate::transport::Norm;
+use crate::problem::Norm;
 
 /// The number of targets that are handled together.
 pub const LANES: usize = 32;

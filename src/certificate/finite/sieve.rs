@@ -1,8 +1,8 @@
 //! Rules points out with floats, so that few are left for rationals. A point in doubt is kept.
 
 use crate::number::{Interval, Ratio, Real};
+use crate::problem::Norm;
 use crate::problem::finite::{Class, Domain, FiniteProblem};
-use crate::transport::Norm;
 
 /// A sum of squares neither overflows nor underflows while its root lies between these.
 const SHORTEST: f64 = 1e-150;

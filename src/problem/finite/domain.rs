@@ -2,7 +2,7 @@
 
 use super::{FiniteError, FiniteProblem, MAX_COST_BITS};
 use crate::number::Ratio;
-use crate::transport::{Norm, Point};
+use crate::problem::{Norm, Point};
 
 /// Points that agree in every fixed coordinate, so that mass moves only among them.
 pub struct Class {

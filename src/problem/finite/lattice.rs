@@ -19,7 +19,7 @@ use itertools::Itertools;
 
 use super::{Domain, FiniteProblem};
 use crate::number::Ratio;
-use crate::transport::Norm;
+use crate::problem::Norm;
 
 /// The most bits in a common denominator.
 const DENOMINATOR_BITS: usize = 2048;

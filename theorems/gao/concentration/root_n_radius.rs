@@ -9,7 +9,7 @@ use super::level::{PRINTED, tighter};
 use crate::checks::prelude::*;
 use crate::problem::distance::DistanceProblem;
 use crate::problem::finite::FiniteProblem;
-use crate::solver::{Accuracy, Solvable};
+use crate::solve::solver::{Accuracy, Solvable};
 use crate::stats::Estimate;
 
 const DIMENSIONS: [usize; 4] = [3, 5, 10, 20];

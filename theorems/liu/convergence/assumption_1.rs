@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::noise::{Constants, HuberModel, Level, QuantileModel};
 use crate::checks::prelude::*;
-use crate::spline::Loss;
+use crate::learning::spline::Loss;
 
 const DISPLAY_10: &str = r"Let $E[\varepsilon \mid X] = 0$, $E[|\varepsilon|^r \mid X] \le v_r$,
     $\tau \ge 2 \max(2 M_n, (2 v_r)^{1/r})$ and $b = \tau^{1-r} v_r$. Under Huber's loss, every $f \in F_n$ at distance

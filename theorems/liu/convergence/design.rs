@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::spline::{Degree, Loss};
+use crate::learning::spline::{Degree, Loss};
 use crate::theorems::liu::targets::Spectrum;
 
 /// The quantile that the check loss estimates.

@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand_pcg::Pcg64;
 
-use crate::spline::{Bracket, Expansion, Fit, FitError, Loss, Observation, Spline, WorstCase};
+use crate::learning::spline::{Bracket, Expansion, Fit, FitError, Loss, Observation, Spline, WorstCase};
 
 /// A regression function on the cube.
 pub struct Truth<const D: usize> {
@@ -55,7 +55,7 @@ impl Family<1> for Spline {
     }
 }
 
-impl Family<2> for crate::spline::Ridges {}
+impl Family<2> for crate::learning::spline::Ridges {}
 
 /// A loss and a ball, with a uniform noise under which the true function has the least risk.
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@
 use itertools::Itertools;
 
 use crate::checks::prelude::*;
-use crate::spline::Loss;
+use crate::learning::spline::Loss;
 
 /// What is assumed of the truncation level `M_n`.
 #[derive(Clone, Copy, PartialEq)]

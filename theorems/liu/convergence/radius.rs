@@ -12,7 +12,7 @@ use super::design::{Design, Task};
 use super::model::{Family, Model, Truth};
 use super::simulation::{Trial, assess, regress};
 use crate::checks::prelude::*;
-use crate::spline::{Bracket, FitError, Loss, Observation, Spline, WorstCase};
+use crate::learning::spline::{Bracket, FitError, Loss, Observation, Spline, WorstCase};
 
 const CELLS: usize = 3;
 /// How far above the least worst case a minimizer may be, as a share of what the ball adds to the least risk.

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::design::{Design, Flaw, Task, truncation};
 use super::model::{Family, Model, Truth};
 use crate::checks::prelude::*;
-use crate::spline::{Bracket, Expansion, Fit, FitError, Loss, Ridges, Spline, WorstCase};
+use crate::learning::spline::{Bracket, Expansion, Fit, FitError, Loss, Ridges, Spline, WorstCase};
 use crate::theorems::liu::targets::Target;
 
 /// How many targets the repetitions take in turn.

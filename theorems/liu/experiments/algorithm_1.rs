@@ -3,8 +3,8 @@
 use itertools::{Itertools, izip};
 
 use crate::checks::prelude::*;
-use crate::network::estimator::Step;
-use crate::network::{Network, absolute_sum};
+use crate::learning::network::estimator::Step;
+use crate::learning::network::{Network, absolute_sum};
 
 pub fn claim() -> Claim {
     Claim::new("liu/algorithm-1", "The training algorithm perturbs within its budget")

@@ -6,7 +6,7 @@ use super::digits::CORNER;
 use super::protocol::{Protocol, Table};
 use super::simulation::Noise;
 use crate::checks::counted;
-use crate::network::estimator::{Adversary, Architecture, Constraint, Step, Training};
+use crate::learning::network::estimator::{Adversary, Architecture, Constraint, Step, Training};
 
 impl Protocol {
     /// The settings in words, each under a heading.

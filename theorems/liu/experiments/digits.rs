@@ -7,7 +7,7 @@ use rand_pcg::Pcg64Mcg;
 use serde::Serialize;
 
 use super::sample::{Draw, Sample};
-use crate::network::estimator::Dataset;
+use crate::learning::network::estimator::Dataset;
 
 /// The side of an image, in pixels.
 pub const SIDE: usize = 28;

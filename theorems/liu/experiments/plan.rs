@@ -7,8 +7,8 @@ use super::protocol::{LIPSCHITZ, Protocol, Table, Task};
 use super::run::Run;
 use super::simulation::Noise;
 use crate::checks::Effort;
-use crate::network::estimator::{Constraint, Step};
-use crate::transport::{Norm, Order};
+use crate::learning::network::estimator::{Constraint, Step};
+use crate::problem::{Norm, Order};
 
 /// The name of the settings that the table itself is run with.
 pub(super) const MAIN: &str = "main";

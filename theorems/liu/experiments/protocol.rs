@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::digits::Corruption;
 use super::simulation::{DIMENSION, Noise};
 use crate::checks::Effort;
-use crate::network::estimator::{Architecture, Constraint, Estimator, Loss, Training};
-use crate::transport::{Norm, Order};
+use crate::learning::network::estimator::{Architecture, Constraint, Estimator, Loss, Training};
+use crate::problem::{Norm, Order};
 
 /// The bound on the Lipschitz constant in Section 6.1.
 pub(super) const LIPSCHITZ: f32 = 10.0;

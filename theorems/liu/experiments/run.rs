@@ -9,7 +9,9 @@ use super::plan::Cell;
 use super::protocol::{Task, TestSet};
 use super::sample::{Draw, Sample};
 use super::simulation;
-use crate::network::estimator::{Constraint, Dataset, Estimator, EstimatorError, Loss, Model, Selection, Training};
+use crate::learning::network::estimator::{
+    Constraint, Dataset, Estimator, EstimatorError, Loss, Model, Selection, Training,
+};
 
 /// One repetition of a cell. Its outcome depends on nothing else, but for the digits.
 #[derive(Debug, Clone, PartialEq, Serialize)]

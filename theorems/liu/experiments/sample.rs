@@ -1,6 +1,6 @@
 //! What the generators of the experiments take and give.
 
-use crate::network::estimator::Dataset;
+use crate::learning::network::estimator::Dataset;
 
 /// A request for examples.
 #[derive(Debug, Clone, Copy, PartialEq)]

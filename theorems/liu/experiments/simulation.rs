@@ -8,7 +8,7 @@ use rand_distr::StandardNormal;
 use rand_pcg::Pcg64Mcg;
 
 use super::sample::{Draw, Sample};
-use crate::network::estimator::Dataset;
+use crate::learning::network::estimator::Dataset;
 
 /// Five uniform covariates, then five binary ones.
 pub const DIMENSION: usize = 10;

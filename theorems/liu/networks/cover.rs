@@ -1,7 +1,7 @@
 //! An explicit cover of the normalized networks: every weight is rounded toward 0 on a grid.
 
 use crate::checks::prelude::*;
-use crate::network::{Field, Layer, Network, absolute_sum};
+use crate::learning::network::{Field, Layer, Network, absolute_sum};
 
 use super::instances::difference;
 

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde_json::Value;
 
 use crate::checks::prelude::*;
-use crate::network::{Field, Layer, Network, absolute_sum, infinity_norm};
+use crate::learning::network::{Field, Layer, Network, absolute_sum, infinity_norm};
 
 /// Lemma A.4's cube, which contains the paper's unit cube.
 pub const CUBE: &str = "[-1, 1]";

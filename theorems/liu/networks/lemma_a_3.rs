@@ -2,7 +2,7 @@
 
 use super::instances::{chain, network};
 use crate::checks::prelude::*;
-use crate::network::{Field, Layer, Network, absolute_sum};
+use crate::learning::network::{Field, Layer, Network, absolute_sum};
 
 pub fn claim() -> Claim {
     Claim::new("liu/lemma-a.3", "Every network can be rescaled so that its hidden layers have norm at most 1")

@@ -2,7 +2,7 @@
 
 use super::instances::{chain, hessian_at_most, network, normalized, smooth_point};
 use crate::checks::prelude::*;
-use crate::network::absolute_sum;
+use crate::learning::network::absolute_sum;
 
 pub fn claim() -> Claim {
     Claim::new("liu/lemma-a.4", "A normalized network has a bounded gradient and Hessian on the cube")

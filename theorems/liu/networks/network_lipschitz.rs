@@ -2,7 +2,7 @@
 
 use super::instances::{CUBE, chain, difference, hessian_at_most, network};
 use crate::checks::prelude::*;
-use crate::network::{Field, Network, absolute_sum};
+use crate::learning::network::{Field, Network, absolute_sum};
 
 const LIPSCHITZ: &str = r"$|g_\theta(x) - g_\theta(y)| \le \kappa(\theta) \|x - y\|_\infty$, where
     $\kappa(\theta) = m^L \|A_L\|_\infty \prod_s \max(\|(A_s, b_s)\|_\infty, 1)^{m^{L-s}}$.";

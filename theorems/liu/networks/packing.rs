@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use super::cover::{Cover, Metric};
 use crate::checks::prelude::*;
-use crate::network::Network;
+use crate::learning::network::Network;
 
 /// How many times the theorem's bound the logarithm of the cover's size may be.
 pub const CONSTANT: i64 = 8;

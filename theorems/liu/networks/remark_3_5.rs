@@ -3,7 +3,7 @@
 use super::lemma_a_5::{ROUNDING, rate, with_mutants};
 use super::thinning::thinned;
 use crate::checks::prelude::*;
-use crate::network::Network;
+use crate::learning::network::Network;
 
 pub fn claim() -> Claim {
     let claim = Claim::new("liu/remark-3.5", "Functions of finite variation norm are approximated with their derivatives")

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::decay::{Decay, Fit, Study, largest, typical};
 use crate::checks::prelude::*;
-use crate::spline::{Degree, Spline};
+use crate::learning::spline::{Degree, Spline};
 use crate::theorems::liu::targets::{Spectrum, Target};
 
 const SPECTRUM: Spectrum = Spectrum { lowest: 4.0, per_octave: 2, octaves: 20 };

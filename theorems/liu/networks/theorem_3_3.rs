@@ -6,7 +6,7 @@ use super::cover::{Cover, Metric, amplification, gradient_distance};
 use super::instances::{CUBE, chain, difference, network, normalized};
 use super::packing::{CONSTANT, growth};
 use crate::checks::prelude::*;
-use crate::network::{Field, Network, absolute_sum};
+use crate::learning::network::{Field, Network, absolute_sum};
 
 const VALUE: &str = "supremum norm";
 const GRADIENT: &str = "value and gradient";

@@ -5,7 +5,7 @@ use super::instances::sphere_point;
 use super::{ridge_fits, spline_fits};
 use crate::checks::prelude::*;
 use crate::expr::Expr;
-use crate::network::{Network, absolute_sum};
+use crate::learning::network::{Network, absolute_sum};
 
 const PROVED: &[&str] = &["value", "gradient", "gradient for every smoothness"];
 

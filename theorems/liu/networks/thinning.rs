@@ -17,7 +17,7 @@ use rayon::prelude::*;
 
 use super::decay::{Decay, largest, typical};
 use crate::checks::prelude::*;
-use crate::network::Network;
+use crate::learning::network::Network;
 
 /// How many units a wide network has.
 const UNITS: usize = 1 << 14;

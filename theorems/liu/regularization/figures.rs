@@ -6,7 +6,7 @@ use super::regression::Space;
 use crate::checks::prelude::*;
 use crate::expr::Expr;
 use crate::problem::continuous::{ContinuousProblem, Lipschitz};
-use crate::solver::{Accuracy, Solvable};
+use crate::solve::solver::{Accuracy, Solvable};
 use crate::theorems::families::curves::{banded, gains, radii, slope_of};
 use crate::theorems::families::gradient_penalty;
 

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::checks::prelude::*;
 use crate::expr::Expr;
-use crate::network::Network;
+use crate::learning::network::Network;
 use crate::problem::continuous::{Domain, Lipschitz, Range as Side};
 use crate::theorems::families::{gradient_norm, linear};
 

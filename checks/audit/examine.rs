@@ -1,0 +1,71 @@
+//! Testing one part of a claim.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::results::PartReport;
+use crate::certificate::FORMAT;
+use crate::checks::case::property::ForAll;
+use crate::checks::case::stop::{Outcome, Stop};
+use crate::checks::claim::builder::{Check, Claim, Part};
+use crate::checks::experiment::lab::{Lab, Shelf};
+use crate::checks::experiment::measurement::Measurement;
+use crate::checks::replay::refutation::{Counterexample, refute};
+use crate::checks::search::course::search;
+use crate::checks::settings::Settings;
+use crate::checks::verdict::{Evidence, Kind, Verdict};
+
+/// Tests a part. A check that breaks, even by a panic, is reported as broken and decides nothing.
+pub(crate) fn examine(claim: &Claim, part: &Part, settings: Settings, shelf: &Shelf) -> PartReport {
+    let blank = || PartReport::undecided(&part.heading);
+    let run = || match &part.check {
+        Check::Search(for_all) => {
+            let report = searched(claim, for_all, &settings, blank())?;
+            for_all.guide.iter().try_fold(report, |report, guide| guide.review(report, &settings))
+        }
+        Check::Measure(experiment) => Ok(measured(experiment(&Lab::new(settings, &claim.id, shelf))?, blank())),
+        Check::OutOfReach(reason) => Ok(PartReport { summary: reason.clone(), ..blank() }),
+    };
+    match catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| Err(Stop::broken("it panicked"))) {
+        Ok(report) if report.verdict == Verdict::Vacuous || report.verdict.is_adverse() => {
+            PartReport { finding: part.finding.clone(), ..report }
+        }
+        Ok(report) => report,
+        Err(stop) => PartReport { broken: Some(stop.to_string()), ..blank() },
+    }
+}
+
+fn searched(claim: &Claim, for_all: &ForAll, settings: &Settings, blank: PartReport) -> Outcome<PartReport> {
+    let found = search(for_all, &claim.id, settings)?;
+    let record = found.record;
+    let grade = |exact| if exact { Evidence::Exact } else { Evidence::Interval };
+    let report = PartReport { instances: record.tally.tested, scope: record.scope(), ..blank };
+    let Some(instance) = found.violation else {
+        let (tightness, tightest) = record.tightest.unzip();
+        return Ok(PartReport {
+            verdict: record.tally.verdict(),
+            evidence: grade(!record.inexact),
+            facts: record.facts.into_iter().collect(),
+            tally: Some(record.tally),
+            tightness,
+            tightest,
+            ..report
+        });
+    };
+    let (id, part, claim_file) = (claim.id.clone(), report.heading.name.clone(), claim.file.clone());
+    let stored = Counterexample { format: FORMAT, claim: id, part, claim_file, instance, certificates: Vec::new() };
+    let refutation = refute(&*for_all.property, stored)?;
+    Ok(PartReport {
+        verdict: Verdict::Refuted,
+        evidence: grade(refutation.left.width() + refutation.right.width() == 0.0),
+        facts: refutation.facts.clone(),
+        tally: Some(record.tally),
+        refutation: Some(refutation),
+        ..report
+    })
+}
+
+fn measured(measurement: Measurement, blank: PartReport) -> PartReport {
+    let Measurement { support, evidence, instances, summary, tightness, slope, plots } = measurement;
+    let plots = if blank.heading.kind == Kind::Mutant { Vec::new() } else { plots };
+    PartReport { verdict: support.into(), evidence, instances, summary, tightness, slope, plots, ..blank }
+}

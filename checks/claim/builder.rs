@@ -1,0 +1,255 @@
+//! A claim: one statement of a paper, with the parts by which it is tested.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::certificate::Rejection;
+use crate::checks::case::property::ForAll;
+use crate::checks::case::stop::Outcome;
+use crate::checks::experiment::lab::Lab;
+use crate::checks::experiment::measurement::Measurement;
+use crate::checks::experiment::plot::Plot;
+use crate::checks::replay::refutation::{Counterexample, Refutation, replay};
+use crate::checks::verdict::{Kind, Weight};
+
+/// A computation that runs in a [`Lab`].
+pub type Experiment<T> = Arc<dyn Fn(&Lab) -> Outcome<T> + Send + Sync>;
+
+/// How a part is tested.
+#[derive(Clone)]
+pub enum Check {
+    /// By searching for a counterexample.
+    Search(ForAll),
+    /// By an experiment.
+    Measure(Experiment<Measurement>),
+    /// Not at all, for this reason.
+    OutOfReach(String),
+}
+
+/// A statement tested by an experiment, such as a fitted rate.
+pub fn measured(experiment: impl Fn(&Lab) -> Outcome<Measurement> + Send + Sync + 'static) -> Check {
+    Check::Measure(Arc::new(experiment))
+}
+
+/// A statement that no finite test reaches. Its verdict is `undecided`, with this reason.
+pub fn out_of_reach(reason: &str) -> Check {
+    Check::OutOfReach(reason.to_owned())
+}
+
+impl From<ForAll> for Check {
+    fn from(for_all: ForAll) -> Check {
+        Check::Search(for_all)
+    }
+}
+
+/// What it means if a part fails. It is reported only when the computed verdict bears it out.
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    /// How much it matters.
+    pub weight: Weight,
+    /// Why the part fails.
+    pub cause: String,
+    /// What becomes of the paper's main results.
+    pub consequence: String,
+}
+
+/// What a part says, apart from how it is tested.
+#[derive(Clone, Debug, Serialize)]
+pub struct Heading {
+    /// Its name, unique within the claim. Stored counterexamples refer to it, so it is permanent.
+    pub name: String,
+    /// Its role.
+    pub kind: Kind,
+    /// What it asserts, in prose with `$…$` math.
+    pub statement: String,
+    /// The reading of the text that it belongs to; all of them if none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reading: Option<String>,
+    /// The part that it repairs, or is a mutant of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub of: Option<String>,
+    /// For a step, the statements whose proofs take it; all of them if empty.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub serves: Vec<String>,
+}
+
+/// A statement, a step of its proof, a repair or a mutant.
+#[derive(Clone)]
+pub struct Part {
+    /// What it says.
+    pub heading: Heading,
+    /// How it is tested.
+    pub check: Check,
+    /// What it would mean if it failed.
+    pub finding: Option<Finding>,
+}
+
+/// A reliance of a claim's proof on another claim.
+#[derive(Clone, Debug, Serialize)]
+pub struct Use {
+    /// The other claim's id.
+    pub claim: String,
+    /// The parts of it that are relied on.
+    pub parts: Vec<String>,
+    /// The statements whose proofs rely on them; all of them if empty.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub serves: Vec<String>,
+}
+
+/// One statement of a paper. Each builder method refers to what was added just before it.
+///
+/// ```
+/// use wasserproof::checks::prelude::*;
+/// use wasserproof::checks::{Audit, Settings, Verdict};
+///
+/// let bound = |factor: Ratio| {
+///     for_all(move |case| {
+///         let (a, b) = (case.number("a", "[0, inf)")?, case.number("b", "[0, inf)")?);
+///         Ok(at_most(Real::from(&a * &b).sqrt(), &factor * (a + b)))
+///     })
+/// };
+/// let claim = Claim::new("means", "The geometric mean is at most the arithmetic mean")
+///     .method("Both sides are enclosed at rational points.")
+///     .statement("inequality", r"$\sqrt{ab} \le (a + b)/2$", bound(ratio(1, 2)))
+///     .mutant("constant 0.49", bound(ratio(49, 100)));
+/// assert_eq!(Audit::new(Settings::default()).test(&claim).verdict, Verdict::Supported);
+/// ```
+#[derive(Clone)]
+pub struct Claim {
+    /// Its permanent id, such as `liu/lemma-2.3`.
+    pub id: String,
+    /// What it says, in a line of plain text.
+    pub title: String,
+    /// How it is tested, in prose with `$…$` math.
+    pub method: String,
+    /// Its parts.
+    pub parts: Vec<Part>,
+    /// What its proof relies on.
+    pub uses: Vec<Use>,
+    /// Plots that illustrate it and decide nothing.
+    pub figures: Vec<Experiment<Plot>>,
+    /// The text of the claim file that it came from. Its other texts are then the user's, and hold no math.
+    pub file: Option<String>,
+    reading: Option<String>,
+}
+
+impl Claim {
+    /// A claim with no parts yet.
+    pub fn new(id: &str, title: &str) -> Claim {
+        let (id, title) = (id.to_owned(), title.to_owned());
+        Claim {
+            id,
+            title,
+            method: String::new(),
+            parts: vec![],
+            uses: vec![],
+            figures: vec![],
+            file: None,
+            reading: None,
+        }
+    }
+
+    /// Says how the claim is tested: the instances, and how each side is computed.
+    pub fn method(self, method: &str) -> Claim {
+        Claim { method: prose(method), ..self }
+    }
+
+    /// Puts the parts that follow under one reading of the text.
+    pub fn reading(self, reading: &str) -> Claim {
+        Claim { reading: Some(prose(reading)), ..self }
+    }
+
+    /// Puts the parts that follow under every reading.
+    pub fn every_reading(self) -> Claim {
+        Claim { reading: None, ..self }
+    }
+
+    /// Adds a statement, as printed.
+    pub fn statement(self, name: &str, statement: &str, check: impl Into<Check>) -> Claim {
+        self.part(Kind::Statement, name, statement, check.into(), &[])
+    }
+
+    /// Adds a displayed line of the proof.
+    pub fn step(self, name: &str, statement: &str, check: impl Into<Check>) -> Claim {
+        self.part(Kind::Step, name, statement, check.into(), &[])
+    }
+
+    /// Adds a displayed line of the proof of some of the statements only.
+    pub fn step_of(self, statements: &[&str], name: &str, statement: &str, check: impl Into<Check>) -> Claim {
+        let mut claim = self.step(name, statement, check);
+        claim.last().heading.serves = owned(statements);
+        claim
+    }
+
+    /// Adds a mended form of the last statement or step.
+    pub fn repair(self, name: &str, statement: &str, check: impl Into<Check>) -> Claim {
+        self.part(Kind::Repair, name, statement, check.into(), &[Kind::Statement, Kind::Step])
+    }
+
+    /// Adds a false neighbor of the last statement, step or repair. Its name says what was changed.
+    pub fn mutant(self, name: &str, check: impl Into<Check>) -> Claim {
+        self.part(Kind::Mutant, name, "", check.into(), &[Kind::Statement, Kind::Step, Kind::Repair])
+    }
+
+    /// Says why the last part fails, and what becomes of the main results, should it be found to fail.
+    pub fn finding(mut self, weight: Weight, cause: &str, consequence: &str) -> Claim {
+        self.last().finding = Some(Finding { weight, cause: prose(cause), consequence: prose(consequence) });
+        self
+    }
+
+    /// Notes that the proof relies on these parts of another claim.
+    pub fn uses(self, claim: &str, parts: &[&str]) -> Claim {
+        self.uses_for(&[], claim, parts)
+    }
+
+    /// Notes that the proofs of some of the statements rely on these parts of another claim.
+    pub fn uses_for(mut self, statements: &[&str], claim: &str, parts: &[&str]) -> Claim {
+        self.uses.push(Use { claim: claim.to_owned(), parts: owned(parts), serves: owned(statements) });
+        self
+    }
+
+    /// Adds a plot that illustrates the claim and decides nothing.
+    pub fn figure(mut self, figure: impl Fn(&Lab) -> Outcome<Plot> + Send + Sync + 'static) -> Claim {
+        self.figures.push(Arc::new(figure));
+        self
+    }
+
+    /// The part with this name.
+    pub fn find(&self, name: &str) -> Option<&Part> {
+        self.parts.iter().find(|part| part.heading.name == name)
+    }
+
+    /// Replays a stored counterexample to one of this claim's parts.
+    pub fn replay(&self, stored: Counterexample) -> Result<Refutation, Rejection> {
+        match self.find(&stored.part).map(|part| &part.check) {
+            Some(Check::Search(for_all)) if stored.claim == self.id => replay(&*for_all.property, stored),
+            _ => Err(Rejection::new(
+                "part",
+                format!("`{}` has no part `{}` that an instance can refute", stored.claim, stored.part),
+            )),
+        }
+    }
+
+    fn part(mut self, kind: Kind, name: &str, statement: &str, check: Check, parents: &[Kind]) -> Claim {
+        let parent = self.parts.iter().rfind(|part| parents.contains(&part.heading.kind));
+        let of = parent.map(|parent| parent.heading.name.clone());
+        let (name, reading) = (name.to_owned(), self.reading.clone());
+        let heading = Heading { name, kind, statement: prose(statement), reading, of, serves: Vec::new() };
+        self.parts.push(Part { heading, check, finding: None });
+        self
+    }
+
+    fn last(&mut self) -> &mut Part {
+        self.parts.last_mut().expect("a part was added before")
+    }
+}
+
+/// Joins the lines of a string literal, which may then be wrapped and indented freely.
+fn prose(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn owned(names: &[&str]) -> Vec<String> {
+    names.iter().map(|name| (*name).to_owned()).collect()
+}

@@ -1,0 +1,3 @@
+//! Replays a stored counterexample. Nothing else can make a refutation.
+
+pub(crate) mod refutation;

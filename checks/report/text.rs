@@ -1,0 +1,200 @@
+//! A claim's report in words: what `explain` prints and the snapshots keep.
+
+use itertools::Itertools;
+
+use super::math::to_plain;
+use crate::checks::audit::results::{ClaimReport, Gap, PartReport};
+use crate::checks::case::instance::Inline;
+use crate::checks::replay::refutation::Refutation;
+use crate::checks::search::tally::Tally;
+use crate::checks::verdict::{Kind, Verdict};
+use crate::number::{Ratio, Real};
+
+const WIDTH: usize = 100;
+
+/// A figure to two significant digits, which survive a change of processor.
+pub fn two_digits(value: f64) -> String {
+    Ratio::from_f64(value).map_or_else(|| value.to_string(), |value| value.to_decimal(2))
+}
+
+/// A count with its noun, as in `1 tie` or `3 ties`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+impl Refutation {
+    /// The two sides in a sentence, with as many digits as tell them apart.
+    pub fn sentence(&self) -> String {
+        let shown = |side: &Real, digits: usize| format!("{side:.digits$}");
+        let differ = |digits: &usize| shown(&self.left, *digits) != shown(&self.right, *digits);
+        let digits = (3..30).find(differ).unwrap_or(3);
+        let (left, right) = (shown(&self.left, digits), shown(&self.right, digits));
+        let [left_name, right_name] = &self.names;
+        format!("{left_name} is {left} and {right_name} is {right}, so {} is false", self.relation)
+    }
+}
+
+impl PartReport {
+    /// What the test saw, in a sentence or two: counts, tightness, slope and summary. It may hold `$…$` math.
+    pub fn account(&self) -> String {
+        let mut sentences = Vec::new();
+        if let Some(tally) = self.tally.as_ref().filter(|_| self.refutation.is_none()) {
+            sentences.push(tally_account(tally));
+        }
+        if let Some(slope) = &self.slope {
+            let (measured, low, high, predicted) = (slope.measured, slope.low, slope.high, slope.predicted);
+            sentences.push(format!(
+                "Slope {measured:.2}, with 95% interval [{low:.2}, {high:.2}]; predicted {predicted:.2}."
+            ));
+        }
+        sentences.extend(self.tightness.map(|tightness| format!("Tightness {}.", two_digits(tightness))));
+        sentences.extend(Some(self.summary.clone()).filter(|summary| !summary.is_empty()));
+        sentences.extend(self.broken.iter().map(|cause| format!("THE CHECK BROKE: {cause}.")));
+        sentences.join(" ").replace("-0.00", "0.00")
+    }
+}
+
+impl Gap {
+    /// The gap in words. It may hold `$…$` math.
+    pub fn sentence(&self) -> String {
+        let reading =
+            self.reading.as_ref().map(|reading| format!(" under the reading \"{reading}\"")).unwrap_or_default();
+        let repair = if self.repaired { "; a repair is supported" } else { "" };
+        format!("{} \"{}\" is {}{reading}{repair}", self.claim, self.part, self.verdict)
+    }
+}
+
+fn tally_account(tally: &Tally) -> String {
+    let ties = match tally.tie_width {
+        0.0 => "exact equality".to_owned(),
+        width => format!("equality to {} digits or more", -libm::log10(width).ceil()),
+    };
+    let remarks = [
+        (tally.ties, format!("with {ties}")),
+        (tally.unresolved, "unresolved".to_owned()),
+        (tally.trivial, "more on which the bound says nothing".to_owned()),
+        (tally.undefined, "more skipped as undefined".to_owned()),
+    ];
+    let unmet = tally.unmet.iter().map(|(hypothesis, count)| (*count, format!("more failed \"{hypothesis}\"")));
+    let remarks = remarks.into_iter().chain(unmet).filter(|(count, _)| *count > 0);
+    let remarks: String = remarks.map(|(count, remark)| format!("; {count} {remark}")).collect();
+    let agreement = match tally.cross_checks {
+        0 => String::new(),
+        count => format!(" The primal LP and the direct dual agree on {}.", counted(count, "finite problem")),
+    };
+    format!("{} met the hypotheses{remarks}.{agreement}", counted(tally.tested, "instance"))
+}
+
+impl ClaimReport {
+    /// Prose of this claim as plain text: a user's own as it is, and a paper's with its math in Unicode.
+    pub fn plain(&self, prose: &str) -> String {
+        if self.from_file { prose.to_owned() } else { to_plain(prose) }
+    }
+
+    /// The whole report, as wrapped plain text.
+    pub fn explain(&self) -> String {
+        let mut page = Page { claim: self, lines: Vec::new(), scope: &[] };
+        page.paragraph(0, &format!("{}: {}", self.id, self.title));
+        page.paragraph(0, &format!("Verdict: {}", self.verdict));
+        page.blank();
+        page.paragraph(0, &format!("Method. {}", self.method));
+        for (reading, parts) in &self.parts.iter().chunk_by(|part| &part.heading.reading) {
+            if self.parts.iter().any(|part| part.heading.reading.is_some()) {
+                page.blank();
+                page.paragraph(
+                    0,
+                    &reading.as_ref().map_or("Under every reading".into(), |reading| format!("Reading: {reading}")),
+                );
+            }
+            parts.for_each(|part| page.part(part));
+        }
+        let uses = self.uses.iter().map(|reliance| format!("{}: {}", reliance.claim, reliance.parts.join("; ")));
+        page.list("Rests on", uses);
+        page.list("Proof gaps", self.proof_gaps.iter().map(Gap::sentence));
+        page.lines.join("\n") + "\n"
+    }
+
+    /// The parts alone, for a reader who has just been shown the claim and its scope.
+    pub fn explain_parts(&self) -> String {
+        let mut page = Page { claim: self, lines: Vec::new(), scope: &[] };
+        self.parts.iter().for_each(|part| page.part(part));
+        page.lines.join("\n") + "\n"
+    }
+}
+
+struct Page<'a> {
+    claim: &'a ClaimReport,
+    lines: Vec<String>,
+    /// The scope printed last, which the next part need not repeat.
+    scope: &'a [String],
+}
+
+impl<'a> Page<'a> {
+    fn blank(&mut self) {
+        self.lines.push(String::new());
+    }
+
+    fn paragraph(&mut self, indent: usize, prose: &str) {
+        let (first, rest) = (" ".repeat(indent), " ".repeat(indent + 2));
+        let options = textwrap::Options::new(WIDTH).initial_indent(&first).subsequent_indent(&rest).break_words(false);
+        self.lines.push(textwrap::fill(
+            &self.claim.plain(prose),
+            options.word_splitter(textwrap::WordSplitter::NoHyphenation),
+        ));
+    }
+
+    fn list(&mut self, heading: &str, items: impl ExactSizeIterator<Item = String>) {
+        if items.len() > 0 {
+            self.blank();
+            self.paragraph(0, heading);
+            items.for_each(|item| self.paragraph(2, &format!("- {item}")));
+        }
+    }
+
+    fn part(&mut self, part: &'a PartReport) {
+        let heading = &part.heading;
+        if heading.kind == Kind::Mutant {
+            let fate = if part.escaped() { "ESCAPED" } else { "caught" };
+            let why = part.refutation.as_ref().map_or_else(|| part.account(), |refutation| refutation.sentence() + ".");
+            return self.paragraph(4, &format!("Mutant \"{}\" {fate}: {why}", heading.name));
+        }
+        self.blank();
+        let evidence = if part.instances > 0 { format!(" ({})", part.evidence) } else { String::new() };
+        self.paragraph(2, &format!("{} \"{}\": {}{evidence}", heading.kind, heading.name, part.verdict));
+        for prose in [&heading.statement, &part.account()].into_iter().filter(|prose| !prose.is_empty()) {
+            self.paragraph(4, prose);
+        }
+        // A claim file's scope is part of its method.
+        if part.verdict != Verdict::Refuted
+            && !self.claim.from_file
+            && !part.scope.is_empty()
+            && part.scope != self.scope
+        {
+            self.scope = &part.scope;
+            self.paragraph(4, &format!("Scope: {}.", part.scope.join("; ")));
+        }
+        if let Some(tightest) = part.tightest.as_ref().filter(|_| self.claim.from_file) {
+            self.paragraph(4, &format!("Tightest instance: {}.", Inline(tightest)));
+        }
+        if let Some(refutation) = &part.refutation {
+            self.refutation(refutation);
+        }
+        if !part.facts.is_empty() {
+            self.paragraph(4, &format!("Cites: {}.", part.facts.iter().map(|fact| fact.name).join("; ")));
+        }
+        if let Some(finding) = &part.finding {
+            self.paragraph(4, &format!("Finding ({}): {} {}", finding.weight, finding.cause, finding.consequence));
+        }
+    }
+
+    fn refutation(&mut self, refutation: &Refutation) {
+        self.paragraph(4, &format!("Counterexample: {}.", Inline(&refutation.counterexample.instance)));
+        for (name, value) in &refutation.values {
+            self.paragraph(6, &format!("{name}: {value}"));
+        }
+        if !refutation.hypotheses.is_empty() {
+            self.paragraph(6, &format!("Proved: {}.", refutation.hypotheses.join("; ")));
+        }
+        self.paragraph(6, &format!("Here {}.", refutation.sentence()));
+    }
+}

@@ -1,0 +1,7 @@
+//! The search for a counterexample.
+
+pub(crate) mod climb;
+pub(crate) mod course;
+pub(crate) mod prober;
+pub(crate) mod shrink;
+pub(crate) mod tally;

@@ -1,0 +1,95 @@
+//! Shrinking a violation to few items and small fractions.
+
+use itertools::Itertools;
+use serde_json::Value;
+
+use super::prober::Prober;
+use crate::checks::case::comparison::Judgement;
+use crate::checks::case::draw::simplest;
+use crate::checks::case::instance::{Instance, Slot, Variable};
+use crate::checks::case::property::Trial;
+use crate::checks::case::stop::{Outcome, Stop};
+use crate::number::Ratio;
+
+/// The most instances that one shrinking tries.
+const MAX_TRIES: usize = 1500;
+/// The most solver work that it spends.
+const MAX_WORK: u64 = 600_000;
+
+/// The simplest violation found by simplifying one variable at a time.
+pub(crate) fn shrink(prober: &mut Prober, mut best: Trial) -> Outcome<Trial> {
+    let last_work = prober.work + MAX_WORK;
+    let (mut tries, mut position, mut since_change) = (0, 0, 0);
+    while since_change < best.instance.slots.len() {
+        position %= best.instance.slots.len();
+        since_change += 1;
+        for tree in simpler(&best.instance, &best.instance.slots[position]) {
+            tries += 1;
+            if tries > MAX_TRIES || prober.work > last_work {
+                return Ok(best);
+            }
+            match prober.given(&tree) {
+                Ok(trial) if improves(&trial, &best) => {
+                    (best, since_change) = (trial, 0);
+                    break;
+                }
+                Err(broken @ Stop::Broken(_)) => return Err(broken),
+                _ => {}
+            }
+        }
+        position += 1;
+    }
+    Ok(best)
+}
+
+pub(crate) fn improves(trial: &Trial, best: &Trial) -> bool {
+    let rank = |trial: &Trial| (trial.notes.degenerate, complexity(&trial.instance));
+    trial.judgement == Judgement::Violated && rank(trial) < rank(best)
+}
+
+/// Fewer variables come first, then shorter numbers and earlier choices.
+fn complexity(instance: &Instance) -> (usize, usize) {
+    let sizes = instance.slots.iter().map(|slot| match &slot.variable {
+        Variable::Number { value, .. } => length(value),
+        Variable::Integer { value, .. } | Variable::Choice { value, .. } => 4 * value,
+        Variable::List { .. } => 0,
+    });
+    (instance.slots.len(), sizes.sum())
+}
+
+/// Orders numbers as 0, 1, −1, then by their binary digits.
+fn length(value: &Ratio) -> usize {
+    2 * value.size() + usize::from(value.is_negative())
+}
+
+/// The instances that simplify one variable, the boldest first.
+fn simpler(instance: &Instance, slot: &Slot) -> Vec<Value> {
+    match &slot.variable {
+        Variable::Number { value, range, hints } => {
+            let nearby = [-1, 0, 1, 2, 4, 7, 11].into_iter().flat_map(|closeness| {
+                let slack = value.abs() * Ratio::dyadic(1, -closeness);
+                [value - &slack, value + slack].map(|end| Ratio::simplest_between(&end, value))
+            });
+            let candidates =
+                simplest(range, hints).into_iter().chain([value.abs(), value.floor(), value.ceil()]).chain(nearby);
+            let shorter = candidates.filter(|other| length(other) < length(value) && range.contains(other));
+            shorter.unique().sorted_by_key(length).map(|other| instance.with(slot, other)).collect()
+        }
+        Variable::Integer { value, least, .. } => {
+            let smaller = [*least, least.midpoint(*value), value - value / 8, value.saturating_sub(1)];
+            smaller
+                .into_iter()
+                .filter(|other| (least..value).contains(&other))
+                .dedup()
+                .map(|other| instance.with(slot, other))
+                .collect()
+        }
+        Variable::Choice { value, labels } => labels[..*value].iter().map(|label| instance.with(slot, label)).collect(),
+        Variable::List { length, least, .. } if length > least => {
+            let without =
+                |index| instance.edited(slot, |list| drop(list.as_array_mut().map(|items| items.remove(index))));
+            (0..*length).rev().map(without).collect()
+        }
+        Variable::List { .. } => Vec::new(),
+    }
+}

@@ -1,0 +1,272 @@
+//! One curved piece as seen from an atom, and the bound on it over a box.
+//!
+//! Boxes are in the piece's features: its variables, or the one linear form that it depends on.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use crate::bound::algebra::formula::{Formula, Span};
+use crate::bound::algebra::polynomial::{Row, axis, dot};
+use crate::bound::enclosure::smooth::{Local, SmoothPiece};
+use crate::bound::enclosure::tape::{Model, known};
+use crate::bound::pieces::Piece;
+use crate::bound::polyhedron::exact::extent;
+use crate::bound::polyhedron::relaxation::{Polyhedron, add_up};
+use crate::bound::region::penalty::{Penalty, norm_of};
+use crate::bound::region::slice::{Slice, Walls};
+use crate::number::{Interval, Ratio};
+
+/// What does not depend on the atom.
+pub struct Shape {
+    form: Option<Vec<Ratio>>,
+    /// Each feature's range; none for a variable that the piece ignores, which therefore stays put.
+    ranges: Vec<Option<Walls>>,
+    value: Rc<SmoothPiece>,
+    curved_guards: Vec<Rc<SmoothPiece>>,
+    /// The affine guards, if the features are the variables.
+    pub flat_guards: Vec<Rc<SmoothPiece>>,
+}
+
+/// The one linear form that a piece's value and curved guards depend on.
+pub fn form_of(piece: &Piece, dimension: usize) -> Option<Vec<Ratio>> {
+    let curved = piece.cell.guards.iter().filter(|guard| guard.of_degree(1).is_none());
+    match curved.fold(piece.value.span(), |span, guard| span.join(guard.span())) {
+        Span::One(form) => Some(form.row(dimension).split_off(1)),
+        Span::Constant | Span::Many => None,
+    }
+}
+
+/// A piece's affine guards and its slice's walls, as functions of the offset from an origin.
+pub fn rows_of(piece: &Piece, slice: &Slice, origin: &[Ratio]) -> Vec<Row> {
+    piece.cell.guards.iter().filter_map(|guard| guard.row_from(origin)).chain(slice.rows_from(origin)).collect()
+}
+
+impl Shape {
+    pub fn new(piece: &Piece, slice: &Slice) -> Shape {
+        let (dimension, zero) = (slice.dimension(), vec![Ratio::ZERO; slice.dimension()]);
+        let (flat, curved): (Vec<&Formula>, Vec<_>) =
+            piece.cell.guards.iter().map(Rc::as_ref).partition(|guard| guard.of_degree(1).is_some());
+        let form = form_of(piece, dimension);
+        let smooth = |formula: &Formula| match &form {
+            Some(form) => {
+                // The form's last coefficient is 1, so along that variable's axis the form is the variable.
+                let last = form.iter().rposition(|rate| !rate.is_zero()).unwrap_or(0);
+                SmoothPiece::new(formula.on_line(&zero, &axis(last, dimension)), 1)
+            }
+            None => SmoothPiece::new(formula.clone(), dimension),
+        };
+        let range_of = |form: &[Ratio]| {
+            let [lower, upper] = extent(&rows_of(piece, slice, &zero), form);
+            Walls(lower, upper)
+        };
+        let ranges = match &form {
+            Some(form) => vec![Some(range_of(form))],
+            None => {
+                let used = |j| piece.value.expr.uses(j) || piece.cell.guards.iter().any(|guard| guard.expr.uses(j));
+                let range = |j| {
+                    if flat.iter().any(|guard| guard.expr.uses(j)) {
+                        range_of(&axis(j, dimension))
+                    } else {
+                        slice.walls[j].clone()
+                    }
+                };
+                (0..dimension).map(|j| used(j).then(|| range(j))).collect()
+            }
+        };
+        let flat_guards = flat.into_iter().filter(|_| form.is_none()).map(smooth).collect();
+        Shape {
+            ranges,
+            value: smooth(&piece.value),
+            curved_guards: curved.into_iter().map(smooth).collect(),
+            flat_guards,
+            form,
+        }
+    }
+}
+
+/// A move, and a lower bound on what it gains.
+pub struct Probe {
+    pub offset: Vec<f64>,
+    pub gain: f64,
+}
+
+/// What is known of a box.
+pub struct Assessment {
+    /// An upper bound on the gain less the penalty, wherever that is positive.
+    pub bound: f64,
+    /// A good move in the box.
+    pub probe: Option<Probe>,
+    /// The feature to split; none if only rounding errors are left.
+    pub axis: Option<usize>,
+}
+
+pub struct CurvedPiece {
+    pub shape: Rc<Shape>,
+    pub form: Option<Vec<Interval>>,
+    /// The features at the atom.
+    pub origin: Vec<Interval>,
+    /// The ranges of the features' changes.
+    pub root: Vec<Interval>,
+    pub value: Local,
+    pub guards: Vec<Local>,
+    /// The moves that the affine guards allow, and the walls unless the boxes stand for them.
+    pub polyhedron: Polyhedron,
+    /// The longest move in the slice.
+    longest: f64,
+    /// An upper bound on the gain.
+    pub ceiling: f64,
+    /// For a form and its negative, numbers c and s such that it changes by at most c + s·length.
+    pub supports: [OnceCell<(f64, f64)>; 2],
+    /// Pairs c and s such that the gain is at most the largest c + s·length, if there are any.
+    pub cones: OnceCell<Option<Vec<(f64, f64)>>>,
+}
+
+impl CurvedPiece {
+    pub fn new(
+        shape: Rc<Shape>,
+        piece: &Piece,
+        slice: &Slice,
+        atom: &[Ratio],
+        level: &Ratio,
+        penalty: &Penalty,
+    ) -> CurvedPiece {
+        let origin = shape.form.as_ref().map_or_else(|| atom.to_vec(), |form| vec![dot(form, atom)]);
+        let seen =
+            |(walls, at): (&Option<Walls>, _)| walls.as_ref().map_or(Interval::ZERO, |walls| walls.seen_from(at));
+        let root = shape.ranges.iter().zip(&origin).map(seen).collect_vec();
+        let walls = slice.walls.iter().zip(atom).map(|(walls, at)| walls.seen_from(at)).collect_vec();
+        let mut polyhedron =
+            Polyhedron::of(piece.cell.guards.iter().filter_map(|guard| guard.row_from(atom)), atom.len());
+        if shape.form.is_some() {
+            polyhedron.confine_to_box(&walls);
+        }
+        let value = Local::new(&shape.value, &origin, level);
+        CurvedPiece {
+            form: shape.form.as_ref().map(|form| form.iter().map(Interval::from).collect()),
+            guards: shape.curved_guards.iter().map(|guard| Local::new(guard, &origin, &Ratio::ZERO)).collect(),
+            origin: origin.iter().map(Interval::from).collect(),
+            longest: norm_of(penalty.norm, walls.into_iter()).upper(),
+            ceiling: value.range(&root).upper(),
+            supports: Default::default(),
+            cones: OnceCell::new(),
+            shape,
+            root,
+            value,
+            polyhedron,
+        }
+    }
+
+    /// The part of a box within a distance of the atom.
+    pub fn within(&self, cell: &[Interval], length: f64, penalty: &Penalty) -> Option<Vec<Interval>> {
+        let ball = Interval::new(-length, length) * self.stretch(penalty);
+        cell.iter().map(|range| range.intersect(ball)).collect()
+    }
+
+    /// The most that a feature changes in a move of length 1.
+    pub fn stretch(&self, penalty: &Penalty) -> Interval {
+        self.form.as_ref().map_or(Interval::ONE, |form| norm_of(penalty.norm.dual(), form.iter().copied()))
+    }
+
+    /// Bounds on the length of a move into a box.
+    pub fn lengths(&self, cell: &[Interval], penalty: &Penalty) -> (f64, f64) {
+        let size = norm_of(penalty.norm, cell.iter().copied());
+        match self.form {
+            Some(_) => ((size / self.stretch(penalty)).lower().max(0.0), self.longest),
+            None => (size.lower(), size.upper()),
+        }
+    }
+
+    /// The affine function of the move that a model's slope and a constant make, in a box with this center.
+    fn lift(&self, constant: f64, model: &Model, center: &[f64]) -> (Interval, Vec<Interval>) {
+        let constant = model.slope.iter().zip(center).fold(Interval::point(constant), |sum, (&g, &x)| sum - g * x);
+        match &self.form {
+            Some(form) => (constant, form.iter().map(|&rate| rate * model.slope[0]).collect()),
+            None => (constant, model.slope.clone()),
+        }
+    }
+
+    /// The moves into a box at which each guard's model, with a chosen constant, is nonnegative.
+    fn relax(&self, cell: &[Interval], center: &[f64], guards: &[Model], constant: fn(Interval) -> f64) -> Polyhedron {
+        let mut polyhedron = self.polyhedron.clone();
+        match &self.form {
+            Some(form) => polyhedron.confine(form.iter().copied(), cell[0]),
+            None => polyhedron.confine_to_box(cell),
+        }
+        for guard in guards.iter().filter(|guard| guard.offset.is_bounded()) {
+            let (constant, coefficients) = self.lift(constant(guard.offset), guard, center);
+            if constant.is_bounded() {
+                polyhedron.require(constant, coefficients);
+            }
+        }
+        polyhedron
+    }
+
+    /// A move's gain, if it certainly meets the curved guards.
+    fn probe(&self, offset: Vec<f64>) -> Option<Probe> {
+        let features = match &self.form {
+            Some(form) => vec![form.iter().zip(&offset).map(|(&rate, &by)| rate * by).sum()],
+            None => offset.iter().map(|&by| Interval::point(by)).collect_vec(),
+        };
+        let is_inside = self.guards.iter().all(|guard| guard.at(&features).lower() > 0.0);
+        is_inside.then(|| Probe { gain: self.value.at(&features).lower(), offset })
+    }
+
+    /// Bounds the gain less the penalty on a bounded box. A bound below `enough` is not improved.
+    pub fn assess(&self, cell: &[Interval], penalty: &Penalty, enough: f64, work: &mut u64) -> Assessment {
+        let settled = |bound| Assessment { bound, probe: None, axis: None };
+        let center = cell.iter().map(|range| range.midpoint()).collect_vec();
+        let spread = cell.iter().zip(&center).map(|(&range, &middle)| range - middle).collect_vec();
+        *work += self.value.work() + self.guards.iter().map(Local::work).sum::<u64>();
+        let (model, (shortest, longest)) = (self.value.model(&center, &spread), self.lengths(cell, penalty));
+        let most = model.range.upper().min(self.ceiling);
+        let crude = add_up(most, -penalty.charge(shortest));
+        if crude <= enough {
+            return settled(crude);
+        }
+        let mut guards = self.guards.iter().map(|guard| guard.model(&center, &spread)).collect_vec();
+        if guards.iter().any(|guard| guard.range.upper() < 0.0) {
+            return settled(f64::NEG_INFINITY);
+        }
+        guards.retain(|guard| guard.range.lower() <= 0.0);
+
+        let (constant, gradient) = self.lift(model.offset.upper().min(f64::MAX), &model, &center);
+        let constant = if model.offset.upper().is_finite() { known(constant).upper() } else { f64::INFINITY };
+        let (outer, longest) = (self.relax(cell, &center, &guards, Interval::upper), longest.min(penalty.reach(most)));
+        *work += outer.work();
+        let (linear, point) = outer.bound(&gradient, penalty, longest);
+        let bound = crude.min(add_up(constant, linear));
+        let probe = point.and_then(|point| self.probe(point));
+        // The guards' errors matter only if they let in a move that the guards forbid.
+        let blamed = if probe.is_some() { &[] } else { &guards[..] };
+        let probe = probe.or_else(|| {
+            let inner = |offset: Interval| offset.lower() - offset.width() / 64.0;
+            let inner = (bound > enough && !guards.is_empty()).then(|| self.relax(cell, &center, &guards, inner))?;
+            self.probe(inner.bound(&gradient, penalty, longest).1?)
+        });
+        Assessment { bound, probe, axis: axis_to_split(cell, &model, blamed, bound, linear.is_finite()) }
+    }
+}
+
+/// The feature most to blame for the models' errors, or else the widest.
+fn axis_to_split(cell: &[Interval], value: &Model, guards: &[Model], bound: f64, is_solved: bool) -> Option<usize> {
+    let mut blame = vec![0.0; cell.len()];
+    let mut is_rounding = true;
+    for (index, model) in [value].into_iter().chain(guards).enumerate() {
+        let total: f64 = model.blame.iter().sum();
+        let noise = 0.25 * model.offset.width() + if index == 0 { 1e-15 * bound.abs() } else { 0.0 };
+        if !(model.offset.is_bounded() && total <= noise) {
+            is_rounding = false;
+            blame.iter_mut().zip(&model.blame).for_each(|(sum, part)| *sum += part / total);
+        }
+    }
+    if is_rounding && is_solved {
+        return None;
+    }
+    let is_usable = blame.iter().all(|part| part.is_finite()) && blame.iter().any(|&part| part > 0.0);
+    // Either factor of a product can be blamed for it, so width counts too, which keeps boxes from becoming slivers.
+    let score = |&j: &usize| cell[j].width() * if is_usable { blame[j] } else { 1.0 };
+    let is_divisible = |&j: &usize| cell[j].width() > 1e-15 * cell[j].magnitude() && cell[j].width() > 1e-150;
+    (0..cell.len()).max_by(|a, b| score(a).total_cmp(&score(b))).filter(is_divisible)
+}

@@ -1,0 +1,177 @@
+//! Turns the plans of a search into an exact distribution in the ball, which splits at most one atom.
+
+use itertools::Itertools;
+
+use super::multiplier::{Atom, Search};
+use crate::bound::{InnerProblem, Maximizer, Ray, along};
+use crate::certificate::continuous::{ContinuousProof, Escape, Move};
+use crate::number::{Extended, Ratio, ratio};
+use crate::problem::Point;
+use crate::problem::continuous::ContinuousProblem;
+
+/// A destination, with a cost that is at least the true one, and roughly its gain.
+#[derive(Clone)]
+struct Stop {
+    to: Point,
+    cost: Ratio,
+    gain: Ratio,
+}
+
+/// The variables at the end of a move. Those found in floats become short fractions where rounding hid one.
+pub fn destination(inner: &InnerProblem, maximizer: &Maximizer) -> Vec<Ratio> {
+    if maximizer.piece.is_none() {
+        return inner.end_of(&maximizer.offset);
+    }
+    inner.end_of(
+        &maximizer.offset.iter().map(|by| short_fraction(by.to_f64()).unwrap_or_else(|| by.clone())).collect_vec(),
+    )
+}
+
+/// The fraction with a small denominator that a float is but for rounding, by its continued fraction.
+fn short_fraction(value: f64) -> Option<Ratio> {
+    let (mut rest, mut numerators, mut denominators) = (value, (0.0, 1.0), (1.0, 0.0));
+    while denominators.1 <= 1e6 && value.abs() < 1e9 {
+        if denominators.1 > 0.0 && (numerators.1 / denominators.1 - value).abs() <= 2e-15 * value.abs() {
+            return Some(ratio(numerators.1 as i64, denominators.1 as i64));
+        }
+        let whole = rest.floor();
+        numerators = (numerators.1, whole * numerators.1 + numerators.0);
+        denominators = (denominators.1, whole * denominators.1 + denominators.0);
+        rest = 1.0 / (rest - whole);
+    }
+    None
+}
+
+impl Stop {
+    fn new(problem: &ContinuousProblem, atom: &Atom, variables: Vec<Ratio>, gain: Ratio) -> Option<Stop> {
+        let to = atom.inner.piecewise.slice.embed(variables);
+        let cost = problem.ground.cost(&problem.sample.points()[atom.index], &to).upper().finite()?.clone();
+        Some(Stop { to, cost, gain })
+    }
+
+    fn at_rest(problem: &ContinuousProblem, atom: &Atom) -> Stop {
+        Stop { to: problem.sample.points()[atom.index].clone(), cost: Ratio::ZERO, gain: Ratio::ZERO }
+    }
+
+    /// A stop so far along a ray that it gains almost the ray's rate.
+    fn far_along(problem: &ContinuousProblem, atom: &Atom, ray: &Ray) -> Option<Stop> {
+        let inner = &atom.inner;
+        let size = ray.start.iter().map(Ratio::abs).sum::<Ratio>() + &problem.radius / &atom.weight + 1;
+        let step = size.ceil() * if ray.rate == Extended::Infinity { 100 } else { 1_000_000_000 };
+        let stop = Stop::new(problem, atom, inner.end_of(&along(&ray.start, &step, &ray.direction)), Ratio::ZERO)?;
+        Some(Stop { gain: problem.loss.at(&stop.to).lower().finite()? - &inner.level, ..stop })
+    }
+
+    fn slope_to(&self, other: &Stop) -> Ratio {
+        (&other.gain - &self.gain) / (&other.cost - &self.cost)
+    }
+}
+
+/// The upper concave hull of some stops, which include the one at rest.
+fn hull(mut stops: Vec<Stop>) -> Vec<Stop> {
+    stops.sort_by(|a, b| a.cost.cmp(&b.cost).then_with(|| b.gain.cmp(&a.gain)));
+    let mut hull: Vec<Stop> = Vec::new();
+    for stop in stops {
+        if hull.last().is_none_or(|last| stop.gain > last.gain) {
+            while let [.., before, last] = &hull[..]
+                && before.slope_to(last) < last.slope_to(&stop)
+            {
+                hull.pop();
+            }
+            hull.push(stop);
+        }
+    }
+    hull
+}
+
+/// Spends the budget on the hulls' edges, steepest first, down to a slope.
+fn knapsack(search: &Search, hulls: &[Vec<Stop>], least_slope: &Extended) -> Vec<Move> {
+    let edges = hulls
+        .iter()
+        .enumerate()
+        .flat_map(|(atom, hull)| hull.windows(2).map(move |ends| (ends[0].slope_to(&ends[1]), atom)));
+    let edges = edges.filter(|(slope, _)| Extended::from(slope) >= *least_slope).sorted_by(|a, b| b.0.cmp(&a.0));
+    let mut left = search.penalty.budget.lower().finite().cloned().unwrap_or_default();
+    let (mut reached, mut split) = (vec![0; hulls.len()], None);
+    for (_, atom) in edges {
+        let price = &hulls[atom][reached[atom] + 1].cost - &hulls[atom][reached[atom]].cost;
+        let whole = &price * &search.atoms[atom].weight;
+        if whole > left {
+            let mass = left / price;
+            split = Some((atom, if search.exact || mass.size() <= 64 { mass } else { mass.round_down(56) }));
+            break;
+        }
+        (left, reached[atom]) = (left - whole, reached[atom] + 1);
+    }
+    let mut moves = Vec::new();
+    for (index, (atom, hull)) in search.atoms.iter().zip(hulls).enumerate() {
+        let onward = split.iter().find(|split| split.0 == index).map_or(Ratio::ZERO, |split| split.1.clone());
+        for (step, mass) in
+            [&atom.weight - &onward, onward].into_iter().enumerate().filter(|(_, mass)| mass.is_positive())
+        {
+            moves.push(Move { atom: atom.index, to: hull[reached[index] + step].to.clone(), mass });
+        }
+    }
+    moves
+}
+
+/// At order ∞ each atom goes to its best spot, drawn back if rounding put that beyond the radius.
+fn within_radius(problem: &ContinuousProblem, search: &Search) -> Vec<Move> {
+    let go = |(index, atom): (usize, &Atom)| {
+        let maximizer = search.plans.iter().map(|plan| &plan.maximizers[index]).max_by_key(|maximizer| &maximizer.gain);
+        let ends = maximizer.into_iter().flat_map(|maximizer| {
+            let drawn = |bits| along(&maximizer.offset, &Ratio::dyadic(-1, bits), &maximizer.offset);
+            let nearer = [-48, -38, -28].into_iter().map(move |bits| atom.inner.end_of(&drawn(bits)));
+            [destination(&atom.inner, maximizer)].into_iter().chain(nearer)
+        });
+        let stop =
+            ends.filter_map(|end| Stop::new(problem, atom, end, Ratio::ZERO)).find(|stop| stop.cost <= problem.radius);
+        Move {
+            atom: atom.index,
+            to: stop.unwrap_or_else(|| Stop::at_rest(problem, atom)).to,
+            mass: atom.weight.clone(),
+        }
+    };
+    search.atoms.iter().enumerate().map(go).collect()
+}
+
+/// The moves to an explicit distribution, and the proof of the search's bounds.
+pub fn realize(problem: &ContinuousProblem, search: &Search, exact: bool) -> (Vec<Move>, ContinuousProof) {
+    let dual = search.dual.as_ref().filter(|_| !search.is_infinite());
+    let proof = |moves, escape| ContinuousProof {
+        moves,
+        escape,
+        multiplier: dual.map(|dual| dual.multiplier.clone()).unwrap_or_default(),
+        ceilings: dual
+            .map(|dual| search.atoms.iter().zip(&dual.bounds).map(|(atom, bound)| &atom.inner.level + bound).collect()),
+        exact,
+    };
+    if search.penalty.is_cap() {
+        let moves = within_radius(problem, search);
+        return (moves.clone(), proof(moves, None));
+    }
+    let stops = |(index, atom): (usize, &Atom)| {
+        let maximizers = [search.mixture.cheap]
+            .into_iter()
+            .chain(search.mixture.dear)
+            .map(|plan| &search.plans[plan].maximizers[index]);
+        let maximizers =
+            maximizers.filter(|maximizer| maximizer.gain.is_positive()).dedup_by(|a, b| a.offset == b.offset);
+        let stops = maximizers.filter_map(|maximizer| {
+            Stop::new(problem, atom, destination(&atom.inner, maximizer), maximizer.gain.clone())
+        });
+        hull(stops.chain([Stop::at_rest(problem, atom)]).collect())
+    };
+    let mut hulls = search.atoms.iter().enumerate().map(stops).collect_vec();
+    let Some((index, ray)) = search.ray.as_ref().filter(|_| search.mixture.dear.is_none() || search.is_infinite())
+    else {
+        let moves = knapsack(search, &hulls, &Extended::ZERO);
+        return (moves.clone(), proof(moves, None));
+    };
+    let atom = &search.atoms[*index];
+    let (slice, before_escape) = (&atom.inner.piecewise.slice, knapsack(search, &hulls, &ray.rate));
+    let start = slice.embed(atom.inner.end_of(&ray.start));
+    let escape = Escape { atom: atom.index, start, direction: slice.embed_direction(ray.direction.clone()) };
+    hulls[*index] = hull(hulls[*index].iter().cloned().chain(Stop::far_along(problem, atom, ray)).collect());
+    (knapsack(search, &hulls, &Extended::ZERO), proof(before_escape, Some(escape)))
+}
