@@ -15,7 +15,9 @@ mod report;
 mod search;
 mod settings;
 mod stream;
+mod terms;
 mod verdict;
+mod words;
 
 pub use audit::results::{ClaimReport, Gap, PartReport};
 pub use audit::run::Audit;
@@ -35,10 +37,11 @@ pub use experiment::rate::{FALSE_ALARM, Rate};
 pub use replay::refutation::{Counterexample, Refutation};
 pub use report::digest::Digest;
 pub use report::math;
-pub use report::text::{counted, two_digits};
 pub use search::tally::Tally;
 pub use settings::{Effort, Settings};
+pub use terms::Term;
 pub use verdict::{Evidence, Kind, Verdict, Weight};
+pub use words::{counted, two_digits};
 
 /// Claims that a user writes as TOML.
 pub mod claim_file {

@@ -4,6 +4,7 @@
 //! enclosure of the true value, and every optimum comes with a certificate that can be checked
 //! without a solver.
 
+mod api;
 mod bound;
 pub mod certificate;
 pub mod expr;
@@ -18,6 +19,7 @@ pub mod checks;
 #[path = "../theorems/mod.rs"]
 pub mod theorems;
 
+pub use api::*;
 pub use learning::{network, spline};
 pub use solve::solver;
 

@@ -6,23 +6,22 @@ use super::results::PartReport;
 use crate::certificate::FORMAT;
 use crate::checks::case::property::ForAll;
 use crate::checks::case::stop::{Outcome, Stop};
-use crate::checks::claim::builder::{Check, Claim, Part};
+use crate::checks::claim::builder::{Check, Claim, Experiment, Part};
 use crate::checks::experiment::lab::{Lab, Shelf};
-use crate::checks::experiment::measurement::Measurement;
+use crate::checks::experiment::measurement::{Measurement, Support};
 use crate::checks::replay::refutation::{Counterexample, refute};
 use crate::checks::search::course::search;
 use crate::checks::settings::Settings;
+use crate::checks::stream::Streams;
+use crate::checks::terms::{Factor, Term};
 use crate::checks::verdict::{Evidence, Kind, Verdict};
 
 /// Tests a part. A check that breaks, even by a panic, is reported as broken and decides nothing.
 pub(crate) fn examine(claim: &Claim, part: &Part, settings: Settings, shelf: &Shelf) -> PartReport {
     let blank = || PartReport::undecided(&part.heading);
     let run = || match &part.check {
-        Check::Search(for_all) => {
-            let report = searched(claim, for_all, &settings, blank())?;
-            for_all.guide.iter().try_fold(report, |report, guide| guide.review(report, &settings))
-        }
-        Check::Measure(experiment) => Ok(measured(experiment(&Lab::new(settings, &claim.id, shelf))?, blank())),
+        Check::Search(for_all) => searched(claim, for_all, &settings, blank()),
+        Check::Measure(experiment) => measured(experiment, &Lab::new(settings, &claim.id, shelf), blank()),
         Check::OutOfReach(reason) => Ok(PartReport { summary: reason.clone(), ..blank() }),
     };
     match catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| Err(Stop::broken("it panicked"))) {
@@ -41,8 +40,12 @@ fn searched(claim: &Claim, for_all: &ForAll, settings: &Settings, blank: PartRep
     let report = PartReport { instances: record.tally.tested, scope: record.scope(), ..blank };
     let Some(instance) = found.violation else {
         let (tightness, tightest) = record.tightest.unzip();
+        let verdict = record.tally.verdict();
+        let needed = || record.shortlist.needed(&*for_all.property, Streams::new(settings.seed, &claim.id));
         return Ok(PartReport {
-            verdict: record.tally.verdict(),
+            verdict,
+            terms: if has_terms(verdict, &report) { needed() } else { Vec::new() },
+            summary: for_all.guide.iter().map(|guide| guide.review(&record.tally, settings)).collect::<Outcome<_>>()?,
             evidence: grade(!record.inexact),
             facts: record.facts.into_iter().collect(),
             tally: Some(record.tally),
@@ -64,8 +67,21 @@ fn searched(claim: &Claim, for_all: &ForAll, settings: &Settings, blank: PartRep
     })
 }
 
-fn measured(measurement: Measurement, blank: PartReport) -> PartReport {
-    let Measurement { support, evidence, instances, summary, tightness, slope, plots } = measurement;
+fn measured(experiment: &Experiment<Measurement>, lab: &Lab, blank: PartReport) -> Outcome<PartReport> {
+    let Measurement { support, evidence, instances, summary, tightness, slope, plots } = experiment(lab)?;
     let plots = if blank.heading.kind == Kind::Mutant { Vec::new() } else { plots };
-    PartReport { verdict: support.into(), evidence, instances, summary, tightness, slope, plots, ..blank }
+    let needed = |term: &String| {
+        let rejects = |factor: Factor| {
+            experiment(&lab.shrinking(term, factor.ratio().to_f64()))
+                .is_ok_and(|found| found.support == Support::Against)
+        };
+        Term::new(term, Factor::ZERO.raised(rejects))
+    };
+    let verdict = support.into();
+    let terms = if has_terms(verdict, &blank) { lab.terms().iter().map(needed).collect() } else { Vec::new() };
+    Ok(PartReport { verdict, evidence, instances, summary, tightness, slope, plots, terms, ..blank })
+}
+
+fn has_terms(verdict: Verdict, report: &PartReport) -> bool {
+    verdict == Verdict::Supported && report.heading.kind != Kind::Mutant
 }

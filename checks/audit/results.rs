@@ -10,6 +10,7 @@ use crate::checks::experiment::measurement::Slope;
 use crate::checks::experiment::plot::Plot;
 use crate::checks::replay::refutation::{Counterexample, Refutation};
 use crate::checks::search::tally::Tally;
+use crate::checks::terms::Term;
 use crate::checks::verdict::{Evidence, Kind, Verdict};
 
 /// The result of testing one part.
@@ -31,6 +32,9 @@ pub struct PartReport {
     /// The instance with that ratio.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tightest: Option<Value>,
+    /// The terms of a supported inequality's bound, and how much of each the test needed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub terms: Vec<Term>,
     /// The fitted slope, for a rate.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slope: Option<Slope>,
@@ -82,6 +86,7 @@ impl PartReport {
             instances: 0,
             tightness: None,
             tightest: None,
+            terms: Vec::new(),
             slope: None,
             summary: String::new(),
             scope: Vec::new(),

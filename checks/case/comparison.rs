@@ -155,6 +155,28 @@ impl Comparison {
         }
     }
 
+    /// Whether it is certain. A tie between enclosures is not.
+    pub fn is_proved(&self) -> bool {
+        match self.judge() {
+            Judgement::Holds | Judgement::Trivial => true,
+            Judgement::Tie => self.left.exact().is_some() && self.left == self.right,
+            _ => false,
+        }
+    }
+
+    /// About how much the side that should be smaller can grow before the relation certainly fails.
+    pub(crate) fn slack(&self) -> f64 {
+        let (small, large) = self.oriented();
+        (large - small).upper().to_f64()
+    }
+
+    /// The name and the side that keep an inequality from failing: the larger, or the smaller if both are negative.
+    pub(crate) fn bound(&mut self) -> Option<(&str, &mut Real)> {
+        let is_right = matches!(self.relation, Relation::Below | Relation::AtMost) != self.oriented().1.is_below(0);
+        let side = if is_right { &mut self.right } else { &mut self.left };
+        (self.relation != Relation::Equal).then_some((&self.names[usize::from(is_right)], side))
+    }
+
     /// Whether both sides are known exactly.
     pub fn is_exact(&self) -> bool {
         [&self.left, &self.right].iter().all(|side| side.lower() == side.upper())

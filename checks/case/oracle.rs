@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::comparison::TIE_WIDTH;
 use super::cross_check::cross_check;
 use super::stop::{Outcome, Stop};
 use crate::certificate::Certificate;
@@ -13,6 +14,9 @@ use crate::solve::solver::{Accuracy, Solvable, SolveError};
 
 /// The absolute width, relative to an optimum or to 1, below which solvers stop narrowing.
 const SOLVER_FLOOR: f64 = 1e-11;
+
+/// Enough for a tie between sides that hold several optima.
+pub(crate) const FINE: Accuracy = Accuracy { tolerance: TIE_WIDTH / 8.0, budget: 400_000 };
 
 /// How optima are obtained.
 #[derive(Clone, Copy)]

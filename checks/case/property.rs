@@ -94,7 +94,7 @@ pub(crate) fn evaluate<'a>(
     source: Source<'a>,
 ) -> (Outcome<Trial>, Oracle<'a>) {
     let mut case = Case::new(given, drawer, Oracle::new(source));
-    let outcome = property.evaluate(&mut case);
+    let outcome = property.evaluate(&mut case).map(|comparison| case.with_default_term(comparison));
     let Case { instance, oracle, notes, .. } = case;
     let trial = outcome.and_then(|comparison| {
         let comparison = comparison.with_floor(oracle.floor);

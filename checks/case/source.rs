@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use serde_json::Value;
 
+use super::comparison::Comparison;
 use super::draw::Drawer;
 use super::fact::Fact;
 use super::instance::{Instance, Key, Path, Slot, Variable};
@@ -46,6 +47,24 @@ pub(crate) struct Notes {
     pub hypotheses: Vec<String>,
     pub facts: Vec<Fact>,
     pub degenerate: bool,
+    /// The hypothesis that stopped it, if that one has two sides.
+    pub unmet: Option<Comparison>,
+    pub terms: Vec<TermValue>,
+    /// Whether the claim names the summands of its bound itself.
+    pub has_summands: bool,
+    /// The formulas of ours that it trusts.
+    pub closed_forms: Vec<String>,
+    /// The lists of relative weights that it read: each list's place, and the key of the weight in an item.
+    pub weights: Vec<(Path, Option<&'static str>)>,
+}
+
+/// A term of the bound on one instance.
+#[derive(Clone, Debug)]
+pub(crate) struct TermValue {
+    pub name: String,
+    /// Positive if it works for the relation.
+    pub value: f64,
+    pub in_event: bool,
 }
 
 /// The source of a claim's variables and optima.
@@ -62,13 +81,15 @@ pub struct Case<'a> {
     pub(crate) instance: Instance,
     pub(crate) oracle: Oracle<'a>,
     pub(crate) notes: Notes,
+    /// The term of the bound that is multiplied by a factor, to see whether the test would notice.
+    pub(crate) shrunk: Option<(String, Ratio)>,
 }
 
 impl<'a> Case<'a> {
     /// A case that takes its variables from `given`, and those that are missing from `drawer`.
     pub(crate) fn new(given: &'a Value, drawer: Option<Drawer>, oracle: Oracle<'a>) -> Case<'a> {
         let instance = Instance { tree: Value::Object(Default::default()), slots: Vec::new() };
-        Case { given, drawer, here: Path::default(), instance, oracle, notes: Notes::default() }
+        Case { given, drawer, here: Path::default(), instance, oracle, notes: Notes::default(), shrunk: None }
     }
 
     /// A rational in a range.
@@ -137,9 +158,33 @@ impl<'a> Case<'a> {
         atoms: RangeInclusive<usize>,
         mut point: impl FnMut(&mut Case) -> Outcome<Point>,
     ) -> Outcome<Distribution> {
-        let atoms = self.list(name, atoms, |case| Ok((point(case)?, case.number("weight", "(0, inf)")?)))?;
-        let (points, weights) = atoms.into_iter().unzip();
+        let (points, weights) = self.weighted(name, atoms, &mut point)?.into_iter().unzip();
         Distribution::new(points, weights).map_err(Stop::broken)
+    }
+
+    /// A list whose items each have a positive relative `weight`, returned as it is read.
+    ///
+    /// A counterexample shows the weights divided by their sum, so only their ratios may matter.
+    pub fn weighted<T>(
+        &mut self,
+        name: &str,
+        lengths: RangeInclusive<usize>,
+        mut item: impl FnMut(&mut Case) -> Outcome<T>,
+    ) -> Outcome<Vec<(T, Ratio)>> {
+        self.note_weights(name, Some("weight"));
+        self.list(name, lengths, |case| Ok((item(case)?, case.number("weight", "(0, inf)")?)))
+    }
+
+    /// So many positive probabilities, read as relative weights and divided by their sum.
+    pub fn probabilities(&mut self, name: &str, length: usize) -> Outcome<Vec<Ratio>> {
+        self.note_weights(name, None);
+        let weights = self.vector(name, length, "(0, inf)")?;
+        let total: Ratio = weights.iter().sum();
+        Ok(weights.iter().map(|weight| weight / &total).collect())
+    }
+
+    fn note_weights(&mut self, name: &str, key: Option<&'static str>) {
+        self.notes.weights.push((Path([&self.here.0[..], &[Key::Name(name.to_owned())]].concat()), key));
     }
 
     /// Stops unless a hypothesis is proved. With enclosures, pass a certainty such as [`Real::is_at_most`].
@@ -151,6 +196,50 @@ impl<'a> Case<'a> {
             self.notes.hypotheses.push(hypothesis.to_owned());
         }
         Ok(())
+    }
+
+    /// Stops unless a hypothesis with two sides is proved. The search can then move an instance until it holds.
+    pub fn require(&mut self, hypothesis: &str, comparison: Comparison) -> Outcome<()> {
+        let proved = comparison.is_proved();
+        self.notes.unmet = (!proved).then_some(comparison);
+        self.assume(hypothesis, proved)
+    }
+
+    /// Names a summand of the bound, as the statement writes it, and returns the value to use for it.
+    ///
+    /// The report says how far each can shrink before the test notices. Name all the summands or none: with none,
+    /// the whole bound is one term.
+    pub fn term(&mut self, name: &str, value: impl Into<Real>) -> Real {
+        self.notes.has_summands = true;
+        self.note_term(name, value.into(), false)
+    }
+
+    /// The same for a term inside an event, such as `a` or `b` in `P(gap > a + b) ≤ c`.
+    pub fn event_term(&mut self, name: &str, value: impl Into<Real>) -> Real {
+        self.note_term(name, value.into(), true)
+    }
+
+    fn note_term(&mut self, name: &str, value: Real, in_event: bool) -> Real {
+        self.notes.terms.push(TermValue { name: name.to_owned(), value: value.to_f64().abs(), in_event });
+        match self.shrunk.as_ref().filter(|(term, _)| term == name) {
+            Some((_, factor)) => value * factor,
+            None => value,
+        }
+    }
+
+    /// Takes the whole bound of an inequality as a term, unless the claim has named its summands.
+    pub(crate) fn with_default_term(&mut self, mut comparison: Comparison) -> Comparison {
+        if let Some((name, bound)) = comparison.bound().filter(|_| !self.notes.has_summands) {
+            *bound = self.note_term(name, bound.clone(), false);
+        }
+        comparison
+    }
+
+    /// Notes that a side rests on a formula that was derived on paper, which a counterexample then prints.
+    pub fn closed_form(&mut self, formula: &str) {
+        if self.oracle.is_replay() {
+            self.notes.closed_forms.push(formula.split_whitespace().collect::<Vec<_>>().join(" "));
+        }
     }
 
     /// Notes that this instance rests on a textbook fact, whose conditions the caller has checked.

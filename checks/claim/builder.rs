@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::certificate::Rejection;
 use crate::checks::case::property::ForAll;
 use crate::checks::case::stop::Outcome;
 use crate::checks::experiment::lab::Lab;
 use crate::checks::experiment::measurement::Measurement;
 use crate::checks::experiment::plot::Plot;
-use crate::checks::replay::refutation::{Counterexample, Refutation, replay};
 use crate::checks::verdict::{Kind, Weight};
 
 /// A computation that runs in a [`Lab`].
@@ -218,17 +216,6 @@ impl Claim {
     /// The part with this name.
     pub fn find(&self, name: &str) -> Option<&Part> {
         self.parts.iter().find(|part| part.heading.name == name)
-    }
-
-    /// Replays a stored counterexample to one of this claim's parts.
-    pub fn replay(&self, stored: Counterexample) -> Result<Refutation, Rejection> {
-        match self.find(&stored.part).map(|part| &part.check) {
-            Some(Check::Search(for_all)) if stored.claim == self.id => replay(&*for_all.property, stored),
-            _ => Err(Rejection::new(
-                "part",
-                format!("`{}` has no part `{}` that an instance can refute", stored.claim, stored.part),
-            )),
-        }
     }
 
     fn part(mut self, kind: Kind, name: &str, statement: &str, check: Check, parents: &[Kind]) -> Claim {

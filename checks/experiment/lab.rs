@@ -20,11 +20,35 @@ pub struct Lab<'a> {
     settings: Settings,
     streams: Streams,
     shelf: &'a Shelf,
+    /// The terms that were named, and the one that is multiplied by a factor.
+    terms: Mutex<Vec<String>>,
+    shrunk: Option<(&'a str, f64)>,
 }
 
 impl<'a> Lab<'a> {
     pub(crate) fn new(settings: Settings, label: &str, shelf: &'a Shelf) -> Lab<'a> {
-        Lab { settings, streams: Streams::new(settings.seed, label), shelf }
+        Lab { settings, streams: Streams::new(settings.seed, label), shelf, terms: Mutex::default(), shrunk: None }
+    }
+
+    /// The same surroundings, with one term multiplied by a factor.
+    pub(crate) fn shrinking(&self, term: &'a str, factor: f64) -> Lab<'a> {
+        Lab { terms: Mutex::default(), shrunk: Some((term, factor)), ..*self }
+    }
+
+    pub(crate) fn terms(&self) -> Vec<String> {
+        self.terms.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Names a term of the bound, and returns the value to use for it.
+    ///
+    /// A supported experiment is judged again with each term shrunk, about ten times a term, so its sampling
+    /// belongs in [`Lab::shared`], and its terms outside.
+    pub fn term(&self, name: &str, value: f64) -> f64 {
+        let mut terms = self.terms.lock().unwrap_or_else(PoisonError::into_inner);
+        if !terms.iter().any(|known| known == name) {
+            terms.push(name.to_owned());
+        }
+        self.shrunk.filter(|(term, _)| *term == name).map_or(value, |(_, factor)| factor * value)
     }
 
     /// How much work to spend.

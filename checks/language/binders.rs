@@ -65,7 +65,7 @@ impl Evaluator<'_, '_> {
     }
 
     fn ground(&self, order: &Order) -> Ground {
-        Ground { norm: self.file.norm, order: order.clone(), fixed: self.file.fixed.clone() }
+        Ground { norm: self.assertion.norm, order: order.clone(), fixed: self.assertion.fixed.clone() }
     }
 
     fn order(&mut self, syntax: &Syntax) -> Evaluated<Order> {
@@ -83,8 +83,10 @@ impl Evaluator<'_, '_> {
     }
 
     fn margin(&mut self, law: &Syntax) -> Evaluated<Expr> {
-        let file = self.file;
-        let margin = Real::smallest(self.law(law)?.points().iter().map(|point| file.domain.margin(point, &file.fixed)));
+        let assertion = self.assertion;
+        let margin = Real::smallest(
+            self.law(law)?.points().iter().map(|point| assertion.domain.margin(point, &assertion.fixed)),
+        );
         self.term(margin)
     }
 
@@ -116,7 +118,7 @@ impl Evaluator<'_, '_> {
         if radius == Real::ZERO {
             self.degenerate = true;
             return self.statistic(Binder::Mean, function, &sample);
-        } else if radius.is_infinite() && self.file.fixed.is_empty() {
+        } else if radius.is_infinite() && self.assertion.fixed.is_empty() {
             return self.over_domain(Binder::Maximum, function);
         } else if radius.is_infinite() {
             return Err(undefined("an infinite radius would pay for moving a fixed coordinate"));
@@ -128,7 +130,7 @@ impl Evaluator<'_, '_> {
             self.ensure_defined(&core)?;
             nominal.hull(&Real::INFINITY)
         } else {
-            let (domain, ground) = (self.file.domain.clone(), self.ground(&order));
+            let (domain, ground) = (self.assertion.domain.clone(), self.ground(&order));
             let problem = ContinuousProblem { loss: core, sample, domain, ground, radius: Ratio::ZERO };
             self.across(&radius, Real::INFINITY, |evaluator, radius| {
                 let problem = ContinuousProblem { radius, ..problem.clone() };
@@ -151,7 +153,7 @@ impl Evaluator<'_, '_> {
         if function.dimension() > self.dimension() {
             return Err(Halt::OutOfReach);
         }
-        let (domain, ground) = (self.file.domain.clone(), self.ground(order));
+        let (domain, ground) = (self.assertion.domain.clone(), self.ground(order));
         let problem =
             Envelope { function: function.clone(), point: point.to_vec(), domain, ground, multiplier: Ratio::ZERO };
         self.across(multiplier, function.at(point), |evaluator, multiplier| {
@@ -190,7 +192,7 @@ impl Evaluator<'_, '_> {
             _ => {}
         }
         let Peeled { factor, core, shift } = self.peel(function)?;
-        let (domain, norm, fixed) = (self.file.domain.clone(), self.file.norm, self.file.fixed.clone());
+        let (domain, norm, fixed) = (self.assertion.domain.clone(), self.assertion.norm, self.assertion.fixed.clone());
         let value = match binder {
             _ if core.dimension() > self.dimension() => self.probed(binder, &core)?,
             Binder::Lipschitz => self.optimum(Lipschitz { function: core, domain, norm, fixed })?.max(0),
@@ -289,6 +291,6 @@ impl Evaluator<'_, '_> {
                 _ => shares.map(|share| 6 * share - 3).collect(),
             }
         };
-        self.file.domain.ranges.iter().map(along).multi_cartesian_product().collect()
+        self.assertion.domain.ranges.iter().map(along).multi_cartesian_product().collect()
     }
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::evaluate::Evaluator;
-use super::line::{Line, is_proved};
+use super::line::Line;
 use super::variable::Assignment;
 use crate::checks::case::oracle::{Oracle, Source};
 use crate::checks::{Comparison, Judgement, Outcome, Relation, Stop};
@@ -66,15 +66,15 @@ impl Gauge<'_> {
     pub fn need(&mut self, assignment: &Assignment) -> Outcome<Need> {
         const OVERHEAD: u64 = 200;
         let mut oracle = Oracle::new(Source::Solver { accuracy: ACCURACY, cross_check: false });
-        let need = self.measure(&mut Evaluator::new(&self.line.file, assignment, Some(&mut oracle)));
+        let need = self.measure(&mut Evaluator::new(&self.line.assertion, assignment, Some(&mut oracle)));
         self.work += oracle.work + OVERHEAD;
         need
     }
 
     fn measure(&self, evaluator: &mut Evaluator) -> Outcome<Need> {
-        let file = &self.line.file;
-        for hypothesis in self.line.assumed().filter(|hypothesis| file.inputs_of(hypothesis).1.is_empty()) {
-            if !is_proved(&evaluator.compare(hypothesis)?) {
+        let assertion = &self.line.assertion;
+        for hypothesis in self.line.assumed().filter(|hypothesis| assertion.inputs_of(hypothesis).1.is_empty()) {
+            if !evaluator.compare(hypothesis)?.is_proved() {
                 return Err(Stop::Unmet(hypothesis.to_string()));
             }
         }
@@ -106,8 +106,8 @@ impl Gauge<'_> {
     /// The ways that the constants may lean. One in a hypothesis is never zero, which would empty the claim.
     fn patterns(&self) -> Vec<Vec<Lean>> {
         const MOST_MIXED: usize = 4;
-        let file = &self.line.file;
-        let assumed = self.line.assumed().flat_map(|hypothesis| file.inputs_of(hypothesis).1).collect_vec();
+        let assertion = &self.line.assertion;
+        let assumed = self.line.assumed().flat_map(|hypothesis| assertion.inputs_of(hypothesis).1).collect_vec();
         let leans = |constant: &usize| match assumed.contains(constant) {
             true if self.line.constants.len() > MOST_MIXED => vec![Lean::Small],
             false if self.line.constants.len() > MOST_MIXED => vec![Lean::Large],
@@ -119,8 +119,8 @@ impl Gauge<'_> {
 
     /// The sides with the constants at a size; none if a hypothesis then certainly fails.
     fn compare(&self, evaluator: &mut Evaluator, leans: &[Lean], size: f64) -> Outcome<Option<Comparison>> {
-        let file = &self.line.file;
-        let mut constants = vec![Ratio::ONE; file.constants.len()];
+        let assertion = &self.line.assertion;
+        let mut constants = vec![Ratio::ONE; assertion.constants.len()];
         for (constant, lean) in self.line.constants.iter().zip(leans) {
             let size = if self.measured.contains(constant) { size } else { MOST };
             constants[*constant] = match lean {
@@ -131,7 +131,7 @@ impl Gauge<'_> {
         }
         evaluator.set_constants(constants);
         for hypothesis in self.line.assumed() {
-            if !is_proved(&evaluator.compare(hypothesis)?) {
+            if !evaluator.compare(hypothesis)?.is_proved() {
                 return Ok(None);
             }
         }
@@ -162,7 +162,7 @@ impl Gauge<'_> {
     /// For a single constant: the size above which the relation certainly fails, if it holds for small ones.
     pub fn ceiling(&mut self, assignment: &Assignment) -> Option<f64> {
         let mut oracle = Oracle::new(Source::Solver { accuracy: ACCURACY, cross_check: false });
-        let evaluator = &mut Evaluator::new(&self.line.file, assignment, Some(&mut oracle));
+        let evaluator = &mut Evaluator::new(&self.line.assertion, assignment, Some(&mut oracle));
         let mut fails_at = |size| {
             self.compare(evaluator, &[Lean::Large], size).is_ok_and(|sides| judge(&sides) == Judgement::Violated)
         };

@@ -1,6 +1,6 @@
 //! One-parameter changes of an instance, along which the search climbs, mends and drives.
 
-use super::ClaimFile;
+use super::assertion::Assertion;
 use super::family::monomials;
 use super::variable::{Assignment, Atom, Value};
 use crate::number::{Extended, Range, Ratio};
@@ -51,7 +51,7 @@ impl Dial {
     }
 
     /// The changed instance. A value past a closed end stops there; one past an open end gives none.
-    pub fn turn(&self, file: &ClaimFile, assignment: &Assignment, t: &Ratio) -> Option<Assignment> {
+    pub fn turn(&self, assertion: &Assertion, assignment: &Assignment, t: &Ratio) -> Option<Assignment> {
         let mut value = assignment[self.variable].clone();
         match &mut value {
             Value::Number(Extended::Finite(number)) => {
@@ -59,12 +59,12 @@ impl Dial {
                     Motion::Stretch(anchor) => anchor + (&*number - anchor) * t,
                     _ => &*number + t,
                 };
-                *number = within(&file.variables[self.variable].range()?, moved)?;
+                *number = within(&assertion.variables[self.variable].range()?, moved)?;
             }
             Value::Function(shape) => match &self.motion {
                 Motion::Amplify => shape.coefficients().for_each(|coefficient| *coefficient *= t),
                 Motion::AmplifyDegree(degree) => {
-                    let monomials = monomials(file.coordinates.len(), shape.degree);
+                    let monomials = monomials(assertion.coordinates.len(), shape.degree);
                     let terms = shape.coefficients().zip(monomials.iter().cycle());
                     terms
                         .filter(|(_, monomial)| monomial.len() == *degree)
@@ -75,7 +75,7 @@ impl Dial {
                 Motion::AmplifyCoefficient(index) => *shape.coefficients().nth(*index)? *= t,
                 _ => return None,
             },
-            Value::Law(atoms) => self.turn_law(file, assignment, atoms, t)?,
+            Value::Law(atoms) => self.turn_law(assertion, assignment, atoms, t)?,
             _ => return None,
         }
         let mut changed = assignment.clone();
@@ -83,24 +83,25 @@ impl Dial {
         Some(changed)
     }
 
-    fn turn_law(&self, file: &ClaimFile, assignment: &Assignment, atoms: &mut Vec<Atom>, t: &Ratio) -> Option<()> {
+    fn turn_law(&self, assertion: &Assertion, assignment: &Assignment, atoms: &mut Vec<Atom>, t: &Ratio) -> Option<()> {
         let chosen = |only: &Option<usize>, index: usize| only.is_none_or(|only| only == index);
         match &self.motion {
             Motion::Weigh(index) if t.is_positive() => atoms.get_mut(*index)?.weight *= t,
             Motion::Move(only, direction) => {
                 for (_, atom) in atoms.iter_mut().enumerate().filter(|(index, _)| chosen(only, *index)) {
-                    atom.point = file.place(&atom.point, |axis, value| value + &direction[axis] * t);
+                    atom.point = assertion.place(&atom.point, |axis, value| value + &direction[axis] * t);
                 }
             }
             Motion::Spread(only, center) => {
                 for (_, atom) in atoms.iter_mut().enumerate().filter(|(index, _)| chosen(only, *index)) {
-                    atom.point = file.place(&atom.point, |axis, value| &center[axis] + (value - &center[axis]) * t);
+                    atom.point =
+                        assertion.place(&atom.point, |axis, value| &center[axis] + (value - &center[axis]) * t);
                 }
             }
             Motion::Approach(other) => {
                 let Value::Law(targets) = &assignment[*other] else { return None };
                 let approach = |(target, atom): (&Atom, &Atom)| {
-                    let point = file.place(&target.point, |axis, value| match file.fixed.contains(&axis) {
+                    let point = assertion.place(&target.point, |axis, value| match assertion.fixed.contains(&axis) {
                         true => value.clone(),
                         false => value + (&atom.point[axis] - value) * t,
                     });
@@ -119,7 +120,7 @@ pub fn within(range: &Range, value: Ratio) -> Option<Ratio> {
     nearest.finite().filter(|nearest| range.contains(nearest)).cloned()
 }
 
-impl ClaimFile {
+impl Assertion {
     /// A point with each coordinate changed and brought back into its range. Labels stay as they are.
     pub(super) fn place(&self, point: &[Ratio], change: impl Fn(usize, &Ratio) -> Ratio) -> Point {
         let place = |(axis, (value, range)): (usize, (&Ratio, &Coordinate))| {

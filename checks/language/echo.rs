@@ -4,16 +4,16 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::ClaimFile;
+use super::assertion::Assertion;
 
-impl ClaimFile {
+impl Assertion {
     /// Everything but the claimed relations, as headings with their items.
     fn setting(&self) -> Vec<(&'static str, Vec<String>)> {
         let coordinate = |(axis, name): (usize, &String)| {
             let fixed = if self.fixed.contains(&axis) { ", fixed" } else { "" };
             format!("{name} in {}{fixed}", self.domain.ranges[axis])
         };
-        let constant = |constant: &super::Constant| match constant.depends_on.is_empty() {
+        let constant = |constant: &super::assertion::Constant| match constant.depends_on.is_empty() {
             true => format!("{} >= 0, the same for all", constant.name),
             false => format!("{} >= 0, depending only on {}", constant.name, constant.depends_on.iter().format(", ")),
         };
@@ -37,7 +37,7 @@ impl ClaimFile {
     }
 }
 
-impl fmt::Display for ClaimFile {
+impl fmt::Display for Assertion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let line = |(name, relation): &(String, _)| match self.lines.len() {
             1 => format!("{relation}"),

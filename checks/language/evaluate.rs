@@ -7,12 +7,12 @@
 use std::any::Any;
 use std::collections::BTreeMap;
 
+use super::assertion::{Assertion, Symbol};
 use super::terms::Signature;
 use super::variable::{Assignment, Value, distribution};
-use super::{ClaimFile, Symbol};
 use crate::checks::Stop;
+use crate::checks::case::oracle::FINE;
 use crate::checks::case::oracle::Oracle;
-use crate::checks::search::prober::FINE;
 use crate::expr::syntax::{Form, Syntax};
 use crate::expr::{Expr, Fault, Scope};
 use crate::number::{Extended, Ratio, Real};
@@ -71,7 +71,7 @@ enum Key {
 }
 
 pub struct Evaluator<'a, 'o> {
-    pub file: &'a ClaimFile,
+    pub assertion: &'a Assertion,
     assignment: &'a Assignment,
     /// Without one, every optimum is unknown.
     pub oracle: Option<&'a mut Oracle<'o>>,
@@ -95,12 +95,12 @@ pub struct Evaluator<'a, 'o> {
 }
 
 impl<'a, 'o> Evaluator<'a, 'o> {
-    pub fn new(file: &'a ClaimFile, assignment: &'a Assignment, oracle: Option<&'a mut Oracle<'o>>) -> Self {
+    pub fn new(assertion: &'a Assertion, assignment: &'a Assignment, oracle: Option<&'a mut Oracle<'o>>) -> Self {
         Evaluator {
-            file,
+            assertion,
             assignment,
             oracle,
-            constants: vec![Ratio::ONE; file.constants.len()],
+            constants: vec![Ratio::ONE; assertion.constants.len()],
             slots: Vec::new(),
             lowered: BTreeMap::new(),
             uses_constants: false,
@@ -136,7 +136,7 @@ impl<'a, 'o> Evaluator<'a, 'o> {
     }
 
     pub fn dimension(&self) -> usize {
-        self.file.coordinates.len()
+        self.assertion.coordinates.len()
     }
 
     pub fn is_replay(&self) -> bool {
@@ -209,15 +209,22 @@ impl<'a, 'o> Evaluator<'a, 'o> {
         value
     }
 
+    /// About the value of a term that is a number, in floats and free of charge.
+    pub fn estimate(&self, term: &Expr) -> f64 {
+        let known = |slot: &Slot| if let Slot::Number(value) = slot { value.to_f64() } else { f64::NAN };
+        let point = std::iter::repeat_n(f64::NAN, self.dimension()).chain(self.slots.iter().map(known));
+        term.eval(&point.take(term.dimension()).collect::<Vec<_>>())
+    }
+
     pub fn number(&mut self, syntax: &Syntax) -> Evaluated<Real> {
         let term = self.lower(syntax)?;
         Some(self.value(&term)).filter(Real::is_defined).ok_or_else(|| undefined("a term is undefined"))
     }
 
     pub fn law(&mut self, syntax: &Syntax) -> Evaluated<Distribution> {
-        let symbol = if let Form::Name(name) = &syntax.form { self.file.symbol(name) } else { None };
+        let symbol = if let Form::Name(name) = &syntax.form { self.assertion.symbol(name) } else { None };
         match symbol {
-            Some(Symbol::Definition(index)) => self.law(&self.file.definitions[index].term),
+            Some(Symbol::Definition(index)) => self.law(&self.assertion.definitions[index].term),
             Some(Symbol::Variable(index)) if let Value::Law(atoms) = &self.assignment[index] => {
                 let law = distribution(atoms)?;
                 self.show_law(syntax, &law);
@@ -232,12 +239,12 @@ impl Scope for Evaluator<'_, '_> {
     type Error = Halt;
 
     fn declares(&self, name: &str) -> bool {
-        self.file.symbol(name).is_some()
+        self.assertion.symbol(name).is_some()
     }
 
     fn name(&mut self, name: &str, _: &Syntax) -> Evaluated<Expr> {
-        let (file, assignment) = (self.file, self.assignment);
-        let term = match file.symbol(name) {
+        let (assertion, assignment) = (self.assertion, self.assignment);
+        let term = match assertion.symbol(name) {
             None => return self.term(Real::INFINITY),
             Some(Symbol::Coordinate(axis)) => return Ok(Expr::coordinate(axis)),
             Some(Symbol::Constant(index)) => {
@@ -247,12 +254,12 @@ impl Scope for Evaluator<'_, '_> {
             Some(Symbol::Variable(index)) => match &assignment[index] {
                 Value::Number(number) => return self.term(number.clone().into()),
                 Value::Function(shape) => {
-                    self.once(Key::Variable(index), |_| Ok(shape.function(file.coordinates.len())))?
+                    self.once(Key::Variable(index), |_| Ok(shape.function(assertion.coordinates.len())))?
                 }
                 _ => return Err(Stop::broken(format!("`{name}` has no value")).into()),
             },
             Some(Symbol::Definition(index)) => {
-                self.once(Key::Definition(index), |evaluator| evaluator.lower(&file.definitions[index].term))?
+                self.once(Key::Definition(index), |evaluator| evaluator.lower(&assertion.definitions[index].term))?
             }
         };
         self.show_term(name, &term);

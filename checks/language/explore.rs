@@ -13,7 +13,7 @@ use crate::checks::case::draw::Style;
 use crate::checks::case::property::Trial;
 use crate::checks::search::course::{Guide, Search};
 use crate::checks::search::shrink::{improves, shrink};
-use crate::checks::{Judgement, Outcome, PartReport, Settings};
+use crate::checks::{Judgement, Outcome, Settings, Tally};
 use crate::number::ratio;
 
 /// The drafts in a round.
@@ -69,8 +69,8 @@ impl Guide for Line {
         explorer.simplify()
     }
 
-    fn review(&self, report: PartReport, settings: &Settings) -> Outcome<PartReport> {
-        hypotheses::review(self, report, settings)
+    fn review(&self, tally: &Tally, settings: &Settings) -> Outcome<String> {
+        hypotheses::review(self, tally, settings)
     }
 }
 
@@ -91,13 +91,13 @@ impl Explorer<'_, '_> {
     fn offer(&mut self, assignment: Option<Assignment>) -> Outcome<Option<Climber>> {
         self.repeats += 1;
         // Far out, an exponential overflows and a wave blurs, so fewer instances are spent there.
-        let stays_near = self.shaper.line.file.is_transcendental && self.shaper.rng.random_ratio(7, 8);
+        let stays_near = self.shaper.line.assertion.is_transcendental && self.shaper.rng.random_ratio(7, 8);
         let largest = if stays_near { 6 } else { REACH };
         let Some(assignment) = assignment.and_then(|assignment| self.shaper.line.tidy(assignment, largest)) else {
             return Ok(None);
         };
         let assignment = self.mended(assignment);
-        let tree = self.shaper.line.file.tree(&assignment);
+        let tree = self.shaper.line.assertion.tree(&assignment);
         if !self.seen.insert(tree.to_string()) {
             return Ok(None);
         }
@@ -174,7 +174,7 @@ impl Explorer<'_, '_> {
             }
             let Some(other) = self.simpler(&current, attempt) else { continue };
             let other = self.mended(other);
-            let trial = self.search.prober.given(&self.shaper.line.file.tree(&other));
+            let trial = self.search.prober.given(&self.shaper.line.assertion.tree(&other));
             best = trial.ok().filter(|trial| improves(trial, &best)).unwrap_or(best);
         }
         self.search.violation = Some(best);
@@ -195,7 +195,11 @@ impl Explorer<'_, '_> {
                 };
                 let number =
                     numbers.get(self.shaper.rng.random_range(0..numbers.len())).filter(|value| !value.is_zero())?;
-                dial.turn(&self.shaper.line.file, current, &if dial.is_factor() { 1 / number.abs() } else { -number })
+                dial.turn(
+                    &self.shaper.line.assertion,
+                    current,
+                    &if dial.is_factor() { 1 / number.abs() } else { -number },
+                )
             }
         }
     }

@@ -64,8 +64,8 @@ fn is_steady(sizes: &[f64]) -> bool {
 }
 
 pub fn measure(line: &Line, lab: &Lab) -> Outcome<Measurement> {
-    let file = &line.file;
-    let dependencies = |constant: &usize| file.inputs(&file.constants[*constant].depends_on).0;
+    let assertion = &line.assertion;
+    let dependencies = |constant: &usize| assertion.inputs(&assertion.constants[*constant].depends_on).0;
     let all: Vec<usize> = line.constants.iter().flat_map(dependencies).sorted().dedup().collect();
     let holdings = [all].into_iter().chain(line.constants.iter().map(dependencies)).unique().collect_vec();
     let relations = match line.relation().sign {
@@ -73,7 +73,8 @@ pub fn measure(line: &Line, lab: &Lab) -> Outcome<Measurement> {
         sign => vec![super::sides::relation(sign)],
     };
     // Hypotheses on the constants are no bar to drawing an instance.
-    let plain = line.hypotheses.iter().copied().filter(|index| file.inputs_of(&file.hypotheses[*index]).1.is_empty());
+    let plain =
+        line.hypotheses.iter().copied().filter(|index| assertion.inputs_of(&assertion.hypotheses[*index]).1.is_empty());
     let mut drawn = line.clone();
     drawn.hypotheses = plain.collect();
     let gauge = Gauge { line, measured: Vec::new(), relation: relations[0], work: 0 };
@@ -96,11 +97,11 @@ pub fn measure(line: &Line, lab: &Lab) -> Outcome<Measurement> {
 
 impl Driver<'_> {
     fn names(&self) -> String {
-        self.gauge.measured.iter().map(|index| &self.gauge.line.file.constants[*index].name).join(" and ")
+        self.gauge.measured.iter().map(|index| &self.gauge.line.assertion.constants[*index].name).join(" and ")
     }
 
     fn instance(&self, assignment: &Assignment) -> String {
-        Inline(&self.gauge.line.file.tree(assignment)).to_string()
+        Inline(&self.gauge.line.assertion.tree(assignment)).to_string()
     }
 
     fn need(&mut self, assignment: &Assignment) -> Outcome<Option<Need>> {

@@ -9,19 +9,18 @@ use crate::certificate::FORMAT;
 use crate::checks::replay::refutation::refute;
 use crate::checks::search::course::search;
 use crate::checks::stream::Streams;
-use crate::checks::{Counterexample, Inline, Outcome, PartReport, Settings, Verdict};
+use crate::checks::{Counterexample, Inline, Outcome, Settings, Tally, Verdict};
 
-pub fn review(line: &Line, report: PartReport, settings: &Settings) -> Outcome<PartReport> {
-    let summary = match report.verdict {
+pub fn review(line: &Line, tally: &Tally, settings: &Settings) -> Outcome<String> {
+    Ok(match tally.verdict() {
         Verdict::Supported => {
             let needs = line.hypotheses.iter().map(|hypothesis| need(line, *hypothesis, settings));
             needs.collect::<Outcome<Vec<_>>>()?.join(" ")
         }
-        Verdict::Vacuous => conflict(line, Streams::new(settings.seed, &line.file.id).get(0)),
-        Verdict::Undecided if report.instances == 0 => "Some term was undefined on every instance.".to_owned(),
+        Verdict::Vacuous => conflict(line, Streams::new(settings.seed, &line.assertion.id).get(0)),
+        Verdict::Undecided if tally.tested == 0 => "Some term was undefined on every instance.".to_owned(),
         _ => String::new(),
-    };
-    Ok(PartReport { summary, ..report })
+    })
 }
 
 fn without(hypotheses: &[usize], dropped: usize) -> Vec<usize> {
@@ -32,11 +31,11 @@ fn without(hypotheses: &[usize], dropped: usize) -> Vec<usize> {
 fn need(line: &Line, hypothesis: usize, settings: &Settings) -> Outcome<String> {
     let work = line.work / 3 / line.hypotheses.len() as u64;
     let weaker = line.assuming(without(&line.hypotheses, hypothesis), work);
-    let text = &line.file.hypotheses[hypothesis];
-    let Some(instance) = search(&weaker.clone().search(), &line.file.id, settings)?.violation else {
+    let text = &line.assertion.hypotheses[hypothesis];
+    let Some(instance) = search(&weaker.clone().search(), &line.assertion.id, settings)?.violation else {
         return Ok(format!("`{text}` may not be needed: a shorter search without it found no counterexample."));
     };
-    let (claim, part) = (line.file.id.clone(), String::new());
+    let (claim, part) = (line.assertion.id.clone(), String::new());
     let found = Counterexample { format: FORMAT, claim, part, claim_file: None, instance, certificates: Vec::new() };
     let witness = refute(&weaker, found)?.counterexample.instance;
     Ok(format!("`{text}` is needed: without it the claim fails at {}.", Inline(&witness)))
@@ -57,7 +56,7 @@ pub fn conflict(line: &Line, rng: Pcg64) -> String {
     let conflicting = line.hypotheses.iter().fold(line.hypotheses.clone(), |kept, hypothesis| {
         Some(without(&kept, *hypothesis)).filter(|fewer| !is_met(fewer)).unwrap_or(kept)
     });
-    let named = conflicting.iter().map(|index| format!("`{}`", line.file.hypotheses[*index])).join(" and ");
+    let named = conflicting.iter().map(|index| format!("`{}`", line.assertion.hypotheses[*index])).join(" and ");
     let start = "No instance was found that meets the hypotheses";
     match conflicting.len() {
         0 => format!("{start}."),

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::assertion::{Assertion, Symbol};
+use super::bound::{self, BoundTerm};
 use super::evaluate::Evaluator;
 use super::variable::{Assignment, Value};
-use super::{ClaimFile, Symbol};
-use crate::checks::{Case, Comparison, ForAll, Judgement, Outcome, Property, Stop};
+use crate::checks::{Case, Comparison, ForAll, Outcome, Property, Stop};
 use crate::expr::syntax::{self, Syntax};
 
 /// The most distinct instances that one search tests at quick effort.
@@ -16,7 +17,7 @@ const OVERHEAD: u64 = 100;
 
 #[derive(Clone)]
 pub struct Line {
-    pub file: Arc<ClaimFile>,
+    pub assertion: Arc<Assertion>,
     index: usize,
     /// The hypotheses in force, by their index in the file.
     pub hypotheses: Vec<usize>,
@@ -24,18 +25,10 @@ pub struct Line {
     pub variables: Vec<usize>,
     pub constants: Vec<usize>,
     pub work: u64,
+    terms: Arc<[BoundTerm]>,
 }
 
-/// Whether a hypothesis is certain. A tie between enclosures is not.
-pub fn is_proved(comparison: &Comparison) -> bool {
-    match comparison.judge() {
-        Judgement::Holds => true,
-        Judgement::Tie => comparison.left.exact().is_some() && comparison.left == comparison.right,
-        _ => false,
-    }
-}
-
-impl ClaimFile {
+impl Assertion {
     /// The variables and the constants on which some terms depend.
     pub(super) fn inputs<'a>(&'a self, terms: impl IntoIterator<Item = &'a Syntax>) -> (Vec<usize>, Vec<usize>) {
         let reached: BTreeSet<Symbol> = self.reach(terms);
@@ -50,23 +43,24 @@ impl ClaimFile {
 }
 
 impl Line {
-    pub fn new(file: &Arc<ClaimFile>, index: usize, hypotheses: Vec<usize>, work: u64) -> Line {
-        let relations = hypotheses.iter().map(|index| &file.hypotheses[*index]).chain([&file.lines[index].1]);
-        let (variables, constants) = file.inputs(relations.flat_map(|relation| [&relation.left, &relation.right]));
-        Line { file: file.clone(), index, hypotheses, variables, constants, work }
+    pub fn new(assertion: &Arc<Assertion>, index: usize, hypotheses: Vec<usize>, work: u64) -> Line {
+        let relations = hypotheses.iter().map(|index| &assertion.hypotheses[*index]).chain([&assertion.lines[index].1]);
+        let (variables, constants) = assertion.inputs(relations.flat_map(|relation| [&relation.left, &relation.right]));
+        let terms = bound::terms(assertion, &assertion.lines[index].1).into();
+        Line { assertion: assertion.clone(), index, hypotheses, variables, constants, work, terms }
     }
 
     /// The same relation under other hypotheses, with another budget.
     pub fn assuming(&self, hypotheses: Vec<usize>, work: u64) -> Line {
-        Line::new(&self.file, self.index, hypotheses, work)
+        Line::new(&self.assertion, self.index, hypotheses, work)
     }
 
     pub fn relation(&self) -> &syntax::Comparison {
-        &self.file.lines[self.index].1
+        &self.assertion.lines[self.index].1
     }
 
     pub fn assumed(&self) -> impl Iterator<Item = &syntax::Comparison> {
-        self.hypotheses.iter().map(|index| &self.file.hypotheses[*index])
+        self.hypotheses.iter().map(|index| &self.assertion.hypotheses[*index])
     }
 
     pub fn search(self) -> ForAll {
@@ -75,9 +69,9 @@ impl Line {
     }
 
     pub fn read(&self, case: &mut Case) -> Outcome<Assignment> {
-        let mut assignment = vec![Value::Unused; self.file.variables.len()];
+        let mut assignment = vec![Value::Unused; self.assertion.variables.len()];
         for &index in &self.variables {
-            assignment[index] = self.file.variables[index].read(case, &self.file)?;
+            assignment[index] = self.assertion.variables[index].read(case, &self.assertion)?;
         }
         Ok(assignment)
     }
@@ -87,9 +81,9 @@ impl Property for Line {
     fn evaluate(&self, case: &mut Case) -> Outcome<Comparison> {
         case.spend(OVERHEAD);
         let assignment = self.read(case)?;
-        let mut evaluator = Evaluator::new(&self.file, &assignment, Some(&mut case.oracle));
+        let mut evaluator = Evaluator::new(&self.assertion, &assignment, Some(&mut case.oracle));
         for hypothesis in self.assumed() {
-            if !is_proved(&evaluator.finely(|evaluator| evaluator.compare(hypothesis))?) {
+            if !evaluator.finely(|evaluator| evaluator.compare(hypothesis))?.is_proved() {
                 return Err(Stop::Unmet(hypothesis.to_string()));
             }
             if evaluator.is_replay() {
@@ -101,6 +95,8 @@ impl Property for Line {
             true => evaluator.compare(relation)?.named(relation.left.to_string(), relation.right.to_string()),
             false => evaluator.compare_balanced(relation)?,
         };
+        let (comparison, terms) = evaluator.weigh(relation, &self.terms, comparison, case.shrunk.as_ref());
+        (case.notes.terms, case.notes.has_summands) = (terms, true);
         case.notes.degenerate = evaluator.degenerate;
         case.notes.shown = evaluator.shown;
         Ok(comparison)

@@ -7,11 +7,10 @@ use rand::seq::SliceRandom;
 
 use super::dial::Dial;
 use super::evaluate::Evaluator;
-use super::line::is_proved;
 use super::shapes::Shaper;
 use super::variable::Assignment;
+use crate::checks::case::oracle::FINE;
 use crate::checks::case::oracle::{Oracle, Source};
-use crate::checks::search::prober::FINE;
 use crate::checks::{Comparison, Relation};
 use crate::expr::syntax::Comparison as Written;
 use crate::number::{Ratio, ratio};
@@ -58,9 +57,9 @@ fn slack(comparison: &Comparison) -> Option<Ratio> {
 impl<'a> Shaper<'a> {
     fn compare(&mut self, assignment: &Assignment, hypothesis: &Written) -> Option<Comparison> {
         const OVERHEAD: u64 = 10;
-        let file = &self.line.file;
+        let assertion = &self.line.assertion;
         let mut oracle = Oracle::new(Source::Solver { accuracy: FINE, cross_check: false });
-        let comparison = Evaluator::new(file, assignment, Some(&mut oracle)).compare(hypothesis);
+        let comparison = Evaluator::new(assertion, assignment, Some(&mut oracle)).compare(hypothesis);
         self.work += oracle.work + OVERHEAD;
         comparison.ok()
     }
@@ -68,7 +67,7 @@ impl<'a> Shaper<'a> {
     /// The first hypothesis that is not proved, with its sides if they are defined.
     pub fn first_unmet(&mut self, assignment: &Assignment) -> Option<(&'a Written, Option<Comparison>)> {
         let mut all = self.line.assumed().map(|hypothesis| (hypothesis, self.compare(assignment, hypothesis)));
-        all.find(|(_, comparison)| !comparison.as_ref().is_some_and(is_proved))
+        all.find(|(_, comparison)| !comparison.as_ref().is_some_and(Comparison::is_proved))
     }
 
     /// An instance near this one that meets the hypotheses, or else the last that was tried.
@@ -88,14 +87,14 @@ impl<'a> Shaper<'a> {
     }
 
     fn meet(&mut self, assignment: &Assignment, hypothesis: &Written, start: &Comparison) -> Option<Assignment> {
-        let file = &self.line.file;
-        let (variables, _) = file.inputs_of(hypothesis);
+        let assertion = &self.line.assertion;
+        let (variables, _) = assertion.inputs_of(hypothesis);
         let earlier = self.line.assumed().take_while(|other| *other != hypothesis);
-        let settled: Vec<usize> = earlier.flat_map(|other| file.inputs_of(other).0).collect();
+        let settled: Vec<usize> = earlier.flat_map(|other| assertion.inputs_of(other).0).collect();
         // Mostly, a dial that changes a whole variable comes first, and one that spares earlier hypotheses.
         let mut dials = Vec::new();
         for variable in variables.into_iter().filter(|variable| self.free.contains(variable)) {
-            for (rank, mut group) in file.dials(assignment, variable).into_iter().enumerate() {
+            for (rank, mut group) in assertion.dials(assignment, variable).into_iter().enumerate() {
                 group.shuffle(&mut self.rng);
                 group.truncate(DIALS);
                 let rank = 2 * rank + usize::from(settled.contains(&variable));
@@ -114,7 +113,7 @@ impl<'a> Shaper<'a> {
         start: &Comparison,
         dial: &Dial,
     ) -> Option<Assignment> {
-        let file = &self.line.file;
+        let assertion = &self.line.assertion;
         let size = (start.left.abs() + start.right.abs()).midpoint().unwrap_or(Ratio::ONE).round_up(4);
         let is_equality = start.relation == Relation::Equal;
         let may_touch = matches!(start.relation, Relation::AtMost | Relation::AtLeast);
@@ -129,11 +128,11 @@ impl<'a> Shaper<'a> {
             if unmoved > 2 || dial.is_factor() && t.is_negative() {
                 return None;
             }
-            let changed = dial.turn(file, assignment, t)?;
+            let changed = dial.turn(assertion, assignment, t)?;
             let comparison = if changed == *assignment { start.clone() } else { self.compare(&changed, hypothesis)? };
             let residual = slack(&comparison).map(|slack| slack - &inset);
             unmoved += usize::from(comparison.left == start.left && comparison.right == start.right);
-            if is_proved(&comparison) && changed != *assignment {
+            if comparison.is_proved() && changed != *assignment {
                 found = Some(changed);
                 if residual.as_ref().is_none_or(|residual| residual.abs() <= &inset / 2 + &size / 100_000) {
                     return Some(Ratio::ZERO);

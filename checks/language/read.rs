@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::assertion::{Assertion, Constant, Definition, Symbol};
 use super::document::{self, Entry};
 use super::terms::{Binder, Signature};
 use super::typing::Checker;
 use super::variable::{Values, Variable};
-use super::{ClaimFile, Constant, Definition, MAX_BYTES, Symbol};
 use crate::expr::syntax::{Form, Syntax};
 use crate::expr::{Builtin, Expr, Fault, Unary};
 use crate::number::Ratio;
@@ -24,10 +24,7 @@ const MAX_VARIABLES: usize = 50;
 /// The keys that an instance uses beside the coordinates' names.
 const RESERVED: [&str; 3] = ["weight", "constant", "degree"];
 
-pub fn read(id: &str, text: &str) -> Result<ClaimFile, Fault> {
-    if text.len() > MAX_BYTES {
-        return Err(Fault::new(&(0..0), format!("a claim file may have at most {MAX_BYTES} bytes")));
-    }
+pub fn read(id: &str, text: &str) -> Result<Assertion, Fault> {
     let table = document::parse(text)?;
     let mut entries = BTreeMap::new();
     for entry in document::entries(&table, text) {
@@ -42,13 +39,21 @@ pub fn read(id: &str, text: &str) -> Result<ClaimFile, Fault> {
     if !entries.keys().any(|place| KEYS[*place] == "claim") {
         return Err(missing_claim(entries.values()));
     }
-    let mut file = ClaimFile::empty(id, text);
+    let mut assertion = Assertion::empty(id);
     for (place, entry) in &entries {
-        file.read_key(KEYS[*place], entry)?;
+        assertion.read_key(KEYS[*place], entry)?;
     }
-    file.seams = Checker::check(&file)?;
-    file.survey();
-    Ok(file)
+    assertion.seams = Checker::check(&assertion)?;
+    assertion.survey();
+    let used = assertion.reach(assertion.relations().flat_map(|relation| [&relation.left, &relation.right]));
+    let unused = assertion.names.iter().filter(|(_, (symbol, _))| !used.contains(symbol));
+    let unused = unused.filter(|(_, (symbol, _))| !matches!(symbol, Symbol::Coordinate(_)));
+    // An unused definition is named first, as it may be why a variable is unused.
+    match unused.min_by_key(|(_, (symbol, span))| (!matches!(symbol, Symbol::Definition(_)), span.start)) {
+        Some((name, (_, span))) => Err(Fault::new(span, format!("`{name}` is unused"))
+            .hint("neither `claim` nor `assume` depends on it: remove it, or look for a slip in copying")),
+        None => Ok(assertion),
+    }
 }
 
 /// In TOML, a key that follows `[forall]` belongs to that table.
@@ -63,11 +68,10 @@ fn missing_claim<'a>(entries: impl Iterator<Item = &'a Entry<'a>>) -> Fault {
     inner.as_ref().map_or_else(missing, misplaced)
 }
 
-impl ClaimFile {
-    fn empty(id: &str, text: &str) -> ClaimFile {
-        ClaimFile {
+impl Assertion {
+    fn empty(id: &str) -> Assertion {
+        Assertion {
             id: id.to_owned(),
-            text: text.to_owned(),
             title: id.to_owned(),
             source: None,
             norm: Norm::default(),

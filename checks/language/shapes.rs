@@ -15,8 +15,8 @@ use super::step::shortened;
 use super::variable::{Assignment, Atom, MAX_ATOMS, Value, Values};
 use crate::checks::Case;
 use crate::checks::case::draw::{Drawer, Style};
+use crate::checks::case::oracle::FINE;
 use crate::checks::case::oracle::{Oracle, Source};
-use crate::checks::search::prober::FINE;
 use crate::expr::{Binary, Expr, Node, Scope, Unary};
 use crate::number::{Extended, Ratio, ratio};
 use crate::problem::Point;
@@ -59,7 +59,7 @@ impl<'a> Shaper<'a> {
     pub fn bend(&mut self, assignment: &Assignment) -> Option<Assignment> {
         let boundary = match self.rng.random_range(0..8) {
             0 => self.line.assumed().choose(&mut self.rng),
-            1 => self.line.file.seams.choose(&mut self.rng),
+            1 => self.line.assertion.seams.choose(&mut self.rng),
             _ => None,
         };
         if let Some(boundary) = boundary {
@@ -92,12 +92,12 @@ impl<'a> Shaper<'a> {
         let own = assignment
             .iter()
             .filter_map(|value| if let Value::Number(number) = value { number.finite() } else { None });
-        let pool = if self.rng.random() { own.collect_vec() } else { self.line.file.landmarks.iter().collect() };
+        let pool = if self.rng.random() { own.collect_vec() } else { self.line.assertion.landmarks.iter().collect() };
         Some((*pool.choose(&mut self.rng)?).clone())
     }
 
     fn bend_number(&mut self, assignment: &Assignment, variable: usize) -> Option<Extended> {
-        let variable = &self.line.file.variables[variable];
+        let variable = &self.line.assertion.variables[variable];
         if let Values::Set(members) = &variable.values {
             return members.choose(&mut self.rng).cloned();
         }
@@ -148,17 +148,17 @@ impl<'a> Shaper<'a> {
     }
 
     fn direction(&mut self) -> Point {
-        let file = &self.line.file;
-        (0..file.coordinates.len())
-            .map(|axis| if file.fixed.contains(&axis) { 0 } else { self.rng.random_range(-1..=1) }.into())
+        let assertion = &self.line.assertion;
+        (0..assertion.coordinates.len())
+            .map(|axis| if assertion.fixed.contains(&axis) { 0 } else { self.rng.random_range(-1..=1) }.into())
             .collect()
     }
 
     fn bend_law(&mut self, assignment: &Assignment, atoms: &mut Vec<Atom>) -> Option<()> {
-        let file = &self.line.file;
+        let assertion = &self.line.assertion;
         let (index, direction) = (self.rng.random_range(0..atoms.len()), self.direction());
         let along =
-            |point: &[Ratio], length: &Ratio| file.place(point, |axis, value| value + &direction[axis] * length);
+            |point: &[Ratio], length: &Ratio| assertion.place(point, |axis, value| value + &direction[axis] * length);
         let others =
             assignment.iter().filter_map(|value| if let Value::Law(other) = value { Some(other) } else { None });
         let others = others.filter(|other| *other != atoms).collect_vec();
@@ -215,14 +215,14 @@ impl<'a> Shaper<'a> {
             };
             end.unwrap_or_else(|| value.clone())
         };
-        point.iter().zip(&self.line.file.domain.ranges).map(end).collect()
+        point.iter().zip(&self.line.assertion.domain.ranges).map(end).collect()
     }
 
     /// A point near this one at which one of the instance's functions has a kink, a peak or its steepest slope.
     pub fn feature(&mut self, assignment: &Assignment, point: &[Ratio]) -> Option<Point> {
         const COST: u64 = 200;
-        let (file, relation) = (&self.line.file, self.line.relation());
-        let mut evaluator = Evaluator::new(file, assignment, None);
+        let (assertion, relation) = (&self.line.assertion, self.line.relation());
+        let mut evaluator = Evaluator::new(assertion, assignment, None);
         let _ = [&relation.left, &relation.right].map(|side| evaluator.lower(side));
         let functions = evaluator
             .functions
@@ -237,7 +237,8 @@ impl<'a> Shaper<'a> {
             _ => kinks.choose(&mut self.rng).cloned().unwrap_or(slope),
         };
         self.work += COST + 10 * vanishing.size() as u64;
-        let moved = |t: &Ratio| file.place(point, |other, value| if other == axis { value + t } else { value.clone() });
+        let moved =
+            |t: &Ratio| assertion.place(point, |other, value| if other == axis { value + t } else { value.clone() });
         let root = secant([Ratio::ZERO, ratio(self.sign(), 8)], |t| {
             vanishing.at(&moved(t)).midpoint().filter(|value| t.abs() < 1_000_000 && value.size() < 4000)
         })?;

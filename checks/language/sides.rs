@@ -1,6 +1,6 @@
 //! The two sides of a relation on one instance.
 
-use super::Symbol;
+use super::assertion::Symbol;
 use super::evaluate::{Evaluated, Evaluator, Halt, unknown};
 use super::terms::{Binder, Signature};
 use crate::checks::{Comparison, Outcome, Relation};
@@ -114,8 +114,8 @@ impl<'a> Evaluator<'a, '_> {
                 Form::Operation(Operator::Minus, pair) if has_room => {
                     pending.extend([(&pair[1], -sign), (&pair[0], sign)])
                 }
-                Form::Name(name) if let Some(Symbol::Definition(index)) = self.file.symbol(name) => {
-                    pending.push((&self.file.definitions[index].term, sign));
+                Form::Name(name) if let Some(Symbol::Definition(index)) = self.assertion.symbol(name) => {
+                    pending.push((&self.assertion.definitions[index].term, sign));
                 }
                 Form::Call(name, _) => {
                     summands.push(Summand { syntax, sign, binder: Signature::named(name).map(|term| term.binder) });

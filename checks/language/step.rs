@@ -43,7 +43,7 @@ impl Shaper<'_> {
 
     pub fn dial(&mut self, assignment: &Assignment) -> Option<Dial> {
         let variable = *self.free.choose(&mut self.rng)?;
-        let [whole, details] = self.line.file.dials(assignment, variable);
+        let [whole, details] = self.line.assertion.dials(assignment, variable);
         let is_detail = self.rng.random_range(0..3 * whole.len().max(1)) < details.len().min(2 * whole.len());
         (if is_detail { details } else { whole }).choose(&mut self.rng).cloned()
     }
@@ -76,7 +76,7 @@ impl Line {
     /// The instance after a step; none if a value leaves its range.
     pub fn take(&self, assignment: &Assignment, step: &Step) -> Option<Assignment> {
         step.iter()
-            .try_fold(assignment.clone(), |assignment, (dial, amount)| dial.turn(&self.file, &assignment, amount))
+            .try_fold(assignment.clone(), |assignment, (dial, amount)| dial.turn(&self.assertion, &assignment, amount))
     }
 
     /// The instance with long fractions shortened; none if a number exceeds 2 to the power `largest`, or is too small.
@@ -86,7 +86,7 @@ impl Line {
             is_moderate &= value.is_zero() || (-REACH..=largest).contains(&value.magnitude());
             *value = shortened(value);
         };
-        for (variable, value) in self.file.variables.iter().zip(&mut assignment) {
+        for (variable, value) in self.assertion.variables.iter().zip(&mut assignment) {
             match value {
                 Value::Number(Extended::Finite(number)) if let Some(range) = variable.range() => {
                     tidy(number);
@@ -97,7 +97,7 @@ impl Line {
                     for atom in atoms {
                         let mut point = atom.point.clone();
                         point.iter_mut().chain([&mut atom.weight]).for_each(&mut tidy);
-                        atom.point = self.file.place(&atom.point, |axis, _| point[axis].clone());
+                        atom.point = self.assertion.place(&atom.point, |axis, _| point[axis].clone());
                     }
                 }
                 _ => {}

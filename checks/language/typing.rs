@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use super::assertion::{Assertion, Symbol};
 use super::terms::{Binder, Signature, Sort};
 use super::variable::Values;
-use super::{ClaimFile, Symbol};
 use crate::expr::syntax::{Comparison, Form, Operator, Sign, Syntax};
 use crate::expr::{Builtin, Expr, Fault, MAX_DEPTH, Scope, Unary};
 use crate::problem::continuous::Range;
 
 pub struct Checker<'a> {
-    file: &'a ClaimFile,
+    assertion: &'a Assertion,
     /// The sort and depth of each definition that has been checked.
     checked: Vec<Option<(Sort, usize)>>,
     /// The definitions being checked, outermost first.
@@ -23,25 +23,17 @@ pub struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     /// Gives the file's seams.
-    pub fn check(file: &'a ClaimFile) -> Result<Vec<Comparison>, Fault> {
-        let checked = vec![None; file.definitions.len()];
-        let mut checker = Checker { file, checked, open: Vec::new(), depth: 0, deepest: 0, seams: Vec::new() };
-        for index in 0..file.definitions.len() {
+    pub fn check(assertion: &'a Assertion) -> Result<Vec<Comparison>, Fault> {
+        let checked = vec![None; assertion.definitions.len()];
+        let mut checker = Checker { assertion, checked, open: Vec::new(), depth: 0, deepest: 0, seams: Vec::new() };
+        for index in 0..assertion.definitions.len() {
             checker.definition(index)?;
         }
-        let sides = || file.relations().flat_map(|relation| [&relation.left, &relation.right]);
+        let sides = || assertion.relations().flat_map(|relation| [&relation.left, &relation.right]);
         sides().try_for_each(|side| checker.expect(side, Sort::Number).map(drop))?;
-        let definitions = file.definitions.iter().map(|definition| &definition.term);
-        definitions.chain(sides()).try_for_each(|term| Placeholders(file).lower(term).map(drop))?;
-        let used = file.reach(sides());
-        let unused = file.names.iter().filter(|(_, (symbol, _))| !used.contains(symbol));
-        let unused = unused.filter(|(_, (symbol, _))| !matches!(symbol, Symbol::Coordinate(_)));
-        // An unused definition is named first, as it may be why a variable is unused.
-        match unused.min_by_key(|(_, (symbol, span))| (!matches!(symbol, Symbol::Definition(_)), span.start)) {
-            Some((name, (_, span))) => Err(Fault::new(span, format!("`{name}` is unused"))
-                .hint("neither `claim` nor `assume` depends on it: remove it, or look for a slip in copying")),
-            None => Ok(checker.seams),
-        }
+        let definitions = assertion.definitions.iter().map(|definition| &definition.term);
+        definitions.chain(sides()).try_for_each(|term| Placeholders(assertion).lower(term).map(drop))?;
+        Ok(checker.seams)
     }
 
     fn definition(&mut self, index: usize) -> Result<Sort, Fault> {
@@ -51,7 +43,7 @@ impl<'a> Checker<'a> {
         }
         self.open.push(index);
         let outer = std::mem::replace(&mut self.deepest, self.depth);
-        let sort = self.sort(&self.file.definitions[index].term)?;
+        let sort = self.sort(&self.assertion.definitions[index].term)?;
         self.checked[index] = Some((sort, self.deepest - self.depth));
         self.deepest = self.deepest.max(outer);
         self.open.pop();
@@ -123,11 +115,11 @@ impl<'a> Checker<'a> {
     }
 
     fn name(&mut self, name: &str, term: &Syntax) -> Result<Sort, Fault> {
-        let file = self.file;
-        match file.symbol(name) {
+        let assertion = self.assertion;
+        match assertion.symbol(name) {
             Some(Symbol::Coordinate(_)) => Ok(Sort::Function),
             Some(Symbol::Constant(_)) => Ok(Sort::Number),
-            Some(Symbol::Variable(index)) => Ok(match file.variables[index].values {
+            Some(Symbol::Variable(index)) => Ok(match assertion.variables[index].values {
                 Values::Interval(..) | Values::Set(_) => Sort::Number,
                 Values::Distributions => Sort::Distribution,
                 Values::Functions(_) => Sort::Function,
@@ -136,13 +128,14 @@ impl<'a> Checker<'a> {
                 let Some(start) = self.open.iter().position(|open| *open == index) else {
                     return self.definition(index);
                 };
-                let cycle: Vec<&str> = self.open[start..].iter().map(|open| &*file.definitions[*open].name).collect();
+                let cycle: Vec<&str> =
+                    self.open[start..].iter().map(|open| &*assertion.definitions[*open].name).collect();
                 Err(Fault::new(&term.span, format!("a cycle in [let]: {} -> {name}", cycle.join(" -> ")))
                     .hint("a definition cannot depend on itself; give one of these another name"))
             }
             None if Syntax::names_pi(name) || Syntax::names_infinity(name) => Ok(Sort::Number),
             None => {
-                let fault = Fault::unknown_name(term, name, file.names.keys().map(String::as_str));
+                let fault = Fault::unknown_name(term, name, assertion.names.keys().map(String::as_str));
                 let declare = "a name is declared in `domain`, [forall], [let] or [exists]";
                 let hint = fault.hint.as_ref().map_or(declare.to_owned(), |hint| format!("{hint} ({declare})"));
                 Err(fault.hint(hint))
@@ -156,9 +149,13 @@ impl<'a> Checker<'a> {
             signature.binder,
             Binder::Worst | Binder::Envelope | Binder::Lipschitz | Binder::Smoothness | Binder::GradientNorm
         );
-        match self.file.moving().find(|axis| moves && matches!(self.file.domain.ranges[*axis], Range::Labels(_))) {
+        match self
+            .assertion
+            .moving()
+            .find(|axis| moves && matches!(self.assertion.domain.ranges[*axis], Range::Labels(_)))
+        {
             Some(axis) => {
-                let label = &self.file.coordinates[axis];
+                let label = &self.assertion.coordinates[axis];
                 Err(Fault::new(&call.head(), format!("`{}` cannot move the label `{label}`", signature.name))
                     .hint(format!("add fixed = [\"{label}\"], or give `{label}` an interval")))
             }
@@ -178,28 +175,28 @@ impl<'a> Checker<'a> {
         if let Some(signature) = Signature::named(name) {
             if arguments.len() != signature.takes.len() {
                 return Err(Fault::arguments(call, signature.name, signature.parameters));
-            } else if self.file.coordinates.is_empty() {
-                return Err(self.file.missing_domain(&call.head()));
+            } else if self.assertion.coordinates.is_empty() {
+                return Err(self.assertion.missing_domain(&call.head()));
             }
             self.check_labels(signature, call)?;
             arguments.iter().zip(signature.takes).try_for_each(|(term, sort)| self.expect(term, *sort).map(drop))?;
             return Ok(signature.gives);
         }
-        let symbol = self.file.symbol(name);
+        let symbol = self.assertion.symbol(name);
         if !matches!(symbol, Some(Symbol::Variable(_) | Symbol::Definition(_)))
             || self.name(name, call)? != Sort::Function
         {
             let known = Signature::names().chain(Builtin::names());
             return Err(Fault::unknown_function(call, name, symbol.is_some(), known));
-        } else if arguments.len() != self.file.coordinates.len() {
-            return Err(Fault::arguments(call, name, &self.file.coordinates.join(", ")));
+        } else if arguments.len() != self.assertion.coordinates.len() {
+            return Err(Fault::arguments(call, name, &self.assertion.coordinates.join(", ")));
         }
         self.combined(arguments)
     }
 }
 
 /// Reads every name as an unknown, which finds the faults that no instance can mend, such as `9^9^9`.
-struct Placeholders<'a>(&'a ClaimFile);
+struct Placeholders<'a>(&'a Assertion);
 
 impl Scope for Placeholders<'_> {
     type Error = Fault;
@@ -223,7 +220,7 @@ fn quoted(term: &Syntax) -> String {
     if text.len() <= 40 { format!("`{text}`") } else { "this".to_owned() }
 }
 
-impl ClaimFile {
+impl Assertion {
     /// Every symbol on which the terms depend, through definitions too.
     pub(super) fn reach<'a>(&'a self, terms: impl IntoIterator<Item = &'a Syntax>) -> BTreeSet<Symbol> {
         let mut pending: Vec<&Syntax> = terms.into_iter().collect();

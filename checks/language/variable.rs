@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::{Map, Value as Tree, json};
 
-use super::ClaimFile;
+use super::assertion::Assertion;
 use super::document::Entry;
 use super::family::{Family, Shape};
 use crate::checks::{Case, Outcome, Stop};
@@ -112,7 +112,7 @@ impl Variable {
         format!("{} is", self.name)
     }
 
-    pub fn describe(&self, file: &ClaimFile) -> String {
+    pub fn describe(&self, assertion: &Assertion) -> String {
         let name = &self.name;
         match &self.values {
             Values::Interval(range, _) => {
@@ -123,34 +123,36 @@ impl Variable {
             }
             Values::Set(members) => format!("{name} in {{{}}}", members.iter().format(", ")),
             Values::Distributions => format!("{name}, a distribution, searched up to {MAX_ATOMS} atoms"),
-            Values::Functions(family) => format!("{name}, {}", family.describe(file.coordinates.len())),
+            Values::Functions(family) => format!("{name}, {}", family.describe(assertion.coordinates.len())),
         }
     }
 
-    pub fn read(&self, case: &mut Case, file: &ClaimFile) -> Outcome<Value> {
+    pub fn read(&self, case: &mut Case, assertion: &Assertion) -> Outcome<Value> {
         Ok(match &self.values {
             Values::Interval(range, _) => {
                 if self.may_be_infinite() && case.choice(&self.finiteness(), &["finite", "inf"])? == "inf" {
                     return Ok(Value::Number(Extended::Infinity));
                 }
                 let range = self.range().unwrap_or_else(|| range.clone());
-                Value::Number(case.number_near(&self.name, range, &file.landmarks)?.into())
+                Value::Number(case.number_near(&self.name, range, &assertion.landmarks)?.into())
             }
             Values::Set(members) => Value::Number(case.choice(&self.name, members)?),
-            Values::Distributions => Value::Law(case.list(&self.name, 1..=MAX_ATOMS, |case| file.read_atom(case))?),
-            Values::Functions(family) => Value::Function(family.read(case, &self.name, &file.coordinates)?),
+            Values::Distributions => {
+                let atoms = case.weighted(&self.name, 1..=MAX_ATOMS, |case| assertion.read_point(case))?;
+                Value::Law(atoms.into_iter().map(|(point, weight)| Atom { point, weight }).collect())
+            }
+            Values::Functions(family) => Value::Function(family.read(case, &self.name, &assertion.coordinates)?),
         })
     }
 }
 
-impl ClaimFile {
-    fn read_atom(&self, case: &mut Case) -> Outcome<Atom> {
+impl Assertion {
+    fn read_point(&self, case: &mut Case) -> Outcome<Point> {
         let coordinate = |(name, range): (&String, &Coordinate)| match range {
             Coordinate::Labels(labels) => case.choice(name, labels),
             _ => case.number_near(name, Range::closed(range.lower(), range.upper()), &self.landmarks),
         };
-        let point = self.coordinates.iter().zip(&self.domain.ranges).map(coordinate).collect::<Outcome<_>>()?;
-        Ok(Atom { point, weight: case.number("weight", "(0, inf)")? })
+        self.coordinates.iter().zip(&self.domain.ranges).map(coordinate).collect()
     }
 
     /// The tree from which the variables read this assignment.

@@ -7,10 +7,11 @@ use crate::certificate::{FORMAT, Rejection};
 use crate::checks::case::comparison::{Judgement, Relation};
 use crate::checks::case::fact::Fact;
 use crate::checks::case::instance::leaves;
+use crate::checks::case::oracle::FINE;
 use crate::checks::case::oracle::Source;
 use crate::checks::case::property::{Property, evaluate};
 use crate::checks::case::stop::{Outcome, Stop};
-use crate::checks::search::prober::FINE;
+use crate::checks::claim::builder::{Check, Claim};
 use crate::number::Real;
 use crate::solve::solver::Accuracy;
 
@@ -53,6 +54,19 @@ pub struct Refutation {
     pub hypotheses: Vec<String>,
     /// The textbook facts that were cited.
     pub facts: Vec<Fact>,
+}
+
+impl Claim {
+    /// Replays a stored counterexample to one of this claim's parts.
+    pub fn replay(&self, stored: Counterexample) -> Result<Refutation, Rejection> {
+        match self.find(&stored.part).map(|part| &part.check) {
+            Some(Check::Search(for_all)) if stored.claim == self.id => replay(&*for_all.property, stored),
+            _ => Err(Rejection::new(
+                "part",
+                format!("`{}` has no part `{}` that an instance can refute", stored.claim, stored.part),
+            )),
+        }
+    }
 }
 
 /// Recomputes both sides from the stored instance and certificates, with no search and no solver.

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::text::counted;
 use crate::checks::audit::results::{ClaimReport, PartReport};
 use crate::checks::claim::paper::Paper;
 use crate::checks::settings::{Effort, Settings};
 use crate::checks::verdict::{Kind, Verdict, Weight};
+use crate::checks::words::counted;
 
 /// What no run checks, whatever its claims.
 const NEVER_CHECKED: &str =

@@ -7,20 +7,12 @@ use crate::checks::audit::results::{ClaimReport, Gap, PartReport};
 use crate::checks::case::instance::Inline;
 use crate::checks::replay::refutation::Refutation;
 use crate::checks::search::tally::Tally;
+use crate::checks::terms::Term;
 use crate::checks::verdict::{Kind, Verdict};
-use crate::number::{Ratio, Real};
+use crate::checks::words::{counted, two_digits};
+use crate::number::Real;
 
 const WIDTH: usize = 100;
-
-/// A figure to two significant digits, which survive a change of processor.
-pub fn two_digits(value: f64) -> String {
-    Ratio::from_f64(value).map_or_else(|| value.to_string(), |value| value.to_decimal(2))
-}
-
-/// A count with its noun, as in `1 tie` or `3 ties`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
 
 impl Refutation {
     /// The two sides in a sentence, with as many digits as tell them apart.
@@ -48,6 +40,7 @@ impl PartReport {
             ));
         }
         sentences.extend(self.tightness.map(|tightness| format!("Tightness {}.", two_digits(tightness))));
+        sentences.extend(terms_account(&self.terms));
         sentences.extend(Some(self.summary.clone()).filter(|summary| !summary.is_empty()));
         sentences.extend(self.broken.iter().map(|cause| format!("THE CHECK BROKE: {cause}.")));
         sentences.join(" ").replace("-0.00", "0.00")
@@ -62,6 +55,18 @@ impl Gap {
         let repair = if self.repaired { "; a repair is supported" } else { "" };
         format!("{} \"{}\" is {}{reading}{repair}", self.claim, self.part, self.verdict)
     }
+}
+
+/// How much of each term the test needed, and which it would not have missed.
+fn terms_account(terms: &[Term]) -> Vec<String> {
+    let (tested, untested): (Vec<_>, Vec<_>) = terms.iter().partition(|term| term.needed > 0.0);
+    let needed = tested.iter().map(|term| format!("{} × [{}]", two_digits(term.needed), term.term)).join(", or ");
+    let untested = untested.iter().map(|term| format!("[{}]", term.term)).join(" or ");
+    let sentences = [
+        (!needed.is_empty()).then(|| format!("The same test rejects the bound with a term cut to {needed}.")),
+        (!untested.is_empty()).then(|| format!("It would not have missed {untested}.")),
+    ];
+    sentences.into_iter().flatten().collect()
 }
 
 fn tally_account(tally: &Tally) -> String {

@@ -5,8 +5,7 @@ use serde_json::Value;
 use super::climb::neighbor;
 use super::prober::Prober;
 use super::shrink::shrink;
-use super::tally::Record;
-use crate::checks::audit::results::PartReport;
+use super::tally::{Record, Tally};
 use crate::checks::case::comparison::Judgement;
 use crate::checks::case::draw::Style;
 use crate::checks::case::property::{ForAll, Trial};
@@ -33,8 +32,8 @@ pub(crate) trait Guide: Send + Sync {
     /// Offers instances until the search has a violation, this many instances, or this much work behind it.
     fn explore(&self, search: &mut Search, instances: usize, work: u64) -> Outcome<()>;
 
-    /// Adds what else can be said of the result.
-    fn review(&self, report: PartReport, settings: &Settings) -> Outcome<PartReport>;
+    /// What else can be said of a search that found no counterexample.
+    fn review(&self, tally: &Tally, settings: &Settings) -> Outcome<String>;
 }
 
 pub(crate) struct Search<'a> {

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use crate::checks::case::comparison::{Judgement, TIE_WIDTH};
+use crate::checks::case::comparison::Judgement;
 use crate::checks::case::draw::{Drawer, Style};
-use crate::checks::case::oracle::Source;
+use crate::checks::case::oracle::{FINE, Source};
 use crate::checks::case::property::{Property, Trial, evaluate};
 use crate::checks::case::stop::Outcome;
 use crate::checks::stream::Streams;
@@ -12,8 +12,6 @@ use crate::solve::solver::Accuracy;
 
 /// Enough to tell most sides apart.
 const COARSE: Accuracy = Accuracy { tolerance: 1e-3, budget: 30_000 };
-/// Enough for a tie between sides that hold several optima.
-pub(crate) const FINE: Accuracy = Accuracy { tolerance: TIE_WIDTH / 8.0, budget: 400_000 };
 /// How many worst cases of each part are also solved as linear programs.
 const CROSS_CHECKS: usize = 12;
 

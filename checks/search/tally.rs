@@ -7,6 +7,7 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::needed::Shortlist;
 use crate::checks::case::comparison::Judgement;
 use crate::checks::case::fact::Fact;
 use crate::checks::case::instance::Variable;
@@ -59,6 +60,7 @@ pub(crate) struct Record {
     pub inexact: bool,
     pub tightest: Option<(f64, Value)>,
     pub facts: BTreeSet<Fact>,
+    pub shortlist: Shortlist,
     seen: HashSet<String>,
     variables: Vec<(String, Variable)>,
 }
@@ -70,6 +72,7 @@ impl Record {
             return false;
         }
         self.widen_scope(trial);
+        self.shortlist.add(trial);
         self.facts.extend(&trial.notes.facts);
         if trial.judgement == Judgement::Trivial {
             self.tally.trivial += 1;

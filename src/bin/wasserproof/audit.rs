@@ -8,8 +8,9 @@ use console::Style;
 use wasserproof::checks::{Audit, ClaimReport, Digest, Verdict, counted};
 use wasserproof::theorems::{self, PAPERS};
 
+use crate::global::Global;
 use crate::selection::{self, RunOptions};
-use crate::{Global, output, report};
+use crate::{output, report};
 
 /// Test the papers' claims and give a verdict on each
 ///

@@ -9,8 +9,9 @@ use wasserproof::checks::claim_file::ClaimFile;
 use wasserproof::checks::{Audit, Claim, ClaimReport, Verdict};
 
 use crate::audit::colored;
+use crate::global::Global;
 use crate::selection::{self, RunOptions};
-use crate::{Global, input, output, report};
+use crate::{input, output, report};
 
 /// Search for a counterexample to a claim of your own
 ///

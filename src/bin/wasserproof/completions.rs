@@ -3,11 +3,11 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::CommandFactory;
 use clap_complete::Shell;
 use serde_json::json;
 
-use crate::{Global, Program, output};
+use crate::global::Global;
+use crate::output;
 
 /// Print the completion script of a shell
 #[derive(clap::Args)]
@@ -19,9 +19,9 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
+pub fn run(args: Args, mut program: clap::Command, global: &Global) -> Result<ExitCode> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Program::command(), env!("CARGO_BIN_NAME"), &mut script);
+    clap_complete::generate(args.shell, &mut program, env!("CARGO_BIN_NAME"), &mut script);
     let script = String::from_utf8(script)?;
     if global.json { output::print_json(&json!({ "script": script })) } else { output::print(&script) }?;
     Ok(ExitCode::SUCCESS)

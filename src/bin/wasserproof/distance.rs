@@ -9,8 +9,9 @@ use wasserproof::problem::distance::DistanceProblem;
 use wasserproof::solver::Accuracy;
 use wasserproof::transport::distance::{self, Solution};
 
+use crate::global::Global;
 use crate::table::{self, Table};
-use crate::{Global, ground, input, output};
+use crate::{ground, input, output};
 
 /// Compute the Wasserstein distance between two weighted point sets
 #[derive(clap::Args)]

@@ -6,8 +6,9 @@ use anyhow::Result;
 use wasserproof::checks::Audit;
 use wasserproof::theorems::{self, PAPERS};
 
+use crate::global::Global;
 use crate::selection::{self, RunOptions};
-use crate::{Global, audit, output};
+use crate::{audit, output};
 
 /// Show one claim's statement, method, verdict, counterexample and repair, and what it rests on
 #[derive(clap::Args)]

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use serde_json::json;
 use wasserproof::theorems;
 
-use crate::{Global, output, selection};
+use crate::global::Global;
+use crate::{output, selection};
 
 /// List the claims, without testing them
 #[derive(clap::Args)]

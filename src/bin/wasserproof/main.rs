@@ -6,6 +6,7 @@ mod completions;
 mod distance;
 mod draw;
 mod explain;
+mod global;
 mod ground;
 mod input;
 mod list;
@@ -21,7 +22,9 @@ mod verify;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+
+use self::global::Global;
 
 /// Puts the theorems of Wasserstein distributionally robust optimization to the test.
 #[derive(Parser)]
@@ -31,18 +34,6 @@ struct Program {
     command: Command,
     #[command(flatten)]
     global: Global,
-}
-
-/// The options that every command takes.
-#[derive(clap::Args)]
-#[command(next_help_heading = "Options of every command")]
-struct Global {
-    /// Print one JSON object instead of text
-    #[arg(long, global = true)]
-    json: bool,
-    /// The number of threads; results do not depend on it [default: one a core]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
 }
 
 #[derive(Subcommand)]
@@ -76,7 +67,7 @@ fn run(Program { command, global }: Program) -> anyhow::Result<ExitCode> {
         Command::Distance(args) => distance::run(args, &global),
         Command::Verify(args) => verify::run(args, &global),
         Command::Reproduce(args) => reproduce::run(args, &global),
-        Command::Completions(args) => completions::run(args, &global),
+        Command::Completions(args) => completions::run(args, Program::command(), &global),
     }
 }
 

@@ -11,8 +11,9 @@ use wasserproof::checks::{Audit, Claim};
 use wasserproof::theorems;
 
 use crate::draw::{self, Format};
+use crate::global::Global;
+use crate::output;
 use crate::selection::{self, RunOptions};
-use crate::{Global, output};
 
 /// Regenerate the rate plots, each with its data as CSV
 #[derive(clap::Args)]

@@ -13,7 +13,8 @@ use wasserproof::checks::claim_file::ClaimFile;
 use wasserproof::checks::{Counterexample, Inline, math};
 use wasserproof::theorems;
 
-use crate::{Global, input, output};
+use crate::global::Global;
+use crate::{input, output};
 
 /// The largest file that is read.
 const MAX_MEGABYTES: u64 = 256;

@@ -18,7 +18,8 @@ use wasserproof::network::estimator::Step;
 use wasserproof::theorems::liu::experiments::{Mnist, Plan, Summary, Table};
 
 use crate::draw::{self, Format};
-use crate::{Global, output, table};
+use crate::global::Global;
+use crate::{output, table};
 use shard::Shard;
 use store::Store;
 

@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 use wasserproof::number::{Ratio, Real};
 use wasserproof::transport::Ground;
 
+use crate::global::Global;
+use crate::ground;
 use crate::output::{self, json_number};
-use crate::{Global, ground};
 
 /// A worst case, with the setting in which it was found.
 pub struct Answer {

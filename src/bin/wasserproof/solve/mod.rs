@@ -12,8 +12,9 @@ use anyhow::{Context, Result, ensure};
 use wasserproof::expr::Expr;
 use wasserproof::number::Ratio;
 
+use crate::global::Global;
 use crate::table::Table;
-use crate::{Global, ground, input};
+use crate::{ground, input};
 
 const EXAMPLES: &str = "\
 Examples:

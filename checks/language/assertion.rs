@@ -1,0 +1,75 @@
+//! What a claim file asserts, as data: relations, with their variables, definitions and hypotheses.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::variable::Variable;
+use crate::expr::syntax::{Comparison, Syntax};
+use crate::number::Ratio;
+use crate::problem::Norm;
+use crate::problem::continuous::Domain;
+
+/// Some claimed relations in one setting, in which every name is known and of the right sort.
+#[derive(Clone)]
+pub struct Assertion {
+    pub id: String,
+    pub title: String,
+    pub source: Option<String>,
+    pub norm: Norm,
+    pub coordinates: Vec<String>,
+    pub domain: Domain,
+    pub fixed: Vec<usize>,
+    pub variables: Vec<Variable>,
+    pub definitions: Vec<Definition>,
+    pub constants: Vec<Constant>,
+    pub hypotheses: Vec<Comparison>,
+    /// The claimed relations, each with the name of its part.
+    pub lines: Vec<(String, Comparison)>,
+    pub names: BTreeMap<String, (Symbol, Range<usize>)>,
+    /// The numbers written in the file, near which a claim tends to change its behavior.
+    pub landmarks: Vec<Ratio>,
+    /// Relations between numbers at whose boundary a term changes its formula, as `abs(a - b)` does.
+    pub seams: Vec<Comparison>,
+    /// Whether it has an exponential or a wave, which the solvers cannot follow far out.
+    pub is_transcendental: bool,
+}
+
+/// What a name stands for, by its index among its kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Symbol {
+    Coordinate(usize),
+    Variable(usize),
+    Definition(usize),
+    Constant(usize),
+}
+
+/// An entry of `[let]`.
+#[derive(Clone)]
+pub struct Definition {
+    pub name: String,
+    pub term: Syntax,
+}
+
+/// An entry of `[exists]`.
+#[derive(Clone)]
+pub struct Constant {
+    pub name: String,
+    /// The names on which it may depend.
+    pub depends_on: Vec<Syntax>,
+}
+
+impl Assertion {
+    pub fn symbol(&self, name: &str) -> Option<Symbol> {
+        self.names.get(name).map(|(symbol, _)| *symbol)
+    }
+
+    /// The hypotheses, then the claimed relations.
+    pub fn relations(&self) -> impl Iterator<Item = &Comparison> {
+        self.hypotheses.iter().chain(self.lines.iter().map(|(_, relation)| relation))
+    }
+
+    /// The coordinates that mass can move along.
+    pub fn moving(&self) -> impl Iterator<Item = usize> {
+        (0..self.coordinates.len()).filter(|axis| !self.fixed.contains(axis))
+    }
+}

@@ -1,0 +1,124 @@
+//! The terms of a line's bound, and the line with one of them shrunk.
+
+use super::assertion::{Assertion, Symbol};
+use super::evaluate::{Evaluated, Evaluator};
+use crate::checks::case::comparison::Comparison;
+use crate::checks::case::source::TermValue;
+use crate::expr::syntax::{self, Form, Operator, Sign, Syntax};
+use crate::expr::{Expr, Scope};
+use crate::number::Ratio;
+
+/// The most terms of one side. A longer sum is left in larger pieces.
+const MOST: usize = 16;
+
+/// A summand of a side, with products multiplied out.
+pub struct BoundTerm {
+    name: String,
+    /// 0 for the left side and 1 for the right, and whether it is added there.
+    side: usize,
+    is_added: bool,
+    /// Whether its side should be the larger.
+    is_larger: bool,
+    /// The way down from the side: at each step, which child to take, or none to open a definition.
+    path: Vec<Option<usize>>,
+}
+
+/// The summands of the larger side and of the right side; and of the left if the right is a mere number at most 0.
+pub fn terms(assertion: &Assertion, relation: &syntax::Comparison) -> Vec<BoundTerm> {
+    let larger = match relation.sign {
+        Sign::Equal => return Vec::new(),
+        Sign::Less | Sign::AtMost => 1,
+        Sign::AtLeast | Sign::Greater => 0,
+    };
+    let is_zero = |side: &Syntax| matches!(&side.form, Form::Number(value, _) if value.is_zero());
+    let has_no_bound = is_zero(&relation.right) || matches!(relation.right.form, Form::Negation(_));
+    let mut terms: Vec<BoundTerm> = Vec::new();
+    for (side, syntax) in [&relation.left, &relation.right].into_iter().enumerate() {
+        if is_zero(syntax) || side == 0 && larger == 1 && !has_no_bound {
+            continue;
+        }
+        for (is_added, term, path) in summands(assertion, syntax, MOST) {
+            let written = term.to_string();
+            let repeats = terms.iter().filter(|other| other.name.split(" (again").next() == Some(&written)).count();
+            let name = if repeats == 0 { written } else { format!("{written} (again, {})", repeats + 1) };
+            terms.push(BoundTerm { name, side, is_added, is_larger: side == larger, path });
+        }
+    }
+    terms
+}
+
+/// At most `room` summands, each with whether it is added, how it reads, and the way to it.
+fn summands(assertion: &Assertion, syntax: &Syntax, room: usize) -> Vec<(bool, Syntax, Vec<Option<usize>>)> {
+    let below = |step: Option<usize>, child: &Syntax, room: usize, keeps_sign: bool| {
+        let found = summands(assertion, child, room).into_iter();
+        found
+            .map(|(is_added, term, path)| (is_added == keeps_sign, term, [vec![step], path].concat()))
+            .collect::<Vec<_>>()
+    };
+    let split = match &syntax.form {
+        Form::Negation(inner) => return below(Some(0), inner, room, false),
+        _ if room < 2 => Vec::new(),
+        Form::Operation(operator @ (Operator::Plus | Operator::Minus), pair) => {
+            let first = below(Some(0), &pair[0], room - 1, true);
+            let second = below(Some(1), &pair[1], room - first.len(), *operator == Operator::Plus);
+            [first, second].concat()
+        }
+        Form::Operation(operator @ (Operator::Times | Operator::Over), pair) => {
+            // Of two sums that are multiplied, the second is opened.
+            let factors = if *operator == Operator::Times { &[1, 0][..] } else { &[0] };
+            let mut opened = factors.iter().map(|&index| (index, below(Some(index), &pair[index], room, true)));
+            let (index, mut found) = opened.find(|(_, found)| found.len() > 1).unwrap_or_default();
+            for (_, term, _) in &mut found {
+                let mut product = pair.clone();
+                product[index] = term.clone();
+                term.form = Form::Operation(*operator, product);
+            }
+            found
+        }
+        Form::Name(name) if let Some(Symbol::Definition(index)) = assertion.symbol(name) => {
+            // Less room at each level bounds the work on definitions that each use the next twice.
+            below(None, &assertion.definitions[index].term, room * 3 / 4, true)
+        }
+        _ => Vec::new(),
+    };
+    if split.len() > 1 { split } else { vec![(true, syntax.clone(), Vec::new())] }
+}
+
+impl<'a> Evaluator<'a, '_> {
+    /// The terms' values on this instance, and the comparison with the `shrunk` one multiplied by its factor.
+    pub fn weigh(
+        &mut self,
+        relation: &'a syntax::Comparison,
+        terms: &[BoundTerm],
+        mut comparison: Comparison,
+        shrunk: Option<&(String, Ratio)>,
+    ) -> (Comparison, Vec<TermValue>) {
+        let mut values = Vec::new();
+        let is_known = !self.is_replay() && comparison.left.is_finite() && comparison.right.is_finite();
+        for term in terms.iter().filter(|_| is_known) {
+            let Ok(summand) = self.summand([&relation.left, &relation.right][term.side], &term.path) else { continue };
+            let sign = if term.is_added { 1 } else { -1 };
+            let value = self.estimate(&summand) * if term.is_added == term.is_larger { 1.0 } else { -1.0 };
+            values.push(TermValue { name: term.name.clone(), value, in_event: false });
+            if let Some((_, factor)) = shrunk.filter(|(name, _)| *name == term.name) {
+                let side = if term.side == 0 { &mut comparison.left } else { &mut comparison.right };
+                *side = &*side - self.value(&summand) * ((1 - factor) * sign);
+            }
+        }
+        (comparison, values)
+    }
+
+    fn summand(&mut self, syntax: &'a Syntax, path: &[Option<usize>]) -> Evaluated<Expr> {
+        let Some((step, rest)) = path.split_first() else { return self.lower(syntax) };
+        match (&syntax.form, *step) {
+            (Form::Operation(operator @ (Operator::Times | Operator::Over), pair), Some(index)) => {
+                let (opened, other) = (self.summand(&pair[index], rest)?, self.lower(&pair[1 - index])?);
+                Ok(operator.apply(opened, other))
+            }
+            (Form::Name(name), None) if let Some(Symbol::Definition(index)) = self.assertion.symbol(name) => {
+                self.summand(&self.assertion.definitions[index].term, rest)
+            }
+            (_, index) => self.summand(&syntax.children()[index.unwrap_or(0)], rest),
+        }
+    }
+}

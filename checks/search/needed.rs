@@ -1,0 +1,122 @@
+//! What a search would have noticed: how far each term of a bound can shrink before its instances reject it.
+
+use itertools::Itertools;
+use serde_json::Value;
+
+use super::prober::Prober;
+use crate::checks::case::comparison::{Comparison, Judgement};
+use crate::checks::case::property::{Property, Trial};
+use crate::checks::case::source::Case;
+use crate::checks::case::stop::Outcome;
+use crate::checks::stream::Streams;
+use crate::checks::terms::{Factor, Term};
+use crate::number::Ratio;
+
+/// How many instances are kept for each term under each of the three rankings.
+const KEPT: usize = 6;
+
+/// The instances with the highest marks so far, the highest first.
+#[derive(Default)]
+struct Ranking(Vec<(f64, Value)>);
+
+impl Ranking {
+    fn offer(&mut self, mark: f64, instance: &Value) {
+        let place = self.0.partition_point(|(other, _)| *other >= mark);
+        if place < KEPT && !mark.is_nan() {
+            self.0.insert(place, (mark, instance.clone()));
+            self.0.truncate(KEPT);
+        }
+    }
+
+    fn instances(&self) -> impl Iterator<Item = &Value> {
+        self.0.iter().map(|(_, instance)| instance)
+    }
+}
+
+/// One term, with the instances that are likeliest to need it.
+#[derive(Default)]
+struct Watched {
+    name: String,
+    /// Whether it ever worked for the relation, and whether ever against it.
+    signs: [bool; 2],
+    /// By the factor at which the instance fails if the term is a summand of a side.
+    by_slack: Ranking,
+    /// By the term's share of all the terms, weighted by how near the instance is to failing.
+    by_share: Ranking,
+}
+
+/// The instances of a search on which its terms are tested afterwards. Keeping them costs no evaluation.
+#[derive(Default)]
+pub(crate) struct Shortlist {
+    terms: Vec<Watched>,
+    /// The first instances, among which are a claim's own sharp ones, and those nearest to failing.
+    first: Vec<Value>,
+    nearest: Ranking,
+}
+
+impl Shortlist {
+    pub fn add(&mut self, trial: &Trial) {
+        let (instance, seen) = (&trial.instance.tree, &trial.notes.terms);
+        if seen.is_empty() || trial.judgement == Judgement::Unresolved {
+            return;
+        }
+        if trial.judgement != Judgement::Trivial {
+            self.first.extend((self.first.len() < KEPT).then(|| instance.clone()));
+            self.nearest.offer(trial.score, instance);
+        }
+        let (slack, total) = (trial.comparison.slack(), seen.iter().map(|term| term.value.abs()).sum::<f64>());
+        for term in seen {
+            let place = self.terms.iter().position(|known| known.name == term.name).unwrap_or_else(|| {
+                self.terms.push(Watched { name: term.name.to_string(), ..Watched::default() });
+                self.terms.len() - 1
+            });
+            let watched = &mut self.terms[place];
+            watched.signs = [watched.signs[0] || term.value > 0.0, watched.signs[1] || term.value < 0.0];
+            if !term.in_event && term.value > 0.0 {
+                watched.by_slack.offer(1.0 - slack / term.value, instance);
+            }
+            if trial.judgement != Judgement::Trivial {
+                watched.by_share.offer(term.value / total * (1.0 + trial.score), instance);
+            }
+        }
+    }
+
+    /// Each term with a factor at which a kept instance was evaluated, and certainly failed.
+    ///
+    /// A term that only ever worked against the relation is left out, since shrinking it weakens the claim.
+    pub fn needed(&self, property: &dyn Property, streams: Streams) -> Vec<Term> {
+        let terms = self.terms.iter().filter(|term| term.signs != [false, true]);
+        terms.map(|term| Term::new(&term.name, self.factor(term, property, streams))).collect()
+    }
+
+    fn factor(&self, term: &Watched, property: &dyn Property, streams: Streams) -> Factor {
+        let rejects = |instance: &Value, factor: Factor| {
+            let shrunk = Shrunk { property, term: &term.name, factor: factor.ratio() };
+            Prober::new(&shrunk, streams).given(instance).is_ok_and(|trial| trial.judgement == Judgement::Violated)
+        };
+        if let Some((estimate, instance)) = term.by_slack.0.first() {
+            let guess = Factor::below(*estimate);
+            if guess > Factor::ZERO && rejects(instance, guess) && guess.next().is_none_or(|up| !rejects(instance, up))
+            {
+                return guess;
+            }
+        }
+        let ranked = term.by_slack.instances().chain(term.by_share.instances()).chain(self.nearest.instances());
+        let instances = self.first.iter().chain(ranked).unique();
+        instances.fold(Factor::ZERO, |best, instance| best.raised(|factor| rejects(instance, factor)))
+    }
+}
+
+/// A property with one term of its bound multiplied by a factor.
+struct Shrunk<'a> {
+    property: &'a dyn Property,
+    term: &'a str,
+    factor: Ratio,
+}
+
+impl Property for Shrunk<'_> {
+    fn evaluate(&self, case: &mut Case) -> Outcome<Comparison> {
+        case.shrunk = Some((self.term.to_owned(), self.factor.clone()));
+        self.property.evaluate(case)
+    }
+}
