@@ -15,6 +15,8 @@ mod interval;
 mod limits;
 mod network;
 mod number;
+#[cfg(unix)]
+mod outputs;
 mod program;
 mod rademacher;
 mod report;

@@ -1,10 +1,13 @@
 //! The files that a user gives to be read.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+
+use crate::destination::{self, Destination};
+use crate::output;
 
 /// The text of a UTF-8 file of bounded size, without its byte-order mark.
 pub fn read_text(path: &Path, max_megabytes: u64) -> Result<String> {
@@ -20,18 +23,25 @@ pub fn read_text(path: &Path, max_megabytes: u64) -> Result<String> {
     Ok(text)
 }
 
-/// Refuses to write over an input, or to write two things to one file.
+/// Refuses an output that cannot be written, that is an input, or that shares its file with another output.
 pub fn ensure_spared<'a>(
     inputs: impl IntoIterator<Item = &'a PathBuf>,
     outputs: impl IntoIterator<Item = &'a PathBuf>,
 ) -> Result<()> {
-    let resolved = |path: &PathBuf| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
-    let mut taken: Vec<PathBuf> = inputs.into_iter().filter_map(resolved).collect();
+    // Each file in use, and whether it is only added to, as several outputs may do in turn.
+    let mut taken: Vec<(&PathBuf, bool)> = inputs.into_iter().map(|path| (path, false)).collect();
     for path in outputs {
-        let file = resolved(path).filter(|file| file.is_file() || !file.exists());
-        let is_free = file.as_ref().is_none_or(|file| !taken.contains(file));
-        ensure!(is_free, "{} is named twice; writing it would lose what it holds", path.display());
-        taken.extend(file);
+        let appends = Destination::of(path).is_ok_and(|destination| !matches!(destination, Destination::File(_)));
+        for &(other, other_appends) in &taken {
+            ensure!(
+                (appends && other_appends) || !destination::collide(path, other),
+                "{} is named twice{}; writing it would lose what it holds",
+                path.display(),
+                if path == other { String::new() } else { format!(", also as {}", other.display()) }
+            );
+        }
+        output::ensure_writable(path)?;
+        taken.push((path, appends));
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod audit;
 mod check;
 mod completions;
+mod destination;
 mod distance;
 mod draw;
 mod explain;

@@ -1,19 +1,18 @@
 //! Everything that leaves the program: standard output, standard error and files.
 
-use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
+use crate::destination::{self, Destination};
+
 /// Prints text and a line break. A reader that has closed the pipe is no error.
 pub fn print(text: &str) -> Result<()> {
-    match writeln!(io::stdout().lock(), "{}", text.trim_end_matches('\n')) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write the output"),
-        _ => Ok(()),
-    }
+    let written = writeln!(io::stdout().lock(), "{}", text.trim_end_matches('\n'));
+    destination::unless_closed(written).context("cannot write the output")
 }
 
 /// Prints one JSON object.
@@ -31,28 +30,23 @@ pub fn json_number(value: f64) -> serde_json::Value {
     if value.is_infinite() { value.to_string().into() } else { value.into() }
 }
 
-/// Writes a file whole or not at all, creating its folder if need be.
+/// Writes a file whole or not at all, creating its folder if need be. A stream is added to, never replaced.
 pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    replace(path, contents.as_ref()).with_context(|| format!("cannot write {}", path.display()))
+    Destination::of(path).and_then(|destination| destination.write(contents.as_ref())).with_context(|| unwritable(path))
 }
 
-fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let earlier = fs::metadata(path).ok();
-    // A device or a pipe is written to, not replaced.
-    if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
-        return fs::write(path, contents);
-    }
-    // Resolving the path keeps a symbolic link and replaces what it points to.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().ok_or(ErrorKind::InvalidInput)?;
-    fs::create_dir_all(folder)?;
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    draft.write_all(contents)?;
-    if let Some(earlier) = earlier {
-        draft.as_file().set_permissions(earlier.permissions())?;
-    }
-    draft.persist(path)?;
-    Ok(())
+/// Refuses a file that could not be written, before the work that would fill it. It creates nothing.
+pub fn ensure_writable(path: &Path) -> Result<()> {
+    Destination::of(path).and_then(|destination| destination.check()).with_context(|| unwritable(path))
+}
+
+/// Refuses a folder that could not be made or written in, before the work that would fill it. It creates nothing.
+pub fn ensure_writable_folder(path: &Path) -> Result<()> {
+    destination::check_folder(path).with_context(|| format!("cannot write in {}", path.display()))
+}
+
+fn unwritable(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }
 
 /// A progress bar on standard error, drawn only on a terminal and cleared when dropped.

@@ -122,5 +122,5 @@ fn bad_arguments_are_refused() {
         run(&folder, &format!("reproduce table-1 {flag} 0")).assert_refused(flag);
     }
     run(&folder, "reproduce table-4").assert_refused("table-3");
-    run(&folder, "reproduce table-1 --out file").assert_refused("cannot create file");
+    run(&folder, "reproduce table-1 --out file").assert_refused("cannot write in file: it is a file");
 }

@@ -102,6 +102,7 @@ impl Args {
 }
 
 pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
+    output::ensure_writable_folder(&args.out)?;
     let mut plan = args.plan();
     let mnist = match args.table {
         Table::Three => read_digits(args.mnist_dir.as_deref(), &mut plan)?,
