@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::algebra::formula::Formula;
 use super::algebra::polynomial::along;
-use super::polyhedron::simplex::interior_point;
+use super::algebra::simplex::interior_point;
 use super::region::slice::Slice;
 use crate::expr::{Binary, Expr, Node, Unary};
 use crate::number::{Interval, Ratio};

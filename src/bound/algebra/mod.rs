@@ -3,3 +3,4 @@
 pub(crate) mod formula;
 pub(crate) mod polynomial;
 pub(crate) mod quadratic;
+pub(crate) mod simplex;

@@ -1,4 +1,4 @@
-//! A terrain as seen from one point: the supremum of the gain of a move, less its penalty.
+//! A piecewise function around one point: the supremum of the gain of a move, less its penalty.
 
 use std::rc::Rc;
 
@@ -9,29 +9,12 @@ use crate::bound::curved::branch_and_bound::{BranchAndBound, Goal, Shortfall};
 use crate::bound::curved::piece::{CurvedPiece, Probe, form_of, rows_of};
 use crate::bound::polyhedron::exact::Program;
 use crate::bound::polyhedron::relaxation::{Polyhedron, add_up};
+use crate::bound::region::moves::{Maximizer, Ray};
 use crate::bound::region::penalty::{Penalty, norm_of};
 use crate::number::{Extended, Interval, Ratio};
 
 /// Exact pieces give no bound until all are done, so they may take this much work whatever the budget.
 const EXACT_ALLOWANCE: u64 = 300_000;
-
-/// A move. Its cost and gain are exact if its piece was bounded exactly, and otherwise rough.
-#[derive(Clone, Debug)]
-pub struct Maximizer {
-    pub offset: Vec<Ratio>,
-    pub cost: Ratio,
-    pub gain: Ratio,
-    /// The piece in which floats found it.
-    pub piece: Option<usize>,
-}
-
-/// The moves `start + t · direction`, which gain `rate` for each unit of cost as t grows.
-#[derive(Clone, Debug)]
-pub struct Ray {
-    pub start: Vec<Ratio>,
-    pub direction: Vec<Ratio>,
-    pub rate: Extended,
-}
 
 /// What is known of the supremum.
 #[derive(Clone, Debug)]

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::objectives::Cells;
 use crate::bound::algebra::formula::Formula;
 use crate::bound::algebra::polynomial::along;
+use crate::bound::algebra::simplex::interior_point;
 use crate::bound::pieces::{Piece, same};
-use crate::bound::polyhedron::simplex::interior_point;
 use crate::expr::{Binary, Expr, Node, Unary};
 use crate::number::{Ratio, Real, ratio};
 

@@ -8,10 +8,10 @@ use std::cell::OnceCell;
 
 use itertools::Itertools;
 
-use super::simplex::Simplex;
 use crate::bound::algebra::polynomial::{Row, along, dot};
 use crate::bound::algebra::quadratic::{Flat, Limit, Quadratic};
-use crate::bound::inner::problem::{Maximizer, Ray, Supremum};
+use crate::bound::algebra::simplex::Simplex;
+use crate::bound::region::moves::{Maximizer, Ray};
 use crate::bound::region::penalty::Penalty;
 use crate::number::{Extended, Ratio};
 use crate::problem::Norm;
@@ -30,6 +30,14 @@ struct Leg {
     pace: Ratio,
     /// The coefficients of the function in the step.
     gain: [Ratio; 3],
+}
+
+/// The supremum of a program.
+pub struct Optimum {
+    /// It is infinite if there is a ray.
+    pub bound: Extended,
+    pub maximizer: Maximizer,
+    pub ray: Option<Ray>,
 }
 
 /// A quadratic on the polyhedron where some rows are nonnegative.
@@ -158,7 +166,7 @@ impl Program {
 
     /// Among the maximizers on a polytope, one on a smallest face is the only stationary point of that face.
     /// With a ball of radius t in a norm, each face gives a leg in t; without one, a point.
-    fn summits(&self, value: &Quadratic, ball: Option<Norm>, work: &mut u64) -> Vec<Leg> {
+    fn stationary_legs(&self, value: &Quadratic, ball: Option<Norm>, work: &mut u64) -> Vec<Leg> {
         let dimension = value.dimension();
         let facets: Vec<Vec<i64>> = match ball {
             None => Vec::new(),
@@ -185,30 +193,31 @@ impl Program {
     }
 
     /// The supremum of the function less the penalty; none if no move is allowed.
-    pub fn supremum(&self, penalty: &Penalty, work: &mut u64) -> Option<Supremum> {
+    pub fn supremum(&self, penalty: &Penalty, work: &mut u64) -> Option<Optimum> {
         if is_folded(penalty, self.value.dimension()) {
             return self.folded_supremum(penalty, work);
         }
         let norm = if penalty.norm == Norm::L2 || self.value.dimension() == 0 { Norm::L1 } else { penalty.norm };
         let legs = self.legs.get_or_init(|| match &self.form {
             Some(form) => self.paths(form, norm),
-            None => self.summits(&self.value, (!(self.is_bounded && penalty.is_none())).then_some(norm), work),
+            None => self.stationary_legs(&self.value, (!(self.is_bounded && penalty.is_none())).then_some(norm), work),
         });
         *work += 2 + 2 * legs.len() as u64;
         highest(legs, penalty)
     }
 
-    fn folded_supremum(&self, penalty: &Penalty, work: &mut u64) -> Option<Supremum> {
+    fn folded_supremum(&self, penalty: &Penalty, work: &mut u64) -> Option<Optimum> {
         let value = self.value.less_square(&penalty.multiplier);
         let is_attained = self.is_bounded || value.summit(&Flat::whole(value.dimension())).is_some();
-        let mut supremum = highest(&self.summits(&value, (!is_attained).then_some(Norm::Max), work), &Penalty::none())?;
-        supremum.maximizer.cost = dot(&supremum.maximizer.offset, &supremum.maximizer.offset);
-        supremum.maximizer.gain += &(&penalty.multiplier * &supremum.maximizer.cost);
-        if let Some(ray) = &mut supremum.ray {
+        let mut optimum =
+            highest(&self.stationary_legs(&value, (!is_attained).then_some(Norm::Max), work), &Penalty::none())?;
+        optimum.maximizer.cost = dot(&optimum.maximizer.offset, &optimum.maximizer.offset);
+        optimum.maximizer.gain += &(&penalty.multiplier * &optimum.maximizer.cost);
+        if let Some(ray) = &mut optimum.ray {
             let [_, _, curvature] = self.value.on_line(&ray.start, &ray.direction);
             ray.rate = (curvature / dot(&ray.direction, &ray.direction)).into();
         }
-        Some(supremum)
+        Some(optimum)
     }
 }
 
@@ -226,7 +235,7 @@ fn feasible_lengths(line: &Flat, limits: &[Limit]) -> Option<(Ratio, Option<Rati
     to.as_ref().is_none_or(|to| from <= *to).then_some((from, to))
 }
 
-fn highest(legs: &[Leg], penalty: &Penalty) -> Option<Supremum> {
+fn highest(legs: &[Leg], penalty: &Penalty) -> Option<Optimum> {
     let (order, bests) = (penalty.order.exponent(), legs.iter().filter_map(|leg| Some((leg, leg.best(penalty)?))));
     let bests = bests.collect_vec();
     let endless = bests.iter().filter(|(_, best)| best.2).map(|(leg, _)| (leg, leg.rate(order)));
@@ -239,10 +248,5 @@ fn highest(legs: &[Leg], penalty: &Penalty) -> Option<Supremum> {
     let cost = if *order == 2 { &length * &length } else { length };
     let gain = surplus + &penalty.multiplier * &cost;
     let maximizer = Maximizer { offset: along(&leg.start, step, &leg.direction), cost, gain, piece: None };
-    Some(Supremum {
-        bound: if ray.is_some() { Extended::Infinity } else { surplus.into() },
-        maximizer,
-        ray,
-        shortfall: None,
-    })
+    Some(Optimum { bound: if ray.is_some() { Extended::Infinity } else { surplus.into() }, maximizer, ray })
 }

@@ -1,27 +1,12 @@
 //! Bounds an affine function less a penalty on a polyhedron. Floats propose multipliers; weak duality,
 //! in interval arithmetic, turns any multipliers into a bound.
 
-use super::projection;
-use super::simplex::Simplex;
 use crate::bound::algebra::polynomial::Row;
 use crate::bound::region::penalty::{Penalty, norm_of};
+use crate::bound::steering::proposal::Proposal;
+use crate::bound::steering::{pivoting, projection};
 use crate::number::Interval;
 use crate::problem::Norm;
-
-/// What a float solver found. None of it is trusted.
-pub struct Proposal {
-    /// The best move. If there is none, the multipliers are meant to show that no move is allowed.
-    pub point: Option<Vec<f64>>,
-    /// One for each constraint.
-    pub multipliers: Vec<f64>,
-}
-
-impl Proposal {
-    /// How far to follow a ray that pays forever, so that its start no longer matters.
-    pub fn far(start: f64, penalty: &Penalty) -> f64 {
-        1e12 * (1.0 + start + penalty.unit())
-    }
-}
 
 /// The moves at which some affine functions, known up to intervals, are nonnegative.
 #[derive(Clone)]
@@ -109,34 +94,11 @@ impl Polyhedron {
         let rough = |values: &[Interval]| -> Vec<f64> { values.iter().map(|value| value.midpoint()).collect() };
         let (rows, gradient) = (rough(&self.rows), rough(gradient));
         if penalty.norm == Norm::L2 && self.dimension > 1 {
-            return projection::propose(&rows, &gradient, penalty);
-        }
-        match Simplex::start(&rows, &gradient, if self.dimension > 1 { penalty.norm } else { Norm::L1 }) {
-            Err(weights) => Proposal { point: None, multipliers: weights },
-            Ok(simplex) if penalty.is_cap() && *simplex.length() > penalty.unit() => {
-                Proposal { point: None, multipliers: simplex.multipliers(&0.0, &1.0) }
-            }
-            Ok(simplex) => follow(simplex, penalty),
+            projection::propose(&rows, &gradient, penalty)
+        } else {
+            pivoting::propose(&rows, &gradient, penalty)
         }
     }
-}
-
-/// Follows the path of best moves until the gain no longer pays the penalty.
-fn follow(mut simplex: Simplex<f64>, penalty: &Penalty) -> Proposal {
-    while let Some(edge) = simplex.edge() {
-        let (length, slope) = (*simplex.length(), edge.gain / edge.length.max(0.0));
-        let step = if slope.is_finite() { (penalty.length_at(slope) - length) / edge.length } else { f64::INFINITY };
-        if step <= 0.0 && !penalty.is_cap() {
-            break;
-        }
-        if edge.extent().is_none_or(|&extent| step < extent) || !simplex.advance(&edge) {
-            let step = if step.is_finite() { step } else { Proposal::far(length, penalty) / edge.length };
-            let point = simplex.point().iter().zip(simplex.direction(&edge)).map(|(at, by)| at + step * by).collect();
-            return Proposal { point: Some(point), multipliers: simplex.multipliers(&1.0, &slope) };
-        }
-    }
-    let price = penalty.price_at(simplex.length().max(0.0));
-    Proposal { point: Some(simplex.point()), multipliers: simplex.multipliers(&1.0, &price) }
 }
 
 /// An upper bound on a sum of two upper bounds, of which −∞ says that there is nothing to bound.

@@ -115,7 +115,7 @@ fn knapsack(search: &Search, hulls: &[Vec<Stop>], least_slope: &Extended) -> Vec
     moves
 }
 
-/// At order ∞ each atom goes to its best spot, drawn back if rounding put that beyond the radius.
+/// At order ∞ each atom takes its best move, drawn back if rounding put that beyond the radius.
 fn within_radius(problem: &ContinuousProblem, search: &Search) -> Vec<Move> {
     let go = |(index, atom): (usize, &Atom)| {
         let maximizer = search.plans.iter().map(|plan| &plan.maximizers[index]).max_by_key(|maximizer| &maximizer.gain);

@@ -32,7 +32,8 @@ use itertools::Itertools;
 
 use self::multiplier::{Atom, Search};
 use super::solver::{Accuracy, Enclosure, Solvable, SolveError};
-use crate::bound::{InnerProblem, Obstacle, Penalty, Piecewise, PiecewiseCache, Shortfall, Undefined, norm_of};
+use crate::bound::{InnerProblem, Obstacle, Penalty, Piecewise, PiecewiseCache, norm_of};
+pub use crate::bound::{Shortfall, Undefined};
 use crate::certificate::continuous::{ContinuousProof, Move, level_of};
 use crate::certificate::{Certificate, Rejection};
 use crate::number::{Ratio, Real};

@@ -3,8 +3,8 @@
 //! The best moves are the projections of τ·gradient onto the polyhedron, a path that is piecewise
 //! affine in τ. It is followed by principal pivots on the conditions for a projection.
 
-use super::relaxation::Proposal;
-use super::simplex::{Field, Tableau};
+use super::proposal::Proposal;
+use crate::bound::algebra::simplex::{Field, Tableau};
 use crate::bound::region::penalty::Penalty;
 
 fn dot(left: &[f64], right: &[f64]) -> f64 {
