@@ -1,6 +1,6 @@
-//! Divides the patches, highest bound first, until every part is below a goal.
+//! Divides the curved pieces, highest bound first, until every part is below a goal.
 //!
-//! Where a part is divided never depends on the goal. So a verifier that refines toward a bound which
+//! Where a part is divided never depends on the goal. So a verifier that subdivides toward a bound which
 //! a solver reached visits only parts that the solver visited.
 
 use std::cmp::Ordering;
@@ -9,12 +9,11 @@ use std::fmt;
 
 use super::piece::{CurvedPiece, Probe};
 use crate::bound::region::penalty::{Penalty, norm_of};
+use crate::bound::steering::subdivision::{cut_point, next_distance};
 use crate::number::Interval;
 
 /// The most parts that are kept at once, which bounds the memory.
 const MAX_REGIONS: usize = 2_000_000;
-/// How many times farther than at first the outside is pushed before its growth is given up on.
-const MAX_EXPANSION: f64 = 1e16;
 /// The divisions spent on better moves once the bound cannot be lowered.
 const PATIENCE: usize = 150;
 
@@ -79,7 +78,8 @@ struct Region {
     /// Breaks ties: among finite bounds the nearest goes first, and among infinite ones the deepest.
     rank: f64,
     depth: usize,
-    curved: usize,
+    /// The position of its piece in the list.
+    index: usize,
     part: Part,
 }
 
@@ -103,7 +103,7 @@ impl PartialEq for Region {
 
 impl Eq for Region {}
 
-/// The state of a refinement.
+/// The parts that are still open, and the best move and bound so far.
 pub struct BranchAndBound<'a> {
     penalty: &'a Penalty,
     goal: Goal,
@@ -164,30 +164,30 @@ impl<'a> BranchAndBound<'a> {
         self.bound = self.bound.max(if bound.is_nan() { f64::INFINITY } else { bound });
     }
 
-    fn keep(&mut self, bound: f64, distance: f64, depth: usize, curved: usize, part: Part) {
+    fn keep(&mut self, bound: f64, distance: f64, depth: usize, index: usize, part: Part) {
         if bound <= self.enough() {
             return self.close(bound);
         }
         let rank = if bound.is_finite() { -distance } else { depth as f64 };
-        self.open.push(Region { bound, rank, depth, curved, part });
+        self.open.push(Region { bound, rank, depth, index, part });
     }
 
-    fn add_box(&mut self, curved_pieces: &[(usize, CurvedPiece)], index: usize, cell: Vec<Interval>, depth: usize) {
-        let ((piece, curved), enough) = (&curved_pieces[index], self.enough());
+    fn add_box(&mut self, pieces: &[(usize, CurvedPiece)], index: usize, cell: Vec<Interval>, depth: usize) {
+        let ((piece, curved), enough) = (&pieces[index], self.enough());
         let assessment = curved.assess(&cell, self.penalty, enough, &mut self.work);
         assessment.probe.into_iter().for_each(|probe| self.offer(probe, *piece));
         let distance = cell.iter().map(|range| range.abs().lower()).sum();
         self.keep(assessment.bound, distance, depth, index, Part::Box(cell, assessment.axis));
     }
 
-    fn add_outside(&mut self, curved_pieces: &[(usize, CurvedPiece)], index: usize, distance: f64) {
-        let bound = curved_pieces[index].1.bound_outside(distance, self.penalty, self.enough(), &mut self.work);
+    fn add_outside(&mut self, pieces: &[(usize, CurvedPiece)], index: usize, distance: f64) {
+        let bound = pieces[index].1.bound_outside(distance, self.penalty, self.enough(), &mut self.work);
         self.keep(bound, distance, usize::MAX, index, Part::Outside(distance));
     }
 
     /// Adds a box around the atom, cut down to the moves whose gain could pay their charge.
-    fn add_core(&mut self, curved_pieces: &[(usize, CurvedPiece)], index: usize, mut cell: Vec<Interval>) {
-        let curved = &curved_pieces[index].1;
+    fn add_core(&mut self, pieces: &[(usize, CurvedPiece)], index: usize, mut cell: Vec<Interval>) {
+        let curved = &pieces[index].1;
         loop {
             let center: Vec<f64> = cell.iter().map(|range| range.midpoint()).collect();
             let spread: Vec<Interval> = cell.iter().zip(&center).map(|(&range, &middle)| range - middle).collect();
@@ -198,62 +198,57 @@ impl<'a> BranchAndBound<'a> {
             let shrinks = size(&smaller) < size(&cell) / 2.0 && size(&smaller) > self.penalty.unit() / 4.0;
             cell = smaller;
             if !shrinks {
-                return self.add_box(curved_pieces, index, cell, 0);
+                return self.add_box(pieces, index, cell, 0);
             }
         }
     }
 
-    fn start(&mut self, curved_pieces: &[(usize, CurvedPiece)]) {
-        for (index, (_, curved)) in curved_pieces.iter().enumerate() {
+    fn start(&mut self, pieces: &[(usize, CurvedPiece)]) {
+        for (index, (_, curved)) in pieces.iter().enumerate() {
             let Some(cell) = curved.within(&curved.root, self.penalty.reach(curved.ceiling.max(0.0)), self.penalty)
             else {
                 continue;
             };
             if cell.iter().all(|range| range.is_bounded()) {
-                self.add_core(curved_pieces, index, cell);
+                self.add_core(pieces, index, cell);
             } else if let linear = curved.bound_by_cones(0.0, self.penalty)
                 && linear <= self.enough()
             {
                 self.close(linear);
             } else {
                 let distance = curved.first_distance(self.penalty);
-                self.add_core(curved_pieces, index, curved.inside(distance));
-                self.add_outside(curved_pieces, index, distance);
+                self.add_core(pieces, index, curved.inside(distance));
+                self.add_outside(pieces, index, distance);
             }
         }
     }
 
     /// Replaces a region by smaller ones, or says why it cannot be.
-    fn divide(&mut self, curved_pieces: &[(usize, CurvedPiece)], region: Region) -> Result<(), Shortfall> {
-        let (index, curved) = (region.curved, &curved_pieces[region.curved].1);
+    fn divide(&mut self, pieces: &[(usize, CurvedPiece)], region: Region) -> Result<(), Shortfall> {
+        let (index, curved) = (region.index, &pieces[region.index].1);
         match region.part {
             Part::Box(mut cell, Some(axis)) if region.depth < 100 * (cell.len() + 2) => {
                 let (range, mut other) = (cell[axis], cell.clone());
-                let (near, far) = (range.abs().lower(), range.magnitude());
-                let geometric = (near.sqrt() * far.sqrt()).copysign(range.upper());
-                let middle = if near > 0.0 && far > 16.0 * near { geometric } else { range.midpoint() };
+                let middle = cut_point(range).max(range.lower()).min(range.upper());
                 (cell[axis], other[axis]) =
                     (Interval::new(range.lower(), middle), Interval::new(middle, range.upper()));
-                [cell, other].into_iter().for_each(|half| self.add_box(curved_pieces, index, half, region.depth + 1));
+                [cell, other].into_iter().for_each(|half| self.add_box(pieces, index, half, region.depth + 1));
             }
             Part::Box(..) if region.bound.is_finite() => return Err(Shortfall::Rounding),
             Part::Box(..) => return Err(Shortfall::Singular),
             Part::Outside(near) => {
-                let expansion = near / curved.first_distance(self.penalty);
-                let far = near * 8.0 * expansion.sqrt().sqrt();
-                if expansion > MAX_EXPANSION || !far.is_finite() {
-                    return Err(Shortfall::Growth);
-                }
-                curved.shell(near, far).into_iter().for_each(|cell| self.add_box(curved_pieces, index, cell, 0));
-                self.add_outside(curved_pieces, index, far);
+                let far = next_distance(near, curved.first_distance(self.penalty));
+                let far = far.filter(|&far| far > near && far.is_finite()).ok_or(Shortfall::Growth)?;
+                curved.shell(near, far).into_iter().for_each(|cell| self.add_box(pieces, index, cell, 0));
+                self.add_outside(pieces, index, far);
             }
         }
         Ok(())
     }
 
-    /// Refines until the goal is met, or cannot be. Each patch comes with its piece's index.
-    pub fn run(&mut self, curved_pieces: &[(usize, CurvedPiece)]) {
-        self.start(curved_pieces);
+    /// Subdivides until the goal is met, or cannot be. Each piece comes with its index in the function.
+    pub fn run(&mut self, pieces: &[(usize, CurvedPiece)]) {
+        self.start(pieces);
         let mut patience = PATIENCE;
         while let Some(region) = self.open.pop() {
             let (bound, is_stuck) = (region.bound, self.shortfall.is_some());
@@ -267,7 +262,7 @@ impl<'a> BranchAndBound<'a> {
                 return self.close(bound);
             }
             patience -= usize::from(is_stuck);
-            if let Err(shortfall) = self.divide(curved_pieces, region) {
+            if let Err(shortfall) = self.divide(pieces, region) {
                 self.shortfall = self.shortfall.max(Some(shortfall));
                 self.close(bound);
             }

@@ -1,4 +1,4 @@
-//! The unbounded part of a patch: the moves that change some feature by at least a given amount.
+//! The unbounded part of a curved piece: the moves that change some feature by at least a given amount.
 //!
 //! There the features without an end are t·v, for t beyond that amount and v on a face of the unit
 //! cube. The faces are divided until, on each part, growth or a guard settles the matter.

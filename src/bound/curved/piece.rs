@@ -16,6 +16,7 @@ use crate::bound::polyhedron::exact::extent;
 use crate::bound::polyhedron::relaxation::{Polyhedron, add_up};
 use crate::bound::region::penalty::{Penalty, norm_of};
 use crate::bound::region::slice::{Slice, Walls};
+use crate::bound::steering::subdivision::axis_to_split;
 use crate::number::{Interval, Ratio};
 
 /// What does not depend on the atom.
@@ -102,6 +103,7 @@ pub struct Assessment {
     pub axis: Option<usize>,
 }
 
+/// A piece as a function of the move from one atom.
 pub struct CurvedPiece {
     pub shape: Rc<Shape>,
     pub form: Option<Vec<Interval>>,
@@ -247,26 +249,4 @@ impl CurvedPiece {
         });
         Assessment { bound, probe, axis: axis_to_split(cell, &model, blamed, bound, linear.is_finite()) }
     }
-}
-
-/// The feature most to blame for the models' errors, or else the widest.
-fn axis_to_split(cell: &[Interval], value: &Model, guards: &[Model], bound: f64, is_solved: bool) -> Option<usize> {
-    let mut blame = vec![0.0; cell.len()];
-    let mut is_rounding = true;
-    for (index, model) in [value].into_iter().chain(guards).enumerate() {
-        let total: f64 = model.blame.iter().sum();
-        let noise = 0.25 * model.offset.width() + if index == 0 { 1e-15 * bound.abs() } else { 0.0 };
-        if !(model.offset.is_bounded() && total <= noise) {
-            is_rounding = false;
-            blame.iter_mut().zip(&model.blame).for_each(|(sum, part)| *sum += part / total);
-        }
-    }
-    if is_rounding && is_solved {
-        return None;
-    }
-    let is_usable = blame.iter().all(|part| part.is_finite()) && blame.iter().any(|&part| part > 0.0);
-    // Either factor of a product can be blamed for it, so width counts too, which keeps boxes from becoming slivers.
-    let score = |&j: &usize| cell[j].width() * if is_usable { blame[j] } else { 1.0 };
-    let is_divisible = |&j: &usize| cell[j].width() > 1e-15 * cell[j].magnitude() && cell[j].width() > 1e-150;
-    (0..cell.len()).max_by(|a, b| score(a).total_cmp(&score(b))).filter(is_divisible)
 }

@@ -44,7 +44,7 @@ impl SmoothPiece {
     }
 }
 
-/// The function x ↦ contour(origin + x) − level.
+/// The function x ↦ piece(origin + x) − level.
 pub struct Local {
     pub smooth: Rc<SmoothPiece>,
     origin: Vec<Interval>,

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::objectives::Cells;
+use super::objectives::SplitFunction;
 use crate::bound::algebra::formula::Formula;
 use crate::bound::algebra::polynomial::along;
 use crate::bound::algebra::simplex::interior_point;
@@ -45,26 +45,26 @@ fn is_plainly_smooth<'a>(expr: &'a Expr, seen: &mut HashSet<&'a Expr>) -> bool {
 }
 
 /// Whether a point is certainly a limit of points inside a piece's cell.
-fn touches(piece: &Piece, chart: &Cells, point: &[Ratio]) -> bool {
+fn touches(piece: &Piece, split: &SplitFunction, point: &[Ratio]) -> bool {
     let is_crossed = |guard: &Formula| {
         let slopes = |variable| (-guard.derivative(variable).at(point).abs()).is_below(0);
         guard.polynomial.is_some() && guard.at(point) == Real::ZERO && (0..point.len()).any(slopes)
     };
     let mut tight = piece.cell.guards.iter().filter(|guard| !guard.is_positive_at(point));
-    let is_off_walls = || chart.slice.rows_from(point).iter().all(|row| row[0].is_positive());
+    let is_off_walls = || split.slice.rows_from(point).iter().all(|row| row[0].is_positive());
     piece.cell.holds(point)
         || (tight.next().is_some_and(|guard| is_crossed(guard)) && tight.next().is_none() && is_off_walls())
 }
 
 /// Whether two pieces certainly meet at a point of the slice with different gradients.
-pub fn is_kink(chart: &Cells, point: &[Ratio]) -> bool {
-    jumps(chart, chart.pieces.iter(), point)
+pub fn is_kink(split: &SplitFunction, point: &[Ratio]) -> bool {
+    jumps(split, split.pieces.iter(), point)
 }
 
-fn jumps<'a>(chart: &Cells, pieces: impl Iterator<Item = &'a Piece>, point: &[Ratio]) -> bool {
-    let pieces = pieces.filter(|piece| touches(piece, chart, point)).collect_vec();
+fn jumps<'a>(split: &SplitFunction, pieces: impl Iterator<Item = &'a Piece>, point: &[Ratio]) -> bool {
+    let pieces = pieces.filter(|piece| touches(piece, split, point)).collect_vec();
     pieces.len() > 1
-        && chart.moving.iter().any(|&variable| {
+        && split.moving.iter().any(|&variable| {
             let rates = pieces.iter().map(|piece| piece.value.derivative(variable).at(point)).filter(Real::is_finite);
             let rates = rates.collect_vec();
             rates.iter().map(Real::upper).min() < rates.iter().map(Real::lower).max()
@@ -86,43 +86,43 @@ fn zeros(guard: &Formula, near: &[Ratio]) -> Vec<Vec<Ratio>> {
 
 /// Compares two pieces across a guard that parts them. Pieces that touch only in a set too thin to cut the
 /// slice in two are no obstacle, since a gradient that is Lipschitz off such a set is Lipschitz.
-fn compare(chart: &Cells, first: &Piece, second: &Piece) -> Kink {
+fn compare(split: &SplitFunction, first: &Piece, second: &Piece) -> Kink {
     let parts = |guard: &&std::rc::Rc<Formula>| second.cell.guards.iter().any(|other| same(other, &guard.negated()));
     let borders = first.cell.guards.iter().filter(parts).collect_vec();
     let flat = borders.iter().filter(|border| border.of_degree(1).is_some()).collect_vec();
     let difference = first.value.minus(&second.value);
     let is_tangent = |border: &&std::rc::Rc<Formula>| {
         let polynomials = difference.polynomial.as_ref().zip(border.polynomial.as_ref());
-        polynomials.is_some_and(|(gap, border)| chart.moving.iter().all(|&j| gap.derivative(j).is_multiple_of(border)))
+        polynomials.is_some_and(|(gap, border)| split.moving.iter().all(|&j| gap.derivative(j).is_multiple_of(border)))
     };
     if flat.len() > 1 || borders.iter().any(is_tangent) || difference.expr.as_constant().is_some() {
         return Kink::Nowhere;
     }
-    let zero = vec![Ratio::ZERO; chart.slice.dimension()];
+    let zero = vec![Ratio::ZERO; split.slice.dimension()];
     let level = flat.iter().filter_map(|border| border.row_from(&zero)).collect_vec();
     let guards = first.cell.guards.iter().chain(&second.cell.guards);
     let others =
         guards.filter(|guard| !flat.iter().any(|border| same(border, guard) || same(&border.negated(), guard)));
-    let strict = others.filter_map(|guard| guard.row_from(&zero)).chain(chart.slice.rows_from(&zero)).collect_vec();
+    let strict = others.filter_map(|guard| guard.row_from(&zero)).chain(split.slice.rows_from(&zero)).collect_vec();
     let Some(near) = interior_point(&strict, &level, zero.len()) else { return Kink::Nowhere };
     let mut points =
         borders.iter().filter(|border| border.polynomial.is_some()).flat_map(|border| zeros(border, &near));
     points
-        .find(|point| chart.slice.clamp(point.clone()) == *point && jumps(chart, [first, second].into_iter(), point))
+        .find(|point| split.slice.clamp(point.clone()) == *point && jumps(split, [first, second].into_iter(), point))
         .map_or(Kink::Unknown, Kink::At)
 }
 
 /// Looks for a jump of the gradient between each two pieces.
-pub fn find_kink(chart: &Cells) -> Kink {
-    if chart.moving.is_empty() || is_plainly_smooth(&chart.function, &mut HashSet::new()) {
+pub fn find_kink(split: &SplitFunction) -> Kink {
+    if split.moving.is_empty() || is_plainly_smooth(&split.function, &mut HashSet::new()) {
         return Kink::Nowhere;
     }
     let mut doubts = 0;
-    for (count, (first, second)) in chart.pieces.iter().tuple_combinations().enumerate() {
+    for (count, (first, second)) in split.pieces.iter().tuple_combinations().enumerate() {
         if count == MAX_PAIRS || doubts == MAX_DOUBTS {
             return Kink::Unknown;
         }
-        match compare(chart, first, second) {
+        match compare(split, first, second) {
             Kink::Nowhere => {}
             Kink::Unknown => doubts += 1,
             found => return found,

@@ -25,14 +25,14 @@ const MAX_SLOPES: usize = 20_000;
 const EIGENVALUE_BITS: isize = 60;
 
 /// A function cut into cells, with the variables that can move.
-pub struct Cells {
+pub struct SplitFunction {
     pub slice: Slice,
     pub function: Expr,
     pub pieces: Vec<Piece>,
     pub moving: Vec<usize>,
 }
 
-impl Cells {
+impl SplitFunction {
     /// The derivatives in the moving variables, unless they are too large to evaluate.
     fn gradient(&self, function: &Formula) -> Option<Vec<Formula>> {
         self.moving
@@ -42,30 +42,40 @@ impl Cells {
     }
 }
 
-/// A quantity as the supremum of some terrains, one for each combination of labels.
+/// A quantity as the supremum of some piecewise functions, one for each combination of labels.
 #[derive(Default)]
 pub struct Objectives {
     pub functions: Vec<Rc<Piecewise>>,
-    /// Whether the terrains are norms, so that the supremum is at least 0.
+    /// Whether the functions are norms, so that the supremum is at least 0.
     pub is_norm: bool,
     /// Whether the supremum is the quantity's square.
     is_squared: bool,
     /// Whether a piece stands for an eigenvalue a little below it.
     is_rounded_up: bool,
     /// If the quantity is infinite at a kink, the function in which to look for one.
-    pub charts: Vec<Cells>,
+    pub splits: Vec<SplitFunction>,
 }
 
-fn charts(function: &Expr, domain: &Domain, fixed: &[usize], work: &mut u64) -> Result<Vec<Cells>, Obstacle> {
-    let chart = |slice: Slice| {
+fn split_by_label(
+    function: &Expr,
+    domain: &Domain,
+    fixed: &[usize],
+    work: &mut u64,
+) -> Result<Vec<SplitFunction>, Obstacle> {
+    let on_slice = |slice: Slice| {
         ensure_affordable(*work)?;
         let function = check_defined(function, &slice, work)?;
         let pieces = split(&function, &slice, Sense::Equal, work).ok_or_else(|| {
             Obstacle::Invalid(format!("the function has too many kinks: the limit is {MAX_PIECES} pieces"))
         })?;
-        Ok(Cells { moving: slice.axes().positions(|axis| !fixed.contains(&axis)).collect(), slice, function, pieces })
+        Ok(SplitFunction {
+            moving: slice.axes().positions(|axis| !fixed.contains(&axis)).collect(),
+            slice,
+            function,
+            pieces,
+        })
     };
-    Slice::all(domain).into_iter().map(chart).collect()
+    Slice::all(domain).into_iter().map(on_slice).collect()
 }
 
 fn constants(values: &[Formula]) -> Option<Vec<Ratio>> {
@@ -141,12 +151,12 @@ impl Objectives {
         Ok(Objectives::of_functions(functions))
     }
 
-    fn add(&mut self, chart: &Cells, slice: Slice, values: Vec<Option<Vec<Formula>>>) -> Result<(), Obstacle> {
+    fn add(&mut self, split: &SplitFunction, slice: Slice, values: Vec<Option<Vec<Formula>>>) -> Result<(), Obstacle> {
         let too_large = || {
             Obstacle::Invalid(format!("the norm of the derivative is too large, or has more than {MAX_SLOPES} pieces"))
         };
         let mut pieces = Vec::new();
-        for (piece, values) in chart.pieces.iter().zip(values) {
+        for (piece, values) in split.pieces.iter().zip(values) {
             let mut cell = piece.cell.clone();
             cell.anchor = cell.anchor.iter().cloned().pad_using(slice.dimension(), |_| Ratio::ZERO).collect();
             let values = values.filter(|values| values.iter().all(|value| value.expr.is_within_limits()));
@@ -165,19 +175,19 @@ impl Objectives {
         fixed: &[usize],
         work: &mut u64,
     ) -> Result<Objectives, Obstacle> {
-        let charts = charts(function, domain, fixed, work)?;
-        let is_squared = norm == Norm::L2 && charts.iter().any(|chart| chart.moving.len() > 1);
+        let splits = split_by_label(function, domain, fixed, work)?;
+        let is_squared = norm == Norm::L2 && splits.iter().any(|split| split.moving.len() > 1);
         let mut objectives = Objectives { is_norm: true, is_squared, ..Objectives::default() };
-        for chart in &charts {
+        for split in &splits {
             let steepness = |piece: &Piece| {
-                let gradient = chart.gradient(&piece.value)?;
+                let gradient = split.gradient(&piece.value)?;
                 match norm {
                     _ if is_squared => Some(vec![Formula::sum(gradient.iter().map(|rate| rate.power(&2.into())))]),
                     Norm::Max => norm_pieces(gradient, Norm::L1),
                     _ => norm_pieces(gradient, Norm::Max),
                 }
             };
-            objectives.add(chart, chart.slice.clone(), chart.pieces.iter().map(steepness).collect())?;
+            objectives.add(split, split.slice.clone(), split.pieces.iter().map(steepness).collect())?;
         }
         Ok(objectives)
     }
@@ -192,11 +202,11 @@ impl Objectives {
         work: &mut u64,
     ) -> Result<Objectives, Obstacle> {
         let mut objectives = Objectives { is_norm: true, ..Objectives::default() };
-        for chart in charts(function, domain, fixed, work)? {
-            let (count, mut added) = (chart.moving.len(), 0);
+        for split in split_by_label(function, domain, fixed, work)? {
+            let (count, mut added) = (split.moving.len(), 0);
             let curvature = |piece: &Piece| {
                 let hessian: Vec<_> =
-                    chart.gradient(&piece.value)?.iter().map(|rate| chart.gradient(rate)).collect::<Option<_>>()?;
+                    split.gradient(&piece.value)?.iter().map(|rate| split.gradient(rate)).collect::<Option<_>>()?;
                 if count <= 1 || norm == Norm::L1 {
                     let triangle = hessian.into_iter().enumerate().flat_map(|(i, row)| row.into_iter().skip(i));
                     norm_pieces(triangle.collect(), Norm::Max)
@@ -208,17 +218,17 @@ impl Objectives {
                     Some(vec![radius.into()])
                 } else {
                     added = count - 1;
-                    (count <= 12).then(|| rayleigh_pieces(&hessian, chart.slice.dimension()))
+                    (count <= 12).then(|| rayleigh_pieces(&hessian, split.slice.dimension()))
                 }
             };
-            let values = chart.pieces.iter().map(curvature).collect();
-            objectives.add(&chart, chart.slice.widened(added), values)?;
-            objectives.charts.push(chart);
+            let values = split.pieces.iter().map(curvature).collect();
+            objectives.add(&split, split.slice.widened(added), values)?;
+            objectives.splits.push(split);
         }
         Ok(objectives)
     }
 
-    /// The quantity, given an enclosure of the terrains' supremum.
+    /// The quantity, given an enclosure of the functions' supremum.
     pub fn quantity(&self, supremum: Real) -> Real {
         let supremum = if self.is_norm { supremum.max(0) } else { supremum };
         if self.is_rounded_up && !supremum.is_infinite() {

@@ -28,11 +28,11 @@ pub struct SupremumProof {
     pub exact: bool,
 }
 
-/// A problem that is the supremum of some terrains, less a penalty for the move from a point.
+/// A problem that is the supremum of some piecewise functions, less a penalty for the move from a point.
 pub(crate) trait HasObjectives {
     fn objectives(&self, work: &mut u64) -> Result<Objectives, Obstacle>;
 
-    /// The function itself, if the terrains are its pieces and not those of a derivative.
+    /// The function itself, if the objectives are its values and not a derivative's.
     fn function(&self) -> Option<&Expr> {
         None
     }
@@ -68,7 +68,7 @@ pub(crate) trait HasObjectives {
     ) -> Result<Extended, Rejection> {
         let SupremumProof { point, direction, .. } = proof;
         if direction.is_none()
-            && objectives.charts.iter().any(|chart| chart.slice.locate(point).is_some_and(|at| is_kink(chart, &at)))
+            && objectives.splits.iter().any(|split| split.slice.locate(point).is_some_and(|at| is_kink(split, &at)))
         {
             return Ok(Extended::Infinity);
         }
@@ -98,7 +98,7 @@ pub(crate) trait HasObjectives {
         let lower = self.attained(&objectives, proof, &penalty)?;
         if proof.ceiling != Extended::Infinity {
             let ceiling = proof.ceiling.finite().ok_or_else(|| Rejection::new("ceiling", "the ceiling is -inf"))?;
-            let is_smooth = objectives.charts.iter().all(|chart| matches!(find_kink(chart), Kink::Nowhere));
+            let is_smooth = objectives.splits.iter().all(|split| matches!(find_kink(split), Kink::Nowhere));
             Rejection::unless(is_smooth, "kink", || "the ceiling is finite, but the gradient may jump".into())?;
             for piecewise in &objectives.functions {
                 let inner = self.inner(piecewise, &penalty, proof.exact).map_err(malformed)?;

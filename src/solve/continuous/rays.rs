@@ -6,7 +6,7 @@ use crate::bound::{Aim, Goal, InnerProblem, Penalty, Ray, Supremum};
 use crate::number::{Extended, Ratio};
 use crate::problem::Norm;
 
-/// Starts and directions, in the variables, suggested by a peak that has no finite bound. The simplest come first.
+/// Starts and directions, in the variables, suggested by a supremum that has no finite bound. The simplest come first.
 pub fn suggested(inner: &InnerProblem, supremum: &Supremum) -> Vec<(Vec<Ratio>, Vec<Ratio>)> {
     if let Some(ray) = &supremum.ray {
         return vec![(inner.end_of(&ray.start), ray.direction.clone())];

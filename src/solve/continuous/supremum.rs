@@ -12,7 +12,7 @@ use crate::solve::solver::{Accuracy, Enclosure, Solvable, SolveError};
 /// The width below which a supremum near 0 is not narrowed.
 const WIDTH_FLOOR: f64 = 1e-24;
 
-/// Proofs of lower bounds that a peak suggests.
+/// Proofs of lower bounds that a bounded supremum suggests.
 fn witnesses(inner: &InnerProblem, supremum: &Supremum, is_norm: bool, exact: bool) -> Vec<SupremumProof> {
     let (piecewise, end) = (&inner.piecewise, destination(inner, &supremum.maximizer));
     let proof = |point, direction| SupremumProof {
@@ -70,13 +70,13 @@ fn solve(
     let mut work = 10;
     let objectives = problem.objectives(&mut work)?;
     let mut may_jump = false;
-    for chart in &objectives.charts {
-        match find_kink(chart) {
+    for split in &objectives.splits {
+        match find_kink(split) {
             Kink::Nowhere => {}
             Kink::Unknown => may_jump = true,
             Kink::At(point) => {
                 let proof = SupremumProof {
-                    point: chart.slice.embed(point),
+                    point: split.slice.embed(point),
                     direction: None,
                     ceiling: Extended::Infinity,
                     exact: true,
