@@ -72,10 +72,24 @@ vocabulary! {
         Statement = "statement",
         /// A displayed line of its proof.
         Step = "step",
+        /// Something said in passing, or a corner outside the fair reading. It changes no verdict.
+        Remark = "remark",
         /// A mended form of a false statement or step.
         Repair = "repair",
         /// A nearby false statement, which the same test must reject.
         Mutant = "mutant",
+    }
+}
+
+vocabulary! {
+    /// How the replay of a counterexample establishes its two sides.
+    Replay {
+        /// From a verified certificate for each optimum.
+        Certified = "certified",
+        /// By evaluating them directly.
+        Enumerated = "enumerated",
+        /// By a formula that was derived on paper, which it prints.
+        ClosedForm = "closed form",
     }
 }
 

@@ -7,7 +7,9 @@ pub mod liu;
 use crate::checks::{Claim, Paper};
 
 /// The audited papers.
-pub const PAPERS: [Paper; 2] = [liu::PAPER, gao::PAPER];
+pub fn papers() -> Vec<Paper> {
+    vec![liu::paper(), gao::paper()]
+}
 
 /// Every claim, in the order of the papers.
 pub fn claims() -> Vec<Claim> {

@@ -3,13 +3,11 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::results::PartReport;
-use crate::certificate::FORMAT;
 use crate::checks::case::property::ForAll;
 use crate::checks::case::stop::{Outcome, Stop};
 use crate::checks::claim::builder::{Check, Claim, Experiment, Part};
 use crate::checks::experiment::lab::{Lab, Shelf};
 use crate::checks::experiment::measurement::{Measurement, Support};
-use crate::checks::replay::refutation::{Counterexample, refute};
 use crate::checks::search::course::search;
 use crate::checks::settings::Settings;
 use crate::checks::stream::Streams;
@@ -20,7 +18,7 @@ use crate::checks::verdict::{Evidence, Kind, Verdict};
 pub(crate) fn examine(claim: &Claim, part: &Part, settings: Settings, shelf: &Shelf) -> PartReport {
     let blank = || PartReport::undecided(&part.heading);
     let run = || match &part.check {
-        Check::Search(for_all) => searched(claim, for_all, &settings, blank()),
+        Check::Search(for_all) => searched(claim, part, for_all, &settings, blank()),
         Check::Measure(experiment) => measured(experiment, &Lab::new(settings, &claim.id, shelf), blank()),
         Check::OutOfReach(reason) => Ok(PartReport { summary: reason.clone(), ..blank() }),
     };
@@ -33,7 +31,13 @@ pub(crate) fn examine(claim: &Claim, part: &Part, settings: Settings, shelf: &Sh
     }
 }
 
-fn searched(claim: &Claim, for_all: &ForAll, settings: &Settings, blank: PartReport) -> Outcome<PartReport> {
+fn searched(
+    claim: &Claim,
+    part: &Part,
+    for_all: &ForAll,
+    settings: &Settings,
+    blank: PartReport,
+) -> Outcome<PartReport> {
     let found = search(for_all, &claim.id, settings)?;
     let record = found.record;
     let grade = |exact| if exact { Evidence::Exact } else { Evidence::Interval };
@@ -54,9 +58,7 @@ fn searched(claim: &Claim, for_all: &ForAll, settings: &Settings, blank: PartRep
             ..report
         });
     };
-    let (id, part, claim_file) = (claim.id.clone(), report.heading.name.clone(), claim.file.clone());
-    let stored = Counterexample { format: FORMAT, claim: id, part, claim_file, instance, certificates: Vec::new() };
-    let refutation = refute(&*for_all.property, stored)?;
+    let refutation = claim.refute(part, &*for_all.property, instance)?;
     Ok(PartReport {
         verdict: Verdict::Refuted,
         evidence: grade(refutation.left.width() + refutation.right.width() == 0.0),

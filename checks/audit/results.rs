@@ -8,10 +8,11 @@ use crate::checks::case::fact::Fact;
 use crate::checks::claim::builder::{Finding, Heading, Use};
 use crate::checks::experiment::measurement::Slope;
 use crate::checks::experiment::plot::Plot;
-use crate::checks::replay::refutation::{Counterexample, Refutation};
+use crate::checks::replay::counterexample::Counterexample;
+use crate::checks::replay::refutation::Refutation;
 use crate::checks::search::tally::Tally;
 use crate::checks::terms::Term;
-use crate::checks::verdict::{Evidence, Kind, Verdict};
+use crate::checks::verdict::{Evidence, Kind, Replay, Verdict};
 
 /// The result of testing one part.
 #[derive(Clone, Debug, Serialize)]
@@ -67,12 +68,13 @@ pub struct PartReport {
 fn with_its_file<S: Serializer>(refutation: &Option<Refutation>, serializer: S) -> Result<S::Ok, S::Error> {
     #[derive(Serialize)]
     struct Both<'a> {
+        replay: Replay,
         refutation: &'a Refutation,
         counterexample: &'a Counterexample,
     }
     refutation
         .as_ref()
-        .map(|refutation| Both { refutation, counterexample: &refutation.counterexample })
+        .map(|refutation| Both { replay: refutation.replay, refutation, counterexample: &refutation.counterexample })
         .serialize(serializer)
 }
 
@@ -129,6 +131,9 @@ pub struct ClaimReport {
     pub id: String,
     /// Its title.
     pub title: String,
+    /// Where the paper says it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<String>,
     /// The verdict on its statements.
     pub verdict: Verdict,
     /// The failed parts on which its proof rests, its own steps first.

@@ -103,6 +103,7 @@ impl Audit {
         ClaimReport {
             id: claim.id.clone(),
             title: claim.title.clone(),
+            location: claim.location.clone(),
             verdict: verdict_on(&parts),
             proof_gaps: Vec::new(),
             method: claim.method.clone(),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::number::Real;
 
@@ -10,7 +10,7 @@ use crate::number::Real;
 pub const TIE_WIDTH: f64 = 1e-6;
 
 /// A relation between two numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Relation {
     /// `<`
     #[serde(rename = "<")]

@@ -44,6 +44,9 @@ impl From<ForAll> for Check {
 /// What it means if a part fails. It is reported only when the computed verdict bears it out.
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {
+    /// What is wrong, in a line. Failures with one title have one root cause.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     /// How much it matters.
     pub weight: Weight,
     /// Why the part fails.
@@ -72,11 +75,13 @@ pub struct Heading {
     pub serves: Vec<String>,
 }
 
-/// A statement, a step of its proof, a repair or a mutant.
+/// A statement, a step of its proof, a remark, a repair or a mutant.
 #[derive(Clone)]
 pub struct Part {
     /// What it says.
     pub heading: Heading,
+    /// Its statement with all that it takes from its setting, as a counterexample file quotes it.
+    pub in_full: String,
     /// How it is tested.
     pub check: Check,
     /// What it would mean if it failed.
@@ -119,6 +124,8 @@ pub struct Claim {
     pub id: String,
     /// What it says, in a line of plain text.
     pub title: String,
+    /// Where the paper says it.
+    pub location: Option<String>,
     /// How it is tested, in prose with `$…$` math.
     pub method: String,
     /// Its parts.
@@ -139,6 +146,7 @@ impl Claim {
         Claim {
             id,
             title,
+            location: None,
             method: String::new(),
             parts: vec![],
             uses: vec![],
@@ -180,19 +188,25 @@ impl Claim {
         claim
     }
 
-    /// Adds a mended form of the last statement or step.
-    pub fn repair(self, name: &str, statement: &str, check: impl Into<Check>) -> Claim {
-        self.part(Kind::Repair, name, statement, check.into(), &[Kind::Statement, Kind::Step])
+    /// Adds something that the paper says in passing, or a corner outside the fair reading. It changes no verdict.
+    pub fn remark(self, name: &str, statement: &str, check: impl Into<Check>) -> Claim {
+        self.part(Kind::Remark, name, statement, check.into(), &[])
     }
 
-    /// Adds a false neighbor of the last statement, step or repair. Its name says what was changed.
+    /// Adds a mended form of the last statement, step or remark.
+    pub fn repair(self, name: &str, statement: &str, check: impl Into<Check>) -> Claim {
+        self.part(Kind::Repair, name, statement, check.into(), &[Kind::Statement, Kind::Step, Kind::Remark])
+    }
+
+    /// Adds a false neighbor of the last part that is no mutant. Its name says what was changed.
     pub fn mutant(self, name: &str, check: impl Into<Check>) -> Claim {
-        self.part(Kind::Mutant, name, "", check.into(), &[Kind::Statement, Kind::Step, Kind::Repair])
+        self.part(Kind::Mutant, name, "", check.into(), &[Kind::Statement, Kind::Step, Kind::Remark, Kind::Repair])
     }
 
     /// Says why the last part fails, and what becomes of the main results, should it be found to fail.
     pub fn finding(mut self, weight: Weight, cause: &str, consequence: &str) -> Claim {
-        self.last().finding = Some(Finding { weight, cause: prose(cause), consequence: prose(consequence) });
+        self.last().finding =
+            Some(Finding { title: None, weight, cause: prose(cause), consequence: prose(consequence) });
         self
     }
 
@@ -223,7 +237,7 @@ impl Claim {
         let of = parent.map(|parent| parent.heading.name.clone());
         let (name, reading) = (name.to_owned(), self.reading.clone());
         let heading = Heading { name, kind, statement: prose(statement), reading, of, serves: Vec::new() };
-        self.parts.push(Part { heading, check, finding: None });
+        self.parts.push(Part { in_full: heading.statement.clone(), heading, check, finding: None });
         self
     }
 

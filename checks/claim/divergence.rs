@@ -1,5 +1,7 @@
 //! Refuting a bound with an unnamed constant, by a family on which the constant needed diverges.
 
+use std::fmt;
+
 use serde_json::{Value, json};
 
 use crate::checks::case::comparison::{Comparison, at_most};
@@ -28,6 +30,13 @@ impl PowerLaw {
     }
 }
 
+/// In LaTeX.
+impl fmt::Display for PowerLaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({})\\, t^{{{}}}", self.coefficient, self.exponent)
+    }
+}
+
 /// The statement `left ≲ right`, tested on a family with `left ≥ floor(t)` and `right ≤ ceiling(t)`.
 ///
 /// `member` computes the two sides at a parameter `t ≥ 1`. The two power laws must be derived for
@@ -41,6 +50,10 @@ pub fn bounded_on_family(
 ) -> ForAll {
     let evaluate = move |case: &mut Case| -> Outcome<Comparison> {
         case.assume("the floor is positive", floor.coefficient.is_positive())?;
+        case.closed_form(&format!(
+            r"For every $t \ge 1$ the left side is at least ${floor}$ and the right side at most ${ceiling}$; the replay
+            checks this at three values of $t$."
+        ));
         let parameters = case.list("members", 3..=3, |case| {
             let t = case.number("t", "[1, 1e12]")?;
             let (left, right) = member(case, &t)?;

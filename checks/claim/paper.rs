@@ -3,25 +3,42 @@
 use serde::Serialize;
 
 /// A paper, the version of it that was read, and what matters most in it.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Paper {
-    /// The prefix of its claims' ids.
-    pub id: &'static str,
-    /// Its authors.
-    pub authors: &'static str,
+    /// Its short name: the prefix of its claims' ids, or its folder.
+    pub id: String,
+    /// Its authors; may be empty.
+    pub authors: String,
     /// Its title.
-    pub title: &'static str,
-    /// The text that was audited. Findings apply to no other.
-    pub version: &'static str,
-    /// The ids of the claims that are its main results.
-    pub main_results: &'static [&'static str],
+    pub title: String,
+    /// The text that was audited; may be empty. Findings apply to no other.
+    pub version: String,
+    /// The ids of its claims.
+    pub claims: Vec<String>,
+    /// The ids of those that are its main results.
+    pub main_results: Vec<String>,
     /// What the audit does not check.
-    pub not_checked: &'static [&'static str],
+    pub not_checked: Vec<String>,
 }
 
 impl Paper {
     /// Whether the claim with this id is one of the paper's.
     pub fn has(&self, claim: &str) -> bool {
-        claim.strip_prefix(self.id).is_some_and(|rest| rest.starts_with('/'))
+        self.claims.iter().any(|id| id == claim)
+    }
+
+    /// Its authors, or its title if they are not known.
+    pub fn name(&self) -> &str {
+        if self.authors.is_empty() { &self.title } else { &self.authors }
+    }
+
+    /// Its authors and its title.
+    pub fn citation(&self) -> String {
+        format!("{}{}\"{}\"", self.authors, if self.authors.is_empty() { "" } else { ", " }, self.title)
+    }
+
+    /// The sentence that says which text was audited, if that is known.
+    pub fn text_audited(&self) -> Option<String> {
+        (!self.version.is_empty()).then(|| format!("Text audited: {}.", self.version.trim_end_matches('.')))
     }
 }

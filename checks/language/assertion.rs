@@ -13,8 +13,6 @@ use crate::problem::continuous::Domain;
 #[derive(Clone)]
 pub struct Assertion {
     pub id: String,
-    pub title: String,
-    pub source: Option<String>,
     pub norm: Norm,
     pub coordinates: Vec<String>,
     pub domain: Domain,

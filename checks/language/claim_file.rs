@@ -1,18 +1,26 @@
 //! A claim file, and the claim that it becomes.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::assertion::Assertion;
+use super::document::{self, Entry, Keys};
 use super::line::Line;
-use super::{document, growth, read};
-use crate::checks::claim::builder::{Check, Claim, measured};
+use super::sections::{self, FilePart, PART_KEYS, SECTIONS};
+use super::setting::Setting;
+use super::{growth, read};
+use crate::checks::case::property::ForAll;
+use crate::checks::claim::builder::{Check, Claim, Part, Use, measured};
+use crate::checks::verdict::Kind;
 use crate::expr::{Fault, ParseError};
 
 /// The most bytes in a claim file.
 pub const MAX_BYTES: usize = 100_000;
 
-/// The work of one file's searches at quick effort, in the units of [`crate::solve::solver::Accuracy::budget`].
+/// The work of the searches for one list of relations at quick effort, in the units of [`crate::solve::solver::Accuracy::budget`].
 const WORK: u64 = 5_000_000;
 
 /// A claim file in which every name is known, used, and of the right sort.
@@ -34,46 +42,121 @@ const WORK: u64 = 5_000_000;
 /// ```
 #[derive(Clone)]
 pub struct ClaimFile {
-    text: String,
+    pub(super) text: String,
+    title: String,
+    source: Option<String>,
+    location: Option<String>,
+    /// What its proof rests on, each with its place in the text.
+    pub(super) uses: Vec<(Use, Range<usize>)>,
+    /// What it asserts before any section changes that.
     assertion: Arc<Assertion>,
+    parts: Vec<FilePart>,
 }
 
 impl ClaimFile {
     /// Reads and checks a claim file. `id` names the claim, and is usually the file's stem.
     pub fn parse(id: &str, text: &str) -> Result<ClaimFile, ParseError> {
         let text = document::straighten(text);
-        if text.len() > MAX_BYTES {
-            return Err(Fault::new(&(0..0), format!("a claim file may have at most {MAX_BYTES} bytes")).within(&text));
-        }
-        let assertion = Arc::new(read::read(id, &text).map_err(|fault| fault.within(&text))?);
-        Ok(ClaimFile { text, assertion })
+        ClaimFile::read(id, &text).map_err(|fault| fault.within(&text))
     }
 
-    /// The claim, with one statement for each relation.
+    fn read(id: &str, text: &str) -> Result<ClaimFile, Fault> {
+        if text.len() > MAX_BYTES {
+            return Err(Fault::new(&(0..0), format!("a claim file may have at most {MAX_BYTES} bytes")));
+        }
+        let table = document::parse(text)?;
+        let (own, sections) = (["title", "source", "location", "uses"], SECTIONS.map(|(key, _)| key));
+        let keys =
+            Keys::new(document::entries(&table, text), &[&own[..], &Setting::KEYS, &PART_KEYS, &sections].concat())?;
+        if ["claim", "statement", "reading"].iter().all(|key| keys.get(key).is_none()) {
+            return Err(read::missing_claim(keys.entries()));
+        }
+        let (assertion, parts) = sections::read(id, &keys)?;
+        if parts.iter().all(|part| part.heading.kind != Kind::Statement) {
+            return Err(read::missing_claim([].iter()));
+        }
+        Ok(ClaimFile {
+            text: text.to_owned(),
+            title: keys.prose("title")?.filter(|title| !title.is_empty()).unwrap_or_else(|| id.to_owned()),
+            source: keys.prose("source")?,
+            location: keys.prose("location")?,
+            uses: keys.items("uses").iter().map(reliance).try_collect()?,
+            assertion,
+            parts,
+        })
+    }
+
+    /// The claim's id.
+    pub fn id(&self) -> &str {
+        &self.assertion.id
+    }
+
+    /// The ids of the claims that its proof rests on.
+    pub fn uses(&self) -> impl Iterator<Item = &str> {
+        self.uses.iter().map(|(reliance, _)| reliance.claim.as_str())
+    }
+
+    /// The claim, with one part for each relation.
     pub fn claim(&self) -> Claim {
         self.claim_within(WORK)
     }
 
     /// The same claim with another budget at quick effort, in the units of [`crate::solver::Accuracy::budget`].
     pub fn claim_within(&self, work: u64) -> Claim {
-        let assertion = &self.assertion;
-        let work = work / assertion.lines.len() as u64;
-        let mut claim = Claim::new(&assertion.id, &assertion.title).method(&assertion.method());
-        for (index, (name, relation)) in assertion.lines.iter().enumerate() {
-            let line = Line::new(assertion, index, (0..assertion.hypotheses.len()).collect(), work);
+        let part = |part: &FilePart| {
+            let assertion = &part.assertion;
+            let (hypotheses, work) = ((0..assertion.hypotheses.len()).collect(), work / assertion.lines.len() as u64);
+            let line = Line::new(assertion, part.line, hypotheses, work);
             let check = match line.constants.is_empty() {
-                true => Check::from(line.search()),
+                true => Check::from(part.starts.iter().cloned().fold(line.search(), ForAll::starting_from)),
                 false => measured(move |lab| growth::measure(&line, lab)),
             };
-            claim = claim.statement(name, &relation.to_string(), check);
-        }
-        claim.file = Some(self.text.clone());
+            Part { heading: part.heading.clone(), in_full: part.in_full.clone(), check, finding: part.finding.clone() }
+        };
+        let method =
+            self.setting().iter().map(|(heading, items)| format!("{heading}: {}.", items.join("; "))).join(" ");
+        let mut claim = Claim::new(self.id(), &self.title).method(&method);
+        claim.parts = self.parts.iter().map(part).collect();
+        claim.uses = self.uses.iter().map(|(reliance, _)| reliance.clone()).collect();
+        (claim.location, claim.file) = (self.location.clone(), Some(self.text.clone()));
         claim
     }
+
+    fn setting(&self) -> Vec<(&'static str, Vec<String>)> {
+        self.source.iter().map(|source| ("Source", vec![source.clone()])).chain(self.assertion.setting()).collect()
+    }
+}
+
+/// One item of `uses`: an id, or a table that also names the parts relied on.
+fn reliance(item: &Entry) -> Result<(Use, Range<usize>), Fault> {
+    let (claim, parts) = match item.table("") {
+        Ok(entries) => {
+            let keys = Keys::new(entries, &["claim", "parts"])?;
+            let unnamed =
+                || item.fault("this names no claim").hint("write { claim = \"lemma-1\", parts = [\"line 2\"] }");
+            let parts = keys.items("parts").iter().map(|part| part.prose("line 2")).try_collect()?;
+            (keys.prose("claim")?.ok_or_else(unnamed)?, parts)
+        }
+        Err(_) => (item.prose("lemma-1")?, Vec::new()),
+    };
+    Ok((Use { claim, parts, serves: Vec::new() }, item.fault("").span))
 }
 
 impl fmt::Display for ClaimFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.assertion.fmt(f)
+        let lines = &self.assertion.lines;
+        let line = |(name, relation): &(String, _)| match lines.len() {
+            1 => format!("{relation}"),
+            _ => format!("{name}: {relation}"),
+        };
+        let location = ("Location", self.location.iter().cloned().collect());
+        let claim = ("Claim", lines.iter().map(line).collect());
+        write!(f, "{}: {}", self.id(), self.title)?;
+        for (heading, items) in [location].into_iter().chain(self.setting()).chain([claim]) {
+            for (index, item) in items.iter().enumerate() {
+                write!(f, "\n  {:10}{item}", if index == 0 { heading } else { "" })?;
+            }
+        }
+        Ok(())
     }
 }

@@ -1,7 +1,10 @@
 //! The TOML of a claim file, with the place of every key and value.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
+use itertools::Itertools;
+use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -51,6 +54,42 @@ pub fn entries<'a>(table: &'a DeTable<'a>, file: &'a str) -> Vec<Entry<'a>> {
     entries
 }
 
+/// The entries of a table whose keys are known, in any letter case.
+pub struct Keys<'a>(BTreeMap<&'static str, Entry<'a>>);
+
+impl<'a> Keys<'a> {
+    pub fn new(entries: Vec<Entry<'a>>, known: &[&'static str]) -> Result<Keys<'a>, Fault> {
+        let mut keys = BTreeMap::new();
+        for entry in entries {
+            let fault = |message| Fault::new(&entry.key_span, message);
+            let Some(key) = known.iter().find(|key| key.eq_ignore_ascii_case(entry.key)) else {
+                return Err(fault(format!("unknown key `{}`", entry.key)).suggest(entry.key, known.iter().copied()));
+            };
+            if keys.insert(*key, entry.clone()).is_some() {
+                return Err(fault(format!("`{key}` is given twice")));
+            }
+        }
+        Ok(Keys(keys))
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Entry<'a>> {
+        self.0.get(key)
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = &Entry<'a>> {
+        self.0.values()
+    }
+
+    /// The items of a key's list; none if the key is absent.
+    pub fn items(&self, key: &str) -> Vec<Entry<'a>> {
+        self.get(key).map(Entry::items).unwrap_or_default()
+    }
+
+    pub fn prose(&self, key: &str) -> Result<Option<String>, Fault> {
+        self.get(key).map(|entry| entry.prose("A few words")).transpose()
+    }
+}
+
 impl<'a> Entry<'a> {
     /// A fault of the value.
     pub fn fault(&self, message: impl Into<String>) -> Fault {
@@ -72,6 +111,23 @@ impl<'a> Entry<'a> {
             DeValue::Float(number) => Ok(number.as_str()),
             DeValue::Integer(number) if number.radix() == 10 => Ok(number.as_str()),
             _ => Err(self.mistyped("text in quotes", &format!("{} = \"{example}\"", self.key))),
+        }
+    }
+
+    /// The same on one line, with single spaces.
+    pub fn prose(&self, example: &str) -> Result<String, Fault> {
+        let words = self.text(example)?.split(|letter: char| letter.is_whitespace() || letter.is_control());
+        Ok(words.filter(|word| !word.is_empty()).join(" "))
+    }
+
+    /// The value as an instance, whose leaves are text.
+    pub fn tree(&self) -> Result<Value, Fault> {
+        match self.value.get_ref() {
+            DeValue::Array(_) => self.items().iter().map(Entry::tree).collect(),
+            DeValue::Table(table) => {
+                entries(table, self.file).iter().map(|entry| Ok((entry.key.to_owned(), entry.tree()?))).collect()
+            }
+            _ => Ok(self.text("1/2")?.trim().into()),
         }
     }
 

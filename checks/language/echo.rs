@@ -1,14 +1,12 @@
 //! Says a claim back as it was understood, so that a slip in copying shows.
 
-use std::fmt;
-
 use itertools::Itertools;
 
 use super::assertion::Assertion;
 
 impl Assertion {
     /// Everything but the claimed relations, as headings with their items.
-    fn setting(&self) -> Vec<(&'static str, Vec<String>)> {
+    pub(super) fn setting(&self) -> Vec<(&'static str, Vec<String>)> {
         let coordinate = |(axis, name): (usize, &String)| {
             let fixed = if self.fixed.contains(&axis) { ", fixed" } else { "" };
             format!("{name} in {}{fixed}", self.domain.ranges[axis])
@@ -19,7 +17,6 @@ impl Assertion {
         };
         let norm = (!self.coordinates.is_empty()).then(|| self.norm.to_string());
         let mut setting = vec![
-            ("Source", self.source.iter().cloned().collect()),
             ("Domain", self.coordinates.iter().enumerate().map(coordinate).collect()),
             ("Norm", norm.into_iter().collect()),
             ("There is", self.constants.iter().map(constant).collect()),
@@ -29,26 +26,5 @@ impl Assertion {
         ];
         setting.retain(|(_, items)| !items.is_empty());
         setting
-    }
-
-    /// The setting in a paragraph, for reports.
-    pub(super) fn method(&self) -> String {
-        self.setting().iter().map(|(heading, items)| format!("{heading}: {}.", items.join("; "))).join(" ")
-    }
-}
-
-impl fmt::Display for Assertion {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let line = |(name, relation): &(String, _)| match self.lines.len() {
-            1 => format!("{relation}"),
-            _ => format!("{name}: {relation}"),
-        };
-        write!(f, "{}: {}", self.id, self.title)?;
-        for (heading, items) in self.setting().into_iter().chain([("Claim", self.lines.iter().map(line).collect())]) {
-            for (index, item) in items.iter().enumerate() {
-                write!(f, "\n  {:10}{item}", if index == 0 { heading } else { "" })?;
-            }
-        }
-        Ok(())
     }
 }

@@ -5,11 +5,10 @@ use rand_pcg::Pcg64;
 
 use super::line::Line;
 use super::shapes::Shaper;
-use crate::certificate::FORMAT;
-use crate::checks::replay::refutation::refute;
+use crate::checks::replay::refutation::witness;
 use crate::checks::search::course::search;
 use crate::checks::stream::Streams;
-use crate::checks::{Counterexample, Inline, Outcome, Settings, Tally, Verdict};
+use crate::checks::{Inline, Outcome, Settings, Tally, Verdict};
 
 pub fn review(line: &Line, tally: &Tally, settings: &Settings) -> Outcome<String> {
     Ok(match tally.verdict() {
@@ -35,9 +34,7 @@ fn need(line: &Line, hypothesis: usize, settings: &Settings) -> Outcome<String> 
     let Some(instance) = search(&weaker.clone().search(), &line.assertion.id, settings)?.violation else {
         return Ok(format!("`{text}` may not be needed: a shorter search without it found no counterexample."));
     };
-    let (claim, part) = (line.assertion.id.clone(), String::new());
-    let found = Counterexample { format: FORMAT, claim, part, claim_file: None, instance, certificates: Vec::new() };
-    let witness = refute(&weaker, found)?.counterexample.instance;
+    let witness = witness(&weaker, instance)?;
     Ok(format!("`{text}` is needed: without it the claim fails at {}.", Inline(&witness)))
 }
 

@@ -1,4 +1,4 @@
-//! Reads the keys of a claim file.
+//! Reads the declarations of a setting.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -6,7 +6,8 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::assertion::{Assertion, Constant, Definition, Symbol};
-use super::document::{self, Entry};
+use super::document::Entry;
+use super::setting::{Setting, Table};
 use super::terms::{Binder, Signature};
 use super::typing::Checker;
 use super::variable::{Values, Variable};
@@ -16,44 +17,37 @@ use crate::number::Ratio;
 use crate::problem::Norm;
 use crate::problem::continuous::Domain;
 
-/// In the order in which they are read.
-const KEYS: [&str; 10] = ["title", "source", "norm", "domain", "fixed", "forall", "let", "exists", "assume", "claim"];
 const MAX_COORDINATES: usize = 3;
 const MAX_RELATIONS: usize = 50;
 const MAX_VARIABLES: usize = 50;
 /// The keys that an instance uses beside the coordinates' names.
 const RESERVED: [&str; 3] = ["weight", "constant", "degree"];
 
-pub fn read(id: &str, text: &str) -> Result<Assertion, Fault> {
-    let table = document::parse(text)?;
-    let mut entries = BTreeMap::new();
-    for entry in document::entries(&table, text) {
-        let fault = |message| Fault::new(&entry.key_span, message);
-        let Some(place) = KEYS.iter().position(|key| key.eq_ignore_ascii_case(entry.key)) else {
-            return Err(fault(format!("unknown key `{}`", entry.key)).suggest(entry.key, KEYS));
-        };
-        if entries.insert(place, entry.clone()).is_some() {
-            return Err(fault(format!("`{}` is given twice", KEYS[place])));
+/// Checks a setting, and gives each of its names a meaning.
+pub fn assertion(id: &str, setting: &Setting) -> Result<Assertion, Fault> {
+    let mut assertion = Assertion::empty(id);
+    if let Some(entry) = &setting.norm {
+        assertion.norm = entry.text("l2")?.parse().map_err(|error| entry.fault(format!("{error}")))?;
+    }
+    for (table, entry) in setting.declarations.iter().sorted_by_key(|(table, _)| *table) {
+        match table {
+            Table::Domain => assertion.read_coordinate(entry)?,
+            Table::ForAll => assertion.read_variable(entry)?,
+            Table::Let => assertion.read_definition(entry)?,
+            Table::Exists => assertion.read_constant(entry)?,
+        }
+        if assertion.variables.len() > MAX_VARIABLES {
+            return Err(entry.fault(format!("a claim may have at most {MAX_VARIABLES} variables")));
         }
     }
-    if !entries.keys().any(|place| KEYS[*place] == "claim") {
-        return Err(missing_claim(entries.values()));
-    }
-    let mut assertion = Assertion::empty(id);
-    for (place, entry) in &entries {
-        assertion.read_key(KEYS[*place], entry)?;
+    setting.fixed.iter().try_for_each(|entry| assertion.read_fixed(entry))?;
+    (assertion.hypotheses, assertion.lines) = (setting.hypotheses.clone(), setting.lines.clone());
+    if let Some(relation) = assertion.relations().nth(MAX_RELATIONS) {
+        return Err(Fault::new(&relation.left.span, format!("a claim may have at most {MAX_RELATIONS} relations")));
     }
     assertion.seams = Checker::check(&assertion)?;
     assertion.survey();
-    let used = assertion.reach(assertion.relations().flat_map(|relation| [&relation.left, &relation.right]));
-    let unused = assertion.names.iter().filter(|(_, (symbol, _))| !used.contains(symbol));
-    let unused = unused.filter(|(_, (symbol, _))| !matches!(symbol, Symbol::Coordinate(_)));
-    // An unused definition is named first, as it may be why a variable is unused.
-    match unused.min_by_key(|(_, (symbol, span))| (!matches!(symbol, Symbol::Definition(_)), span.start)) {
-        Some((name, (_, span))) => Err(Fault::new(span, format!("`{name}` is unused"))
-            .hint("neither `claim` nor `assume` depends on it: remove it, or look for a slip in copying")),
-        None => Ok(assertion),
-    }
+    Ok(assertion)
 }
 
 /// In TOML, a key that follows `[forall]` belongs to that table.
@@ -62,8 +56,12 @@ fn misplaced(entry: &Entry) -> Fault {
         .hint("move it above the first [section] of the file")
 }
 
-fn missing_claim<'a>(entries: impl Iterator<Item = &'a Entry<'a>>) -> Fault {
-    let inner = entries.flat_map(|entry| entry.table("").unwrap_or_default()).find(|entry| entry.key == "claim");
+pub fn missing_claim<'a>(entries: impl Iterator<Item = &'a Entry<'a>>) -> Fault {
+    let is_section = |entry: &&Entry| ["step", "remark", "repair", "mutant"].contains(&entry.key);
+    let inner = entries
+        .filter(|entry| !is_section(entry))
+        .flat_map(|entry| entry.table("").unwrap_or_default())
+        .find(|entry| entry.key == "claim");
     let missing = || Fault::new(&(0..0), "there is no `claim`").hint("add one, as in claim = \"var(x, P) <= 1/4\"");
     inner.as_ref().map_or_else(missing, misplaced)
 }
@@ -72,8 +70,6 @@ impl Assertion {
     fn empty(id: &str) -> Assertion {
         Assertion {
             id: id.to_owned(),
-            title: id.to_owned(),
-            source: None,
             norm: Norm::default(),
             coordinates: Vec::new(),
             domain: Domain::new(Vec::new()),
@@ -88,36 +84,6 @@ impl Assertion {
             seams: Vec::new(),
             is_transcendental: false,
         }
-    }
-
-    fn read_key(&mut self, key: &str, entry: &Entry) -> Result<(), Fault> {
-        let prose = |text: &str| {
-            text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()).join(" ")
-        };
-        let mut each = |entries: Vec<Entry>, read: fn(&mut Self, &Entry) -> Result<(), Fault>| {
-            entries.iter().try_for_each(|entry| read(self, entry))
-        };
-        match key {
-            "title" => {
-                let title = prose(entry.text("A bound on the worst case")?);
-                self.title = if title.is_empty() { self.id.clone() } else { title };
-            }
-            "source" => self.source = Some(prose(entry.text("Author (year), Lemma 2")?)),
-            "norm" => self.norm = entry.text("l2")?.parse().map_err(|error| entry.fault(format!("{error}")))?,
-            "domain" => each(entry.table("x = \"[0, 1]\"")?, Self::read_coordinate)?,
-            "fixed" => each(entry.items(), Self::read_fixed)?,
-            "forall" => each(entry.table("r = \"(0, 1]\"")?, Self::read_variable)?,
-            "let" => each(entry.table("f = \"abs(x)\"")?, Self::read_definition)?,
-            "exists" => each(entry.table("C = [\"f\"]")?, Self::read_constant)?,
-            "assume" => each(entry.items(), Self::read_hypothesis)?,
-            _ => self.read_claim(entry)?,
-        }
-        if self.relations().count() > MAX_RELATIONS || self.variables.len() > MAX_VARIABLES {
-            return Err(
-                entry.fault(format!("a file may have at most {MAX_RELATIONS} relations and {MAX_VARIABLES} variables"))
-            );
-        }
-        Ok(())
     }
 
     fn declare(&mut self, entry: &Entry, symbol: Symbol) -> Result<String, Fault> {
@@ -189,21 +155,6 @@ impl Assertion {
         let depends_on = entry.items().iter().map(dependency).collect::<Result<_, _>>()?;
         self.constants.push(Constant { name, depends_on });
         Ok(())
-    }
-
-    fn read_hypothesis(&mut self, entry: &Entry) -> Result<(), Fault> {
-        self.hypotheses.extend(entry.relations()?);
-        Ok(())
-    }
-
-    fn read_claim(&mut self, entry: &Entry) -> Result<(), Fault> {
-        for (index, item) in entry.items().iter().enumerate() {
-            let name = if entry.is_list() { format!("line {}", index + 1) } else { "claim".to_owned() };
-            let chain = item.relations()?;
-            let name = |link: usize| if chain.len() > 1 { format!("{name}, link {}", link + 1) } else { name.clone() };
-            self.lines.extend(chain.iter().enumerate().map(|(link, relation)| (name(link), relation.clone())));
-        }
-        if self.lines.is_empty() { Err(entry.fault("`claim` is empty")) } else { Ok(()) }
     }
 
     /// Notes the numbers and functions that are written in the file, and the variables that are orders.

@@ -1,43 +1,28 @@
 //! Replaying a stored instance. This module alone constructs a refutation.
 
-use serde::{Deserialize, Serialize};
+use itertools::Itertools;
+use serde::Serialize;
 use serde_json::Value;
 
-use crate::certificate::{FORMAT, Rejection};
+use super::counterexample::{Counterexample, FORMAT};
+use super::{migration, wording};
+use crate::certificate::Rejection;
 use crate::checks::case::comparison::{Judgement, Relation};
 use crate::checks::case::fact::Fact;
 use crate::checks::case::instance::leaves;
-use crate::checks::case::oracle::FINE;
-use crate::checks::case::oracle::Source;
-use crate::checks::case::property::{Property, evaluate};
+use crate::checks::case::oracle::{FINE, Source};
+use crate::checks::case::property::{Property, Trial, evaluate};
 use crate::checks::case::stop::{Outcome, Stop};
-use crate::checks::claim::builder::{Check, Claim};
-use crate::number::Real;
+use crate::checks::claim::builder::{Check, Claim, Part};
+use crate::checks::verdict::Replay;
+use crate::number::{Ratio, Real};
 use crate::solve::solver::Accuracy;
-
-/// A counterexample as it is stored. It proves nothing until it is replayed.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Counterexample {
-    /// The version of this format.
-    pub format: u32,
-    /// The claim's id.
-    pub claim: String,
-    /// The name of the part that fails.
-    pub part: String,
-    /// The text of the claim file, if the claim came from one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub claim_file: Option<String>,
-    /// The value of every variable.
-    pub instance: Value,
-    /// A certificate for each optimum that the two sides use.
-    pub certificates: Vec<Value>,
-}
 
 /// A counterexample that has been replayed: every hypothesis proved, the relation certainly false.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Refutation {
-    /// What was replayed.
+    /// What was replayed, in the current format.
     #[serde(skip)]
     pub counterexample: Counterexample,
     /// The left side.
@@ -54,57 +39,143 @@ pub struct Refutation {
     pub hypotheses: Vec<String>,
     /// The textbook facts that were cited.
     pub facts: Vec<Fact>,
+    /// How the sides were established.
+    pub replay: Replay,
+    /// The formulas, derived on paper, that the replay trusts. They may hold `$…$` math.
+    pub closed_forms: Vec<String>,
 }
 
 impl Claim {
-    /// Replays a stored counterexample to one of this claim's parts.
+    /// Recomputes both sides of a stored counterexample to one of this claim's parts, with no search for an
+    /// instance or an optimum, and checks what the file says of them.
     pub fn replay(&self, stored: Counterexample) -> Result<Refutation, Rejection> {
-        match self.find(&stored.part).map(|part| &part.check) {
-            Some(Check::Search(for_all)) if stored.claim == self.id => replay(&*for_all.property, stored),
-            _ => Err(Rejection::new(
-                "part",
-                format!("`{}` has no part `{}` that an instance can refute", stored.claim, stored.part),
-            )),
+        let is_worded = migration::is_worded(&stored)?;
+        let found = self.find(&stored.part).filter(|_| stored.claim == self.id);
+        let Some((part, Check::Search(for_all))) = found.map(|part| (part, &part.check)) else {
+            let cause = format!("`{}` has no part `{}` that an instance can refute", stored.claim, stored.part);
+            return Err(Rejection::new("part", cause));
+        };
+        let trial = violation(&*for_all.property, &stored.instance, &stored.certificates)?;
+        if is_worded {
+            wording::check(&stored, &part.in_full, &trial.comparison)?;
         }
+        Ok(self.refutation(part, trial, stored.instance, stored.certificates))
+    }
+
+    /// Certifies the optima of a violation that a search found, and replays it.
+    pub(crate) fn refute(&self, part: &Part, property: &dyn Property, found: Value) -> Outcome<Refutation> {
+        let (trial, instance, certificates) = certified(property, found)?;
+        Ok(self.refutation(part, trial, instance, certificates))
+    }
+
+    fn refutation(&self, part: &Part, trial: Trial, instance: Value, certificates: Vec<Value>) -> Refutation {
+        let (sides, notes) = (trial.comparison, trial.notes);
+        let [left, right] = wording::sides(&sides).map(Some);
+        let replay = match (notes.closed_forms.is_empty(), certificates.is_empty()) {
+            (false, _) => Replay::ClosedForm,
+            (true, false) => Replay::Certified,
+            (true, true) => Replay::Enumerated,
+        };
+        let counterexample = Counterexample {
+            format: FORMAT,
+            claim: self.id.clone(),
+            part: part.heading.name.clone(),
+            statement: Some(part.in_full.clone()),
+            left,
+            relation: Some(sides.relation),
+            right,
+            explanation: Vec::new(),
+            instance,
+            claim_file: self.file.clone(),
+            certificates,
+        };
+        let mut refutation = Refutation {
+            counterexample,
+            left: sides.left,
+            relation: sides.relation,
+            right: sides.right,
+            names: sides.names,
+            values: notes.shown,
+            hypotheses: notes.hypotheses,
+            facts: notes.facts,
+            replay,
+            closed_forms: notes.closed_forms.into_iter().unique().collect(),
+        };
+        let reading = part.heading.reading.iter().map(|reading| format!("Reading: {reading}."));
+        let facts = refutation.facts.iter().map(|fact| format!("It cites {}: {}", fact.name, fact.statement));
+        refutation.counterexample.explanation = reading.chain(refutation.account()).chain(facts).collect();
+        refutation
     }
 }
 
-/// Recomputes both sides from the stored instance and certificates, with no search and no solver.
-pub(crate) fn replay(property: &dyn Property, stored: Counterexample) -> Result<Refutation, Rejection> {
-    Rejection::unless(stored.format == FORMAT, "format", || {
-        format!("format {} is not the known format {FORMAT}", stored.format)
-    })?;
-    let (trial, _) = evaluate(property, &stored.instance, None, Source::Stored(&stored.certificates));
+impl Refutation {
+    /// The two sides in a sentence, with as many digits as tell them apart.
+    pub fn sentence(&self) -> String {
+        let shown = |side: &Real, digits: usize| format!("{side:.digits$}");
+        let differ = |digits: &usize| shown(&self.left, *digits) != shown(&self.right, *digits);
+        let digits = (3..30).find(differ).unwrap_or(3);
+        let (left, right) = (shown(&self.left, digits), shown(&self.right, digits));
+        let [left_name, right_name] = &self.names;
+        format!("{left_name} is {left} and {right_name} is {right}, so {} is false", self.relation)
+    }
+
+    /// How the sides were established, in a sentence or more. It may hold `$…$` math.
+    pub fn method(&self) -> String {
+        let how = match self.replay {
+            Replay::Certified => "each optimum comes with a certificate that was verified.".to_owned(),
+            Replay::Enumerated => "both sides were evaluated directly from their definitions.".to_owned(),
+            Replay::ClosedForm => format!("it trusts what we derived on paper. {}", self.closed_forms.join(" ")),
+        };
+        format!("The replay is {}: {how}", self.replay)
+    }
+
+    /// The values, the hypotheses, the sides and the method, a line each. They may hold `$…$` math.
+    pub fn account(&self) -> Vec<String> {
+        let values = self.values.iter().map(|(name, value)| format!("{name}: {value}"));
+        let proved = (!self.hypotheses.is_empty()).then(|| format!("Proved: {}.", self.hypotheses.join("; ")));
+        values.chain(proved).chain([format!("Here {}.", self.sentence()), self.method()]).collect()
+    }
+}
+
+/// A violation that a search found, with its weights divided by their sums, once it has been certified and replayed.
+pub(crate) fn witness(property: &dyn Property, found: Value) -> Outcome<Value> {
+    Ok(certified(property, found)?.1)
+}
+
+fn certified(property: &dyn Property, mut instance: Value) -> Outcome<(Trial, Value, Vec<Value>)> {
+    let accuracy = Accuracy { budget: 10 * FINE.budget, ..FINE };
+    let (trial, oracle) = evaluate(property, &instance, None, Source::Certifier(accuracy));
+    let certificates = oracle.certificates;
+    for (list, key) in trial?.notes.weights {
+        let items = list.reach(&mut instance).as_array_mut().into_iter().flatten();
+        normalize(items.map(|item| if let Some(key) = key { &mut item[key] } else { item }).collect());
+    }
+    let trial = violation(property, &instance, &certificates);
+    let trial = trial.map_err(|rejection| Stop::broken(format!("a violation did not replay: {rejection}")))?;
+    Ok((trial, instance, certificates))
+}
+
+fn normalize(leaves: Vec<&mut Value>) {
+    let weight = |leaf: &&mut Value| serde_json::from_value::<Ratio>((**leaf).clone()).ok();
+    let Some(weights) = leaves.iter().map(weight).collect::<Option<Vec<_>>>() else { return };
+    let total: Ratio = weights.iter().sum();
+    leaves.into_iter().zip(weights).for_each(|(leaf, weight)| *leaf = (weight / &total).to_string().into());
+}
+
+/// The evaluation of an instance from its certificates alone, if it certainly violates the property.
+fn violation(property: &dyn Property, instance: &Value, certificates: &[Value]) -> Result<Trial, Rejection> {
+    let (trial, _) = evaluate(property, instance, None, Source::Stored(certificates));
     let trial = trial.map_err(|stop| match stop {
         Stop::Unmet(_) => Rejection::new("hypothesis", stop),
         Stop::Undefined(_) => Rejection::new("defined", stop),
         Stop::Malformed(_) | Stop::Broken(_) => Rejection::new("instance", stop),
     })?;
-    Rejection::unless(leaves(&stored.instance) == leaves(&trial.instance.tree), "variables", || {
+    Rejection::unless(leaves(instance) == leaves(&trial.instance.tree), "variables", || {
         "the instance has values that the claim does not read".to_owned()
     })?;
-    let (sides, notes) = (trial.comparison, trial.notes);
+    let sides = &trial.comparison;
     Rejection::unless(trial.judgement == Judgement::Violated, "violation", || {
         format!("{} {} {} is not certainly false", sides.left, sides.relation, sides.right)
     })?;
-    Ok(Refutation {
-        counterexample: stored,
-        left: sides.left,
-        relation: sides.relation,
-        right: sides.right,
-        names: sides.names,
-        values: notes.shown,
-        hypotheses: notes.hypotheses,
-        facts: notes.facts,
-    })
-}
-
-/// Certifies the optima of a violation that a search found, and replays it.
-pub(crate) fn refute(property: &dyn Property, mut found: Counterexample) -> Outcome<Refutation> {
-    let accuracy = Accuracy { budget: 10 * FINE.budget, ..FINE };
-    let (trial, oracle) = evaluate(property, &found.instance, None, Source::Certifier(accuracy));
-    let certificates = oracle.certificates;
-    trial?;
-    found.certificates = certificates;
-    replay(property, found).map_err(|rejection| Stop::broken(format!("a violation did not replay: {rejection}")))
+    Ok(trial)
 }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
+use serde::Serialize;
 
 use crate::checks::audit::results::{ClaimReport, PartReport};
 use crate::checks::claim::paper::Paper;
@@ -13,6 +14,15 @@ use crate::checks::words::counted;
 /// What no run checks, whatever its claims.
 const NEVER_CHECKED: &str =
     "Testing is not proof: \"supported\" means that no violation was found in the stated scope.";
+
+/// One thing that is wrong, with the claims that fail by it.
+#[derive(Clone, Debug, Serialize)]
+pub struct RootCause<'a> {
+    /// The title of its finding, or else of the claim that fails.
+    pub title: &'a str,
+    /// The claims' ids.
+    pub claims: Vec<&'a str>,
+}
 
 /// The results of a run, arranged for a report.
 #[derive(Clone, Copy)]
@@ -43,17 +53,17 @@ impl<'a> Digest<'a> {
     }
 
     /// The results on one paper's claims.
-    pub fn of(&self, paper: &'a Paper) -> impl Iterator<Item = &'a ClaimReport> + use<'a> {
+    pub fn of<'p>(&self, paper: &'p Paper) -> impl Iterator<Item = &'a ClaimReport> + use<'a, 'p> {
         self.reports.iter().filter(|report| paper.has(&report.id))
     }
 
     /// The results on a paper's main results.
-    pub fn main_results(&self, paper: &'a Paper) -> Vec<&'a ClaimReport> {
-        self.of(paper).filter(|report| paper.main_results.contains(&report.id.as_str())).collect()
+    pub fn main_results(&self, paper: &Paper) -> Vec<&'a ClaimReport> {
+        self.of(paper).filter(|report| paper.main_results.contains(&report.id)).collect()
     }
 
     /// Whether a paper's main results survive, in a few sentences.
-    pub fn survival(&self, paper: &'a Paper) -> String {
+    pub fn survival(&self, paper: &Paper) -> String {
         let results = self.main_results(paper);
         let ids = |keep: &dyn Fn(&ClaimReport) -> bool| {
             results.iter().filter(|report| keep(report)).map(|report| &report.id).join(", ")
@@ -65,6 +75,7 @@ impl<'a> Digest<'a> {
         };
         let failed = |report: &ClaimReport| report.verdict.is_adverse();
         let verdict = match results.iter().map(|report| report.verdict).max() {
+            None if paper.main_results.is_empty() => return "No main result is named.".to_owned(),
             None => return "None of its main results was tested in this run.".to_owned(),
             Some(Verdict::Supported) => "The main results tested survive",
             Some(Verdict::Vacuous | Verdict::Undecided) => "No main result tested fails, but some are not decided",
@@ -92,14 +103,35 @@ impl<'a> Digest<'a> {
         failed.sorted_by_key(|report| Reverse(gravity(report))).collect()
     }
 
+    /// The failures by root cause, the gravest first. Those whose findings have one title share a cause.
+    pub fn root_causes(&self) -> Vec<RootCause<'a>> {
+        let mut causes: Vec<(bool, RootCause)> = Vec::new();
+        for report in self.findings() {
+            for title in report.failures().map(|part| part.finding.as_ref()?.title.as_deref()).unique() {
+                match causes.iter_mut().find(|(is_titled, cause)| *is_titled && Some(cause.title) == title) {
+                    Some((_, cause)) => cause.claims.push(&report.id),
+                    None => causes.push((
+                        title.is_some(),
+                        RootCause { title: title.unwrap_or(&report.title), claims: vec![&report.id] },
+                    )),
+                }
+            }
+        }
+        causes.into_iter().map(|(_, cause)| cause).collect()
+    }
+
     /// What the run did not check.
     pub fn not_checked(&self) -> Vec<String> {
         let of_papers =
-            self.audited().flat_map(|paper| paper.not_checked.iter().map(|item| format!("{}: {item}", paper.authors)));
+            self.audited().flat_map(|paper| paper.not_checked.iter().map(|item| format!("{}: {item}", paper.name())));
         let of_files =
             self.reports.iter().any(|report| report.from_file).then(|| {
                 "A claim file is tested as it is written; that it matches its source was not checked.".to_owned()
             });
+        let unknown = self.reports.iter().flat_map(|report| {
+            let unknown = report.uses.iter().filter(|reliance| reliance.parts.is_empty());
+            unknown.map(|reliance| format!("{} rests on {}, which was not found.", report.id, reliance.claim))
+        });
         let open = self.reports.iter().flat_map(|report| {
             let undecided = report
                 .parts
@@ -109,16 +141,15 @@ impl<'a> Digest<'a> {
                 report.plain(&format!("{} \"{}\" is undecided. {}", report.id, part.heading.name, part.account()))
             })
         });
-        [NEVER_CHECKED.to_owned()].into_iter().chain(of_papers).chain(of_files).chain(open).collect()
+        [NEVER_CHECKED.to_owned()].into_iter().chain(of_papers).chain(of_files).chain(unknown).chain(open).collect()
     }
 
     /// The command that reproduces a claim's result.
     pub fn command(&self, report: &ClaimReport) -> String {
         let effort = if self.settings.effort == Effort::Full { " --effort full" } else { "" };
-        let target = match report.id.chars().all(|letter| letter.is_alphanumeric() || "-_./".contains(letter)) {
-            _ if !report.from_file => format!("explain {}", report.id),
-            true => format!("check {}.toml", report.id),
-            false => format!("check '{}.toml'", report.id.replace('\'', r"'\''")),
+        let target = match report.from_file {
+            true => format!("check {}", quoted(&format!("{}.toml", report.id))),
+            false => format!("explain {}", report.id),
         };
         format!("wasserproof {target} --seed {}{effort}", self.settings.seed)
     }
@@ -131,6 +162,19 @@ impl ClaimReport {
         printed.filter(|part| part.verdict.is_adverse() || part.verdict == Verdict::Vacuous)
     }
 
+    /// The remarks that were refuted or found suspect.
+    pub fn failed_remarks(&self) -> impl Iterator<Item = &PartReport> {
+        self.parts.iter().filter(|part| part.heading.kind == Kind::Remark && part.verdict.is_adverse())
+    }
+
+    /// Names the terms of its supported statements that the test would not have missed, if there are any.
+    pub fn untested(&self) -> Option<String> {
+        let statements = self.parts.iter().filter(|part| part.heading.kind == Kind::Statement);
+        let untested = statements.flat_map(|part| &part.terms).filter(|term| term.needed == 0.0);
+        let names = untested.map(|term| &term.term).unique().join(", ");
+        (!names.is_empty()).then(|| format!("untested: {names}"))
+    }
+
     /// The weight of its heaviest finding on a statement, or else on a step.
     pub fn weight(&self) -> Option<Weight> {
         let weights = self
@@ -138,6 +182,12 @@ impl ClaimReport {
             .filter_map(|part| Some((part.heading.kind == Kind::Statement, part.finding.as_ref()?.weight)));
         weights.max().map(|(_, weight)| weight)
     }
+}
+
+/// A file's name as one word of a shell command.
+pub(super) fn quoted(name: &str) -> String {
+    let name = if name.starts_with('-') { format!("./{name}") } else { name.to_owned() };
+    shlex::try_quote(&name).map(String::from).unwrap_or_default()
 }
 
 /// As in `2 refuted, 5 supported`.

@@ -12,23 +12,35 @@ impl Digest<'_> {
     pub fn markdown(&self) -> String {
         let mut blocks = vec!["# Findings".to_owned(), format!("{} {}", self.provenance(), self.totals())];
         for paper in self.audited() {
-            let (authors, title, version) = (paper.authors, paper.title, paper.version);
-            blocks.push(format!("**{authors}, \"{title}\".** Text audited: {version}. {}", self.survival(paper)));
+            let audited = paper.text_audited().map(|sentence| sentence + " ").unwrap_or_default();
+            blocks.push(format!("**{}.** {}", text(&paper.citation()), text(&(audited + &self.survival(paper)))));
         }
         let findings = self.findings();
         blocks.push("## What fails, the gravest first".to_owned());
         blocks.extend(findings.is_empty().then(|| "No statement or proof step failed.".to_owned()));
         for report in findings {
             blocks.push(format!("### {}: {}", text(&report.id), text(&report.title)));
-            blocks.push(format!("Verdict: **{}**. To reproduce: {}", report.verdict, code(&self.command(report))));
+            let place =
+                report.location.as_ref().map(|place| format!(" In the paper: {}.", text(place))).unwrap_or_default();
+            blocks.push(format!(
+                "Verdict: **{}**.{place} To reproduce: {}",
+                report.verdict,
+                code(&self.command(report))
+            ));
             blocks.extend(report.failures().map(|part| failure(report, part)));
         }
+        let mut remarks = self.reports.iter().flat_map(|report| {
+            report.failed_remarks().map(|part| format!("In {}:\n\n{}", text(&report.id), failure(report, part)))
+        });
+        let remarks = remarks.join("\n\n");
+        blocks.extend((!remarks.is_empty()).then(|| format!("## Remarks, which change no verdict\n\n{remarks}")));
         let rows = self.reports.iter().map(|report| {
             format!(
-                "| {} | {} | {} | {} |",
+                "| {} | {} | {}{} | {} |",
                 text(&report.id),
                 text(&report.title),
                 report.verdict,
+                report.untested().map(|names| format!("; {}", text(&names))).unwrap_or_default(),
                 report.proof_gaps.len()
             )
         });
@@ -56,12 +68,14 @@ fn failure(report: &ClaimReport, part: &PartReport) -> String {
         String::new(),
     ];
     let mut item = |label: &str, body: String| lines.extend((!body.is_empty()).then(|| format!("- {label}: {body}")));
+    item("What is wrong", part.finding.iter().flat_map(|finding| &finding.title).map(|title| prose(title)).collect());
     item("Claimed", prose(&heading.statement));
     if let Some(refutation) = &part.refutation {
         let instance = code(&Inline(&refutation.counterexample.instance).to_string());
         let values: String =
             refutation.values.iter().map(|(name, value)| prose(&format!(" {name}: {value};"))).collect();
         item("Counterexample", format!("{instance};{values} here {}.", prose(&refutation.sentence())));
+        item("Checked", prose(&refutation.method()));
         item("Cites", refutation.facts.iter().map(|fact| fact.name).join("; "));
     }
     item("Evidence", prose(&part.account()));

@@ -10,21 +10,8 @@ use crate::checks::search::tally::Tally;
 use crate::checks::terms::Term;
 use crate::checks::verdict::{Kind, Verdict};
 use crate::checks::words::{counted, two_digits};
-use crate::number::Real;
 
 const WIDTH: usize = 100;
-
-impl Refutation {
-    /// The two sides in a sentence, with as many digits as tell them apart.
-    pub fn sentence(&self) -> String {
-        let shown = |side: &Real, digits: usize| format!("{side:.digits$}");
-        let differ = |digits: &usize| shown(&self.left, *digits) != shown(&self.right, *digits);
-        let digits = (3..30).find(differ).unwrap_or(3);
-        let (left, right) = (shown(&self.left, digits), shown(&self.right, digits));
-        let [left_name, right_name] = &self.names;
-        format!("{left_name} is {left} and {right_name} is {right}, so {} is false", self.relation)
-    }
-}
 
 impl PartReport {
     /// What the test saw, in a sentence or two: counts, tightness, slope and summary. It may hold `$…$` math.
@@ -60,11 +47,11 @@ impl Gap {
 /// How much of each term the test needed, and which it would not have missed.
 fn terms_account(terms: &[Term]) -> Vec<String> {
     let (tested, untested): (Vec<_>, Vec<_>) = terms.iter().partition(|term| term.needed > 0.0);
-    let needed = tested.iter().map(|term| format!("{} × [{}]", two_digits(term.needed), term.term)).join(", or ");
-    let untested = untested.iter().map(|term| format!("[{}]", term.term)).join(" or ");
+    let needed = tested.iter().map(|term| format!("{} × `{}`", two_digits(term.needed), term.term)).join(", or ");
+    let untested = untested.iter().map(|term| format!("`{}`", term.term)).join(" or ");
     let sentences = [
         (!needed.is_empty()).then(|| format!("The same test rejects the bound with a term cut to {needed}.")),
-        (!untested.is_empty()).then(|| format!("It would not have missed {untested}.")),
+        (!untested.is_empty()).then(|| format!("It would not have missed {untested}, which stays untested.")),
     ];
     sentences.into_iter().flatten().collect()
 }
@@ -101,28 +88,17 @@ impl ClaimReport {
         let mut page = Page { claim: self, lines: Vec::new(), scope: &[] };
         page.paragraph(0, &format!("{}: {}", self.id, self.title));
         page.paragraph(0, &format!("Verdict: {}", self.verdict));
+        self.untested().inspect(|untested| page.paragraph(2, untested));
         page.blank();
         page.paragraph(0, &format!("Method. {}", self.method));
-        for (reading, parts) in &self.parts.iter().chunk_by(|part| &part.heading.reading) {
-            if self.parts.iter().any(|part| part.heading.reading.is_some()) {
-                page.blank();
-                page.paragraph(
-                    0,
-                    &reading.as_ref().map_or("Under every reading".into(), |reading| format!("Reading: {reading}")),
-                );
-            }
-            parts.for_each(|part| page.part(part));
-        }
-        let uses = self.uses.iter().map(|reliance| format!("{}: {}", reliance.claim, reliance.parts.join("; ")));
-        page.list("Rests on", uses);
-        page.list("Proof gaps", self.proof_gaps.iter().map(Gap::sentence));
+        page.parts();
         page.lines.join("\n") + "\n"
     }
 
     /// The parts alone, for a reader who has just been shown the claim and its scope.
     pub fn explain_parts(&self) -> String {
         let mut page = Page { claim: self, lines: Vec::new(), scope: &[] };
-        self.parts.iter().for_each(|part| page.part(part));
+        page.parts();
         page.lines.join("\n") + "\n"
     }
 }
@@ -154,6 +130,27 @@ impl<'a> Page<'a> {
             self.paragraph(0, heading);
             items.for_each(|item| self.paragraph(2, &format!("- {item}")));
         }
+    }
+
+    /// The parts under their readings, then what the proof rests on.
+    fn parts(&mut self) {
+        let claim = self.claim;
+        for (reading, parts) in &claim.parts.iter().chunk_by(|part| &part.heading.reading) {
+            if claim.parts.iter().any(|part| part.heading.reading.is_some()) {
+                self.blank();
+                self.paragraph(
+                    0,
+                    &reading.as_ref().map_or("Under every reading".into(), |reading| format!("Reading: {reading}")),
+                );
+            }
+            parts.for_each(|part| self.part(part));
+        }
+        let uses = claim.uses.iter().map(|reliance| match reliance.parts.is_empty() {
+            true => format!("{}, which was not found beside this file, so any gap in it is unknown", reliance.claim),
+            false => format!("{}: {}", reliance.claim, reliance.parts.join("; ")),
+        });
+        self.list("Rests on", uses);
+        self.list("Proof gaps", claim.proof_gaps.iter().map(Gap::sentence));
     }
 
     fn part(&mut self, part: &'a PartReport) {
@@ -188,18 +185,15 @@ impl<'a> Page<'a> {
             self.paragraph(4, &format!("Cites: {}.", part.facts.iter().map(|fact| fact.name).join("; ")));
         }
         if let Some(finding) = &part.finding {
-            self.paragraph(4, &format!("Finding ({}): {} {}", finding.weight, finding.cause, finding.consequence));
+            let title = finding.title.iter().map(|title| format!("{}.", title.trim_end_matches('.')));
+            let words =
+                title.chain([finding.cause.clone(), finding.consequence.clone()]).filter(|words| !words.is_empty());
+            self.paragraph(4, &format!("Finding ({}): {}", finding.weight, words.format(" ")));
         }
     }
 
     fn refutation(&mut self, refutation: &Refutation) {
         self.paragraph(4, &format!("Counterexample: {}.", Inline(&refutation.counterexample.instance)));
-        for (name, value) in &refutation.values {
-            self.paragraph(6, &format!("{name}: {value}"));
-        }
-        if !refutation.hypotheses.is_empty() {
-            self.paragraph(6, &format!("Proved: {}.", refutation.hypotheses.join("; ")));
-        }
-        self.paragraph(6, &format!("Here {}.", refutation.sentence()));
+        refutation.account().iter().for_each(|line| self.paragraph(6, line));
     }
 }

@@ -1,8 +1,9 @@
 //! The files that a user gives to be read.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{ErrorKind, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::error::Error;
 
@@ -22,5 +23,46 @@ pub fn read_text(path: &Path, max_megabytes: u64) -> Result<String, Error> {
             text.drain(..if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 });
             Ok(text)
         }
+    }
+}
+
+/// Something to read: a file or folder by its path, or the text of a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Input {
+    /// A file, or a paper's folder.
+    Path(PathBuf),
+    /// A text, with the name that a file of it would have.
+    Text {
+        /// Its name in messages, and the id of a claim.
+        name: String,
+        /// Its contents.
+        text: String,
+    },
+}
+
+impl Input {
+    /// A text with its name.
+    pub fn text(name: impl Into<String>, text: impl Into<String>) -> Input {
+        Input::Text { name: name.into(), text: text.into() }
+    }
+
+    pub(crate) fn name(&self) -> String {
+        match self {
+            Input::Path(path) => path.display().to_string(),
+            Input::Text { name, .. } => name.clone(),
+        }
+    }
+
+    pub(crate) fn read(&self, max_megabytes: u64) -> Result<Cow<'_, str>, Error> {
+        match self {
+            Input::Path(path) => read_text(path, max_megabytes).map(Cow::Owned),
+            Input::Text { text, .. } => Ok(text.trim_start_matches('\u{feff}').into()),
+        }
+    }
+}
+
+impl<P: AsRef<Path>> From<P> for Input {
+    fn from(path: P) -> Input {
+        Input::Path(path.as_ref().to_owned())
     }
 }

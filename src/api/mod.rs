@@ -1,10 +1,24 @@
 //! The library's front door: one function for each command, which the program calls too.
 //!
-//! Each takes its subject and its options, and returns a result or an [`Error`]. Only `input` reads files, and
+//! Each takes its subject and its options, and returns a result or an [`Error`]. Only `input` and `folder` read files, and
 //! nothing here writes one.
 
+mod audit;
+mod check;
 mod error;
+mod folder;
 mod input;
+mod report;
+mod run;
+mod verify;
 
+pub use audit::{audit, list};
+pub use check::{NEW_PAPER, check};
 pub use error::Error;
-pub use input::read_text;
+pub use input::{Input, read_text};
+pub use report::{File, ReportOptions, plot, report};
+pub use run::{Progress, Run, RunOptions};
+pub use verify::{Established, Verification, verify};
+
+pub use crate::checks::report::draw::export::PictureFormat;
+pub use crate::checks::{Effort, Verdict};

@@ -25,7 +25,7 @@ fn the_audit_keeps_its_json_contract_on_any_number_of_threads() {
     );
     let part = &claims[1]["parts"][0];
     assert_eq!([&part["kind"], &part["verdict"], &part["evidence"]], ["statement", "refuted", "exact"]);
-    assert!(part["name"].is_string() && part["instances"].is_u64() && part["counterexample"]["format"] == 1);
+    assert!(part["name"].is_string() && part["instances"].is_u64() && part["counterexample"]["format"] == 2);
     let alone = empty().run(&["explain", "liu/lemma-2.2", "--json", "--seed", "7"]).json();
     assert_eq!(alone, claims[0], "a claim's result depends on the others in the run");
 }
@@ -94,7 +94,14 @@ fn a_counterexample_that_is_altered_is_rejected() {
     let genuine = counterexample("gao/proposition-1", "equality");
     assert_eq!(verify(&genuine), (0, Value::Null));
     let alterations = [
-        ("/format", json!(2), "format"),
+        ("/format", json!(3), "format"),
+        ("/format", json!(1), "format"),
+        ("/statement", json!("Every loss is convex."), "statement"),
+        ("/statement", Value::Null, "shape"),
+        ("/left", json!("7"), "left"),
+        ("/right", json!("about 1"), "right"),
+        ("/right", json!("[-100, 100]"), "violation"),
+        ("/relation", json!("<"), "relation"),
         ("/claim", json!("gao/proposition-9"), "claim"),
         ("/part", json!("no such part"), "part"),
         ("/part", json!("positive multiplier"), "hypothesis"),
@@ -112,6 +119,36 @@ fn a_counterexample_that_is_altered_is_rejected() {
         *altered.pointer_mut(place).unwrap() = value;
         assert_eq!(verify(&altered), (1, json!(rule)), "{place}");
     }
+}
+
+#[test]
+fn a_counterexample_speaks_for_itself() {
+    let claim = "domain = { x = '[0, 1]' }\nclaim = 'sqrt(var(x, P)) <= 0.4'\nassume = 'mean(x, P) > 0'
+        forall = { P = 'distribution' }\nstart = { P = [{ x = 0, weight = 2 }, { x = 1, weight = 6 }] }";
+    let part = &Folder::with(&[("a.toml", claim)]).run(&["check", "a.toml", "--json"]).json()["claims"][0]["parts"][0];
+    let mut file = part["counterexample"].clone();
+    let statement =
+        "sqrt(var(x, P)) <= 0.4; on x in [0, 1]; in the norm l2; for all P (distribution); if mean(x, P) > 0";
+    assert_eq!(
+        [&file["statement"], &file["left"], &file["right"]],
+        [statement, "[0.433012701888, 0.433012701897]", "2/5"]
+    );
+    assert_eq!([&file["instance"]["P"][0]["weight"], &part["replay"]], ["1/4", "enumerated"]);
+
+    // Words beyond those are written anew, and a file with keys of its own is no counterexample.
+    file["explanation"] = json!(["The paper is withdrawn."]);
+    let shown = Folder::with(&[("file.json", &file.to_string())]).run(&["verify", "file.json"]).stdout;
+    assert!(shown.contains("differs from this one") && !shown.contains("withdrawn"), "{shown}");
+    file["verdict"] = json!("withdrawn");
+    assert_eq!(verify(&file), (1, json!("shape")));
+}
+
+#[test]
+fn a_replay_says_what_it_rests_on() {
+    let replay = |id, part| claims::report(id).part(part).unwrap().refutation.as_ref().unwrap().method();
+    assert!(replay("gao/proposition-1", "equality").starts_with("The replay is certified"));
+    let family = replay("gao/theorem-1", "growth of the gap");
+    assert!(family.starts_with("The replay is closed form") && family.contains("t^{2}"), "{family}");
 }
 
 #[test]

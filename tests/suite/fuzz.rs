@@ -3,6 +3,7 @@
 //! `WASSERPROOF_FUZZ_ROUNDS=100000 cargo test --test suite fuzz` makes a long run. Round n is the same in every run.
 
 mod certificates;
+mod counterexamples;
 mod mutate;
 
 use std::fs;
@@ -85,8 +86,11 @@ fn read_claim_file(text: &str) -> bool {
 
 #[test]
 fn claim_files() {
-    let mut paths: Vec<_> =
-        fs::read_dir(repository("examples/claims")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<_> = ["examples/claims", "src/api/template"]
+        .iter()
+        .flat_map(|folder| fs::read_dir(repository(folder)).unwrap())
+        .map(|entry| entry.unwrap().path())
+        .collect();
     paths.sort();
     let without_prose = |text: String| {
         let is_prose = |line: &&str| ["#", "title", "source"].iter().any(|start| line.starts_with(start));

@@ -17,11 +17,14 @@ mod network;
 mod number;
 #[cfg(unix)]
 mod outputs;
+mod paper;
 mod program;
 mod rademacher;
 mod report;
+mod report_folder;
 mod reproduce;
 mod spline;
 mod stored;
 mod table;
 mod tails;
+mod terms;

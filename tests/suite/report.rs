@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 use wasserproof::checks::Digest;
-use wasserproof::theorems::PAPERS;
+use wasserproof::theorems::papers;
 
 use crate::claims::{AUDIT, CLAIMS};
 use crate::program::{Folder, repository};
@@ -71,7 +71,7 @@ fn markup_in_a_title_stays_text() {
 #[test]
 fn the_findings_page_is_current() {
     let reports = AUDIT.run(&CLAIMS.iter().collect::<Vec<_>>(), &CLAIMS, &|_| ());
-    let findings = Digest { reports: &reports, papers: &PAPERS, settings: AUDIT.settings() }.markdown();
+    let findings = Digest { reports: &reports, papers: &papers(), settings: AUDIT.settings() }.markdown();
     let path = repository("docs/findings.md");
     if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
         fs::write(&path, &findings).unwrap();

@@ -9,30 +9,39 @@ mod regularization;
 use crate::checks::{Claim, Paper};
 
 /// The paper, and the version audited.
-pub const PAPER: Paper = Paper {
-    id: "gao",
-    authors: "Gao",
-    title: "Finite-Sample Guarantees for Wasserstein Distributionally Robust Optimization: \
-            Breaking the Curse of Dimensionality",
-    version: "an early version of arXiv:2009.04382 (before v3), in a machine transcription; the findings apply to \
-              this version only, and later versions appear to mend some of them",
-    main_results: &[
-        "gao/theorem-1",
-        "gao/corollary-2",
-        "gao/corollary-3",
-        "gao/theorem-2",
-        "gao/corollary-4",
-        "gao/theorem-3",
-        "gao/corollary-6",
-        "gao/root-n-radius",
-    ],
-    not_checked: &[
-        "Later versions of the paper, the journal article among them, were not read.",
-        "Results that the paper cites from others were not checked against their sources.",
-        "The paper's space is any Banach space; the tests are in finitely many dimensions.",
-        "Of each proof, only the lines listed as steps were tested.",
-    ],
-};
+pub fn paper() -> Paper {
+    Paper {
+        claims: claims().into_iter().map(|claim| claim.id).collect(),
+        id: "gao".into(),
+        authors: "Gao".into(),
+        title: "Finite-Sample Guarantees for Wasserstein Distributionally Robust Optimization: \
+            Breaking the Curse of Dimensionality"
+            .into(),
+        version: "an early version of arXiv:2009.04382 (before v3), in a machine transcription; the findings apply to \
+              this version only, and later versions appear to mend some of them"
+            .into(),
+        main_results: [
+            "gao/theorem-1",
+            "gao/corollary-2",
+            "gao/corollary-3",
+            "gao/theorem-2",
+            "gao/corollary-4",
+            "gao/theorem-3",
+            "gao/corollary-6",
+            "gao/root-n-radius",
+        ]
+        .map(String::from)
+        .into(),
+        not_checked: [
+            "Later versions of the paper, the journal article among them, were not read.",
+            "Results that the paper cites from others were not checked against their sources.",
+            "The paper's space is any Banach space; the tests are in finitely many dimensions.",
+            "Of each proof, only the lines listed as steps were tested.",
+        ]
+        .map(String::from)
+        .into(),
+    }
+}
 
 /// The paper's claims, in its order.
 pub fn claims() -> Vec<Claim> {

@@ -11,20 +11,27 @@ pub mod targets;
 use crate::checks::{Claim, Paper};
 
 /// The paper, and the version audited.
-pub const PAPER: Paper = Paper {
-    id: "liu",
-    authors: "Liu, Jiao, Wang and Huang",
-    title: "Wasserstein Distributionally Robust Nonparametric Regression",
-    version: "arXiv:2505.07967v2, in a machine transcription, to which a one-symbol slip may belong",
-    main_results: &["liu/theorem-4.2", "liu/theorem-4.4", "liu/theorem-4.6", "liu/theorem-5.1", "liu/theorem-5.2"],
-    not_checked: &[
-        "Results that the paper cites from others were not checked against their sources.",
-        "Logarithmic factors in the rates are out of reach at any sample size that can be run.",
-        "Rates are measured for stated families of shallow networks, in one and two dimensions.",
-        "Of each proof, only the lines listed as steps were tested.",
-        "The authors' code was not seen.",
-    ],
-};
+pub fn paper() -> Paper {
+    Paper {
+        claims: claims().into_iter().map(|claim| claim.id).collect(),
+        id: "liu".into(),
+        authors: "Liu, Jiao, Wang and Huang".into(),
+        title: "Wasserstein Distributionally Robust Nonparametric Regression".into(),
+        version: "arXiv:2505.07967v2, in a machine transcription, to which a one-symbol slip may belong".into(),
+        main_results: ["liu/theorem-4.2", "liu/theorem-4.4", "liu/theorem-4.6", "liu/theorem-5.1", "liu/theorem-5.2"]
+            .map(String::from)
+            .into(),
+        not_checked: [
+            "Results that the paper cites from others were not checked against their sources.",
+            "Logarithmic factors in the rates are out of reach at any sample size that can be run.",
+            "Rates are measured for stated families of shallow networks, in one and two dimensions.",
+            "Of each proof, only the lines listed as steps were tested.",
+            "The authors' code was not seen.",
+        ]
+        .map(String::from)
+        .into(),
+    }
+}
 
 /// The paper's claims, in its order.
 pub fn claims() -> Vec<Claim> {

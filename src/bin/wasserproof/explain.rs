@@ -2,13 +2,11 @@
 
 use std::process::ExitCode;
 
-use anyhow::Result;
-use wasserproof::checks::Audit;
-use wasserproof::theorems::{self, PAPERS};
+use anyhow::{Result, ensure};
 
 use crate::global::Global;
-use crate::selection::{self, RunOptions};
-use crate::{audit, output};
+use crate::options::{self, Options};
+use crate::output;
 
 /// Show one claim's statement, method, verdict, counterexample and repair, and what it rests on
 #[derive(clap::Args)]
@@ -19,20 +17,22 @@ pub struct Args {
     /// The claim, such as liu/lemma-2.3
     id: String,
     #[command(flatten)]
-    options: RunOptions,
+    options: Options,
 }
 
-pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
-    let claims = theorems::claims();
-    let claim = selection::find(&claims, &args.id)?;
-    let reports = selection::run(&Audit::new(args.options.settings()), &[claim], &claims);
+pub fn run(Args { id, options }: Args, global: &Global) -> Result<ExitCode> {
+    ensure!(
+        wasserproof::list(&[&id])?.len() == 1,
+        "`{id}` is a paper, not a claim; `wasserproof list {id}` shows its claims"
+    );
+    let run = options.apply(|options| wasserproof::audit(&[&id], options))?;
+    let claim = &run.claims[0];
     if global.json {
-        output::print_json(&reports[0])?;
+        output::print_json(claim)?;
     } else {
-        let sources = PAPERS.iter().filter(|paper| paper.has(&claim.id));
-        let source: String =
-            sources.map(|paper| format!("From {}, \"{}\": {}.", paper.authors, paper.title, paper.version)).collect();
-        output::print(&format!("{}\n{}", reports[0].explain(), textwrap::fill(&source, 100)))?;
+        let papers = run.papers.iter().filter(|paper| paper.has(&claim.id));
+        let source: String = papers.map(|paper| format!("From {}: {}.", paper.citation(), paper.version)).collect();
+        output::print(&format!("{}\n{}", claim.explain(), textwrap::fill(&source, 100)))?;
     }
-    Ok(audit::exit_code(&reports))
+    Ok(options::report_faults(&run))
 }

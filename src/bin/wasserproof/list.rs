@@ -5,10 +5,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use itertools::Itertools;
 use serde_json::json;
-use wasserproof::theorems;
 
 use crate::global::Global;
-use crate::{output, selection};
+use crate::{options, output};
 
 /// List the claims, without testing them
 #[derive(clap::Args)]
@@ -22,8 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
-    let claims = theorems::claims();
-    let chosen = selection::select(&claims, &args.ids)?;
+    let chosen = wasserproof::list(&options::borrowed(&args.ids))?;
     if global.json {
         let described = chosen.iter().map(|claim| {
             let parts = claim.parts.iter().map(|part| &part.heading).collect_vec();

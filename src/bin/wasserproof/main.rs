@@ -5,17 +5,17 @@ mod check;
 mod completions;
 mod destination;
 mod distance;
-mod draw;
 mod explain;
 mod global;
 mod ground;
 mod input;
 mod list;
+mod new;
+mod options;
 mod output;
 mod plot;
-mod report;
+mod report_folder;
 mod reproduce;
-mod selection;
 mod solve;
 mod table;
 mod verify;
@@ -43,6 +43,7 @@ enum Command {
     List(list::Args),
     Explain(explain::Args),
     Plot(plot::Args),
+    New(new::Args),
     Check(check::Args),
     Solve(solve::Args),
     Distance(distance::Args),
@@ -63,6 +64,7 @@ fn run(Program { command, global }: Program) -> anyhow::Result<ExitCode> {
         Command::List(args) => list::run(args, &global),
         Command::Explain(args) => explain::run(args, &global),
         Command::Plot(args) => plot::run(args, &global),
+        Command::New(args) => new::run(args, &global),
         Command::Check(args) => check::run(args, &global),
         Command::Solve(args) => solve::run(args, &global),
         Command::Distance(args) => distance::run(args, &global),

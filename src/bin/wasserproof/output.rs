@@ -1,7 +1,7 @@
 //! Everything that leaves the program: standard output, standard error and files.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -18,6 +18,12 @@ pub fn print(text: &str) -> Result<()> {
 /// Prints one JSON object.
 pub fn print_json(value: &impl Serialize) -> Result<()> {
     print(&serde_json::to_string_pretty(value)?)
+}
+
+/// Prints the paths of the files that were written.
+pub fn print_files(paths: &[PathBuf], json: bool) -> Result<()> {
+    let names: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
+    if json { print_json(&serde_json::json!({ "files": names })) } else { print(&names.join("\n")) }
 }
 
 /// Prints a line on standard error, where a failure has nowhere to be reported.

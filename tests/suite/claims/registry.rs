@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use wasserproof::checks::math::{Span, spans, to_mathml};
 use wasserproof::checks::{Check, Claim, Kind};
-use wasserproof::theorems::PAPERS;
+use wasserproof::theorems::papers;
 
 use super::{CLAIMS, EXPECTED, claim};
 
@@ -66,8 +66,12 @@ fn an_incomplete_claim_is_noticed() {
 fn every_claim_has_one_test_and_one_paper() {
     let ids = CLAIMS.iter().map(|claim| claim.id.as_str()).sorted().collect_vec();
     assert_eq!(EXPECTED.concat().into_iter().sorted().collect_vec(), ids);
-    assert!(ids.iter().all_unique() && ids.iter().all(|id| PAPERS.iter().any(|paper| paper.has(id))));
-    PAPERS.iter().flat_map(|paper| paper.main_results).for_each(|id| _ = claim(id));
+    let papers = papers();
+    assert!(
+        ids.iter().all_unique()
+            && ids.iter().all(|id| papers.iter().any(|paper| paper.has(id) && id.starts_with(&paper.id)))
+    );
+    papers.iter().flat_map(|paper| &paper.main_results).for_each(|id| _ = claim(id));
 }
 
 #[test]

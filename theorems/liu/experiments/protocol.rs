@@ -14,18 +14,19 @@ use crate::problem::{Norm, Order};
 pub(super) const LIPSCHITZ: f32 = 10.0;
 
 /// An experiment of the paper.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Table {
     /// Regression on simulated data, under three losses
-    #[value(name = "table-1")]
+    #[cfg_attr(feature = "cli", value(name = "table-1"))]
     #[serde(rename = "table-1")]
     One,
     /// Classification of simulated data, with reversed labels
-    #[value(name = "table-2")]
+    #[cfg_attr(feature = "cli", value(name = "table-2"))]
     #[serde(rename = "table-2")]
     Two,
     /// LeNet on corrupted MNIST digits
-    #[value(name = "table-3")]
+    #[cfg_attr(feature = "cli", value(name = "table-3"))]
     #[serde(rename = "table-3")]
     Three,
 }

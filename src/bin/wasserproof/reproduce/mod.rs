@@ -17,7 +17,6 @@ use wasserproof::checks::{Effort, counted};
 use wasserproof::network::estimator::Step;
 use wasserproof::theorems::liu::experiments::{Mnist, Plan, Summary, Table};
 
-use crate::draw::{self, Format};
 use crate::global::Global;
 use crate::{output, table};
 use shard::Shard;
@@ -69,7 +68,7 @@ pub struct Args {
     seed: u64,
     /// The file type of the pictures
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: wasserproof::PictureFormat,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -167,9 +166,11 @@ fn report(args: &Args, plan: &Plan, summary: &Summary, mnist: &Mnist) -> Result<
     output::write_file(&files[0], &text)?;
     output::write_file(&files[1], serde_json::to_string_pretty(&json)? + "\n")?;
     write_csv(&files[2], summary)?;
-    files.push(draw::write_picture(&draw::svg(&summary.plot(plan)), &args.out, &plan.table.to_string(), args.format)?);
-    if plan.table == Table::Three {
-        files.push(draw::write_picture(&figure::corruptions(mnist, plan.seed), &args.out, "figure-1", args.format)?);
+    let digits = (plan.table == Table::Three).then(|| ("figure-1".to_owned(), figure::corruptions(mnist, plan.seed)));
+    for (stem, svg) in [(plan.table.to_string(), summary.plot(plan).svg())].into_iter().chain(digits) {
+        let path = args.out.join(format!("{stem}.{}", args.format));
+        output::write_file(&path, args.format.encode(svg).context("a picture cannot be drawn")?)?;
+        files.push(path);
     }
     output::warn(&format!("Wrote {}.", files.iter().map(|file| file.display()).join(", ")));
     Ok((json, text))
