@@ -9,13 +9,10 @@ use serde_json::{Value, json};
 
 use super::error::Error;
 use super::input::Input;
-use crate::certificate::{Rejection, Verified, verify_json};
+use crate::certificate::{MAX_BYTES, Rejection, Verified, from_json, verify_json};
 use crate::checks::claim_file::ClaimFile;
 use crate::checks::{Counterexample, Heading, Inline, Refutation, math};
 use crate::theorems;
-
-/// The largest file that is read.
-const MAX_MEGABYTES: u64 = 256;
 
 /// What became of one file. It displays as the command's text, and serializes as its JSON.
 #[derive(Clone, Debug)]
@@ -66,7 +63,7 @@ pub fn verify(input: &Input) -> Result<Verification, Error> {
     struct Head {
         instance: Option<IgnoredAny>,
     }
-    let (file, text) = (input.name(), input.read(MAX_MEGABYTES)?);
+    let (file, text) = (input.name(), input.read(MAX_BYTES as u64 >> 20)?);
     let head: Head = serde_json::from_str(&text)
         .map_err(|error| Error::new(error).within("it is not a JSON object").within(&file))?;
     let outcome = if head.instance.is_some() { replay(&text) } else { verify_json(&text).map(Established::Value) };
@@ -74,7 +71,7 @@ pub fn verify(input: &Input) -> Result<Verification, Error> {
 }
 
 fn replay(text: &str) -> Result<Established, Rejection> {
-    let stored: Counterexample = serde_json::from_str(text).map_err(|error| Rejection::new("shape", error))?;
+    let stored: Counterexample = from_json(text)?;
     let file = stored.claim_file.as_ref().map(|text| ClaimFile::parse(&stored.claim, text));
     let file = file.transpose().map_err(|error| Rejection::new("claim", format!("its claim file, at {error}")))?;
     let built_in = || theorems::claims().into_iter().find(|claim| claim.id == stored.claim);

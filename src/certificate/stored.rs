@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::read::{from_json, parse};
 use super::{Certificate, Checkable, Rejection};
 use crate::number::Real;
 use crate::problem::continuous::{ContinuousProblem, Envelope, Lipschitz, Maximum, Smoothness};
@@ -42,9 +43,5 @@ pub fn verify_json(text: &str) -> Result<Verified, Rejection> {
 }
 
 fn verify_as<P: Checkable>(text: &str) -> Result<Verified, Rejection> {
-    Ok(Verified { kind: P::KIND, result: parse::<Certificate<P>>(text)?.verify()? })
-}
-
-fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Rejection> {
-    serde_json::from_str(text).map_err(|error| Rejection::new("shape", error))
+    Ok(Verified { kind: P::KIND, result: from_json::<Certificate<P>>(text)?.verify()? })
 }

@@ -16,7 +16,7 @@ mod series;
 
 pub use extended::Extended;
 pub use interval::Interval;
-pub use parse::{MAX_DIGITS, MAX_EXPONENT, NumberError};
+pub use parse::{MAX_DIGITS, MAX_EXPONENT, MAX_STORED_DIGITS, NumberError};
 pub use range::{Range, RangeError};
 pub use ratio::{Ratio, ratio};
 pub use real::Real;

@@ -13,7 +13,7 @@ pub const MAX_DIGITS: usize = 1000;
 /// The largest power of ten, in size, in a number that a user writes.
 pub const MAX_EXPONENT: i64 = 1000;
 /// The most characters in a stored number; exact results at high orders are long.
-const MAX_STORED_DIGITS: usize = 1_000_000;
+pub const MAX_STORED_DIGITS: usize = 1_000_000;
 
 /// Why a text is not a number.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

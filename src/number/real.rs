@@ -360,7 +360,8 @@ fn raised(end: &Extended, digits: usize) -> Extended {
 
 /// The stored form: a rational string, or both ends.
 #[derive(Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a rational string such as \"1/3\", or `lower` and `upper`")]
+#[serde(untagged, deny_unknown_fields)]
+#[serde(expecting = "expected a rational string such as \"1/3\", or `lower` and `upper`")]
 enum Stored {
     Exact(Extended),
     Between { lower: Extended, upper: Extended },

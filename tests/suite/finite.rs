@@ -2,5 +2,6 @@
 
 mod certificates;
 mod command;
+mod filter;
 mod instances;
 mod routes;

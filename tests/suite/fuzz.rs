@@ -2,7 +2,7 @@
 //!
 //! `WASSERPROOF_FUZZ_ROUNDS=100000 cargo test --test suite fuzz` makes a long run. Round n is the same in every run.
 
-mod certificates;
+pub mod certificates;
 mod counterexamples;
 mod mutate;
 

@@ -1,6 +1,7 @@
 //! Every test, in one binary so that it links once.
 
 mod architecture;
+mod certificates;
 mod claim_file;
 mod claims;
 mod commands;

@@ -45,15 +45,15 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
     let ground = args.ground.ground(&names)?;
     let problem = DistanceProblem { first: first.into_distribution()?, second: second.into_distribution()?, ground };
     let solution = distance::solve(&problem, &args.ground.accuracy(Accuracy::FINITE))?;
+    // The certificate can be refused for its size, so it comes first, and a refusal leaves no file behind.
+    if let Some(path) = &args.certificate {
+        output::write_file(path, Certificate::new(problem.clone(), solution.proof.clone())?.to_json()?)?;
+    }
     if let Some(path) = &args.coupling {
         let rows = solution.proof.coupling.iter().map(|shipment| {
             vec![lines[0][shipment.from].to_string(), lines[1][shipment.to].to_string(), shipment.mass.to_string()]
         });
         table::write(path, &["first_line", "second_line", "mass"], rows)?;
-    }
-    if let Some(path) = &args.certificate {
-        let certificate = Certificate::new(problem.clone(), solution.proof.clone())?;
-        output::write_file(path, serde_json::to_string(&certificate)? + "\n")?;
     }
     if global.json {
         output::print_json(&ground::value_json(&solution.distance, solution.cost.exact()))?;

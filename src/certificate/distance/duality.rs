@@ -4,9 +4,10 @@ use dashu_base::{BitTest, EstimatedLog2, NthRoot};
 use dashu_int::{IBig, UBig};
 use itertools::Itertools;
 
+use super::filter::FloatPoints;
 use super::lattice::{Block, Lattice};
-use super::screen::{Metric, Screen, Targets, to_float};
-use crate::number::{Ratio, Real};
+use crate::certificate::limits::MAX_PRECISION;
+use crate::number::Real;
 
 /// Roots up to this degree are taken in integers.
 const MAX_ROOT: usize = 12;
@@ -17,8 +18,9 @@ pub struct Costs<'a> {
     pub scale: UBig,
     /// For the exponent p/q: p, q and `scale^q / unit^p`.
     by_root: Option<(usize, usize, UBig)>,
-    /// A lower bound of `log2 (scale / unit^exponent)`.
+    /// A lower bound of `log2 (scale / unit^exponent)`, but for the roundings of `f64`.
     log_factor: f64,
+    /// The nearest float to the exponent. It picks only among methods that hold for any exponent.
     exponent: f64,
 }
 
@@ -40,7 +42,7 @@ impl<'a> Costs<'a> {
         }
         let precision = (self.log_factor + self.exponent * gap.bit_len() as f64) as usize + Real::DEFAULT_PRECISION;
         // Long potentials must not buy unbounded work; with fewer digits this is still a lower bound.
-        let cost = self.lattice.cost(gap, precision.min(4 * super::MAX_PRECISION)) * Real::integer(self.scale.clone());
+        let cost = self.lattice.cost(gap, precision.min(4 * MAX_PRECISION)) * Real::integer(self.scale.clone());
         cost.lower().finite().map_or(IBig::ZERO, |lower| lower.floor().numerator().clone())
     }
 
@@ -55,11 +57,15 @@ impl<'a> Costs<'a> {
         v: &[IBig],
         per_row: usize,
     ) -> impl Iterator<Item = (usize, usize)> {
-        let mut filter = (!block.is_small() && self.lattice.dimension > 0).then(|| self.filter(block, u, v));
+        let mut filter = (!block.is_small() && self.lattice.dimension > 0).then(|| {
+            let floats = FloatPoints::new(self.lattice, block);
+            let (targets, limits) = floats.with_potentials(self.lattice, &self.scale, u, v);
+            (floats, targets, limits)
+        });
         let rows = (0..u.len()).unique_by(|&i| (self.lattice.point(0, block.first[i]), &u[i]));
         rows.flat_map(move |i| {
             let mut suspects: Vec<(usize, f64)> = match &mut filter {
-                Some((screen, targets, limits)) => targets.scan(screen.point(0, i)).below(limits[i]).collect(),
+                Some((floats, targets, limits)) => targets.scan(floats.point(0, i)).below(limits[i]).collect(),
                 None => (0..v.len()).map(|j| (j, 0.0)).collect(),
             };
             if suspects.len() > per_row {
@@ -75,28 +81,12 @@ impl<'a> Costs<'a> {
             return false;
         }
         let gap = self.lattice.gap(from, to);
-        // A high power is slow, and logarithms mostly settle the matter without it.
+        // A high power is slow, and logarithms mostly settle the matter without it. The limits of a lattice keep
+        // each term below 2²¹, so the roundings, that of the exponent included, stay below 2⁻²⁸. The sum is below
+        // 2 to its length, and the margin is a whole bit.
         let log_cost = || self.log_factor + self.exponent * f64::from(gap.log2_bounds().0);
         let far_above = self.exponent > 4.0 && log_cost() > sum.bit_len() as f64 + 1.0;
         !far_above && self.of(gap) < sum
-    }
-
-    /// The points as floats, with upper bounds of both potentials in the units of the float costs.
-    fn filter(&self, block: &Block, u: &[IBig], v: &[IBig]) -> (Screen, Targets, Vec<f64>) {
-        let screen = Screen::new(self.lattice, block);
-        let float_unit = self.lattice.cost(UBig::ONE << screen.gap_shift, Real::DEFAULT_PRECISION);
-        let float_unit = float_unit * Real::integer(self.scale.clone());
-        let longest = u.iter().chain(v).map(BitTest::bit_len).max().unwrap_or(0) as isize;
-        let magnitude = float_unit.midpoint().map_or(0, |middle| middle.magnitude());
-        let mantissa = (float_unit * Ratio::dyadic(1, -magnitude)).to_f64();
-        let metric = Metric::new(self.lattice.norm, self.exponent, longest - magnitude);
-        // The conversion errs by under 2^-50; the rest of the margin covers the scan's subtraction.
-        let above = |potential: &IBig| {
-            let near = (to_float(potential, magnitude + metric.shift) / mantissa).max(-1e300);
-            if mantissa.is_normal() { near + near.abs() * 1e-14 + 1e-280 } else { f64::INFINITY }
-        };
-        let targets = Targets::new(metric, &screen.points[1], &v.iter().map(above).collect::<Vec<_>>());
-        (screen, targets, u.iter().map(above).collect())
     }
 }
 
@@ -106,12 +96,12 @@ pub fn least_gap(lattice: &Lattice, block: &Block) -> Option<UBig> {
     if block.is_small() || lattice.dimension == 0 {
         return itertools::iproduct!(0..block.first.len(), 0..block.second.len()).map(|(i, j)| gap(i, j)).min();
     }
-    let screen = Screen::new(lattice, block);
-    let mut targets = screen.gaps(lattice);
+    let floats = FloatPoints::new(lattice, block);
+    let mut targets = floats.gaps(lattice);
     let mut least = gap(0, 0);
     for i in 0..block.first.len() {
-        let limit = screen.above(&least);
-        least = targets.scan(screen.point(0, i)).below(limit).map(|(j, _)| gap(i, j)).fold(least, UBig::min);
+        let limit = floats.above(&least);
+        least = targets.scan(floats.point(0, i)).below(limit).map(|(j, _)| gap(i, j)).fold(least, UBig::min);
     }
     Some(least)
 }

@@ -6,20 +6,21 @@
 //! value ≤ λ · radiusᵏ + Σᵢ weightᵢ · maxⱼ (lossⱼ − λ · distanceᵢⱼᵏ).
 //!
 //! At order ∞ there is no multiplier, and the maximum is of the loss within the radius. The
-//! verifier finds each maximum for itself, over the whole domain.
+//! verifier finds each maximum for itself, over the whole domain: the float `filter` rules out most points, and
+//! rationals decide among the rest.
 
-mod sieve;
+mod filter;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use self::sieve::{Penalty, Sieve};
+use self::filter::{FloatFilter, Penalty};
+pub use super::limits::MAX_PRECISION;
+use super::limits::check_precision;
 use super::{Checkable, Rejection};
 use crate::number::{Ratio, Real};
 use crate::problem::finite::{Class, Domain, FiniteProblem, Lattice};
 
-/// The most binary digits that a proof may ask for.
-pub const MAX_PRECISION: usize = 4096;
 /// Fewer atoms than this are not worth another thread.
 const ATOMS_PER_THREAD: usize = 128;
 
@@ -53,9 +54,7 @@ impl Checkable for FiniteProblem {
 
     fn check(&self, proof: &FiniteProof) -> Result<Real, Rejection> {
         let domain = Domain::new(self).map_err(|error| Rejection::new("problem", error))?;
-        Rejection::unless(proof.precision <= MAX_PRECISION, "precision", || {
-            format!("the precision is above the limit of {MAX_PRECISION} bits")
-        })?;
+        check_precision(proof.precision)?;
         let destinations = destinations(self, &proof.coupling)?;
         let verifier = Verifier { problem: self, domain, destinations, precision: proof.precision };
         let upper = match (self.ground.order.finite(), &proof.multiplier) {
@@ -144,8 +143,8 @@ impl Verifier<'_> {
 
     fn bound_within_reach(&self) -> Ratio {
         let radius = self.problem.radius.to_f64_bounds().1;
-        let best = |sieve: &Sieve, atom: usize| {
-            let point = sieve.within(atom, radius).find(|&point| self.reaches(atom, point).0);
+        let best = |filter: &FloatFilter, atom: usize| {
+            let point = filter.within(atom, radius).find(|&point| self.reaches(atom, point).0);
             self.problem.greatest_loss(point.unwrap_or(atom)).clone()
         };
         self.each_atom(best).into_iter().map(|(weight, best)| weight * best).sum()
@@ -161,9 +160,9 @@ impl Verifier<'_> {
                 Ok(highest.max(self.problem.greatest_loss(point) - multiplier * self.cost(atom, point)?.0))
             })
         };
-        let best = |sieve: &Sieve, atom: usize| -> Result<Ratio, Rejection> {
+        let best = |filter: &FloatFilter, atom: usize| -> Result<Ratio, Rejection> {
             let floor = highest(atom, &self.destinations[atom], self.problem.greatest_loss(atom).clone())?;
-            let mut rivals = sieve.rivals(atom, &floor, &penalty, spacing);
+            let mut rivals = filter.rivals(atom, &floor, &penalty, spacing);
             rivals.retain(|point| !self.destinations[atom].contains(point));
             match scores.as_ref().and_then(|scores| scores.best(atom, &rivals)) {
                 Some(best) => highest(atom, &[best], floor),
@@ -174,11 +173,11 @@ impl Verifier<'_> {
         terms.try_fold(multiplier * self.budget()?.1, |sum, (weight, best)| Ok(sum + weight * best?))
     }
 
-    /// Each atom's weight, with a function of the atom and the sieve of its class.
-    fn each_atom<T: Send>(&self, function: impl Fn(&Sieve, usize) -> T + Sync) -> Vec<(&Ratio, T)> {
+    /// Each atom's weight, with a function of the atom and the float filter of its class.
+    fn each_atom<T: Send>(&self, function: impl Fn(&FloatFilter, usize) -> T + Sync) -> Vec<(&Ratio, T)> {
         let in_class = |class: &Class| -> Vec<_> {
-            let sieve = Sieve::new(self.problem, &self.domain, class);
-            let term = |&atom: &usize| (&self.problem.nominal.weights()[atom], function(&sieve, atom));
+            let filter = FloatFilter::new(self.problem, &self.domain, class);
+            let term = |&atom: &usize| (&self.problem.nominal.weights()[atom], function(&filter, atom));
             if class.atoms.len() <= ATOMS_PER_THREAD {
                 return class.atoms.iter().map(term).collect();
             }

@@ -24,6 +24,13 @@ pub struct Domain {
     pub norm: Norm,
 }
 
+impl FiniteProblem {
+    /// Checks that the problem is well formed, as the solvers and the verifier do.
+    pub fn validate(&self) -> Result<(), FiniteError> {
+        Domain::new(self).map(drop)
+    }
+}
+
 impl Domain {
     pub fn new(problem: &FiniteProblem) -> Result<Domain, FiniteError> {
         check_shape(problem)?;

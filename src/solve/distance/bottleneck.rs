@@ -5,48 +5,51 @@ use std::collections::BTreeMap;
 use dashu_int::{IBig, UBig};
 use itertools::Itertools;
 
-use super::{Flows, Task};
+use super::subproblem::{Flows, Subproblem};
 use crate::certificate::distance::Bound;
 use crate::certificate::distance::duality::least_gap;
+use crate::certificate::distance::filter::FloatPoints;
 use crate::certificate::distance::lattice::Block;
-use crate::certificate::distance::screen::Screen;
 
 /// A set of sinks, one bit each.
 type Bits = Vec<u64>;
 
 /// Flows whose largest gap is least, and a cut that no smaller gap can cross.
-pub fn solve(tasks: &[Task]) -> (Vec<Flows>, Bound) {
+pub fn solve(subproblems: &[Subproblem]) -> (Vec<Flows>, Bound) {
     let (mut lower, mut bound) = (UBig::ZERO, Bound::Zero);
-    let flows = tasks.iter().map(|task| bisect(task, &mut lower, &mut bound)).collect();
+    let flows = subproblems.iter().map(|subproblem| bisect(subproblem, &mut lower, &mut bound)).collect();
     (flows, bound)
 }
 
-/// Raises the proved gap `lower` until the task can be shipped within it.
-fn bisect(task: &Task, lower: &mut UBig, bound: &mut Bound) -> Flows {
-    let sinks = 0..task.demand.len();
-    let screen = (!task.block.is_small()).then(|| Screen::new(task.lattice, &task.block));
+/// Raises the proved gap `lower` until the subproblem can be shipped within it.
+fn bisect(subproblem: &Subproblem, lower: &mut UBig, bound: &mut Bound) -> Flows {
+    let sinks = 0..subproblem.demand.len();
+    let floats = (!subproblem.block.is_small()).then(|| FloatPoints::new(subproblem.lattice, &subproblem.block));
     // The flow of the last failed trial is valid at every later one.
-    let mut partial =
-        Flow { supply: task.supply.clone(), demand: task.demand.clone(), incoming: vec![BTreeMap::new(); sinks.len()] };
+    let mut partial = Flow {
+        supply: subproblem.supply.clone(),
+        demand: subproblem.demand.clone(),
+        incoming: vec![BTreeMap::new(); sinks.len()],
+    };
     let mut best: Option<(UBig, Flows)> = None;
     let mut trial = lower.clone();
     loop {
         let mut flow = partial.clone();
-        if let Some((sources, unreached)) = flow.maximize(&within(task, screen.as_ref(), &trial)) {
+        if let Some((sources, unreached)) = flow.maximize(&within(subproblem, floats.as_ref(), &trial)) {
             let escapes = Block {
-                first: sources.iter().map(|&source| task.block.first[source]).collect(),
+                first: sources.iter().map(|&source| subproblem.block.first[source]).collect(),
                 second: sinks
                     .clone()
                     .filter(|&sink| has(&unreached, sink))
-                    .map(|sink| task.block.second[sink])
+                    .map(|sink| subproblem.block.second[sink])
                     .collect(),
             };
-            *lower = least_gap(task.lattice, &escapes).expect("the masses balance, so some sink is out of reach");
-            *bound = task.cut(sources.into_iter(), sinks.clone().filter(|&sink| !has(&unreached, sink)));
+            *lower = least_gap(subproblem.lattice, &escapes).expect("the masses balance, so some sink is out of reach");
+            *bound = subproblem.cut(sources.into_iter(), sinks.clone().filter(|&sink| !has(&unreached, sink)));
             partial = flow;
         } else {
             let flows = flow.into_flows();
-            best = Some((flows.iter().map(|(pair, _)| task.gap(*pair)).max().unwrap_or_default(), flows));
+            best = Some((flows.iter().map(|(pair, _)| subproblem.gap(*pair)).max().unwrap_or_default(), flows));
         }
         trial = match best {
             Some((upper, flows)) if upper <= *lower => return flows,
@@ -57,26 +60,24 @@ fn bisect(task: &Task, lower: &mut UBig, bound: &mut Bound) -> Flows {
 }
 
 /// For each source, the sinks within a gap.
-fn within(task: &Task, screen: Option<&Screen>, gap: &UBig) -> Vec<Bits> {
-    let mut targets = screen.map(|screen| (screen, screen.gaps(task.lattice), screen.above(gap)));
-    // The screen's bounds fall short of the true gaps by less than this.
-    let doubt = (task.lattice.dimension + 16).pow(2) as f64 * 1e-14;
+fn within(subproblem: &Subproblem, floats: Option<&FloatPoints>, gap: &UBig) -> Vec<Bits> {
+    let mut targets = floats.map(|floats| (floats, floats.gaps(subproblem.lattice), floats.above(gap)));
     let row = |source: usize| {
-        let mut bits = vec![0; task.demand.len().div_ceil(64)];
+        let mut bits = vec![0; subproblem.demand.len().div_ceil(64)];
         let mut admit = |sink: usize| bits[sink / 64] |= 1 << (sink % 64);
-        let is_near = |sink: usize| task.gap((source, sink)) <= *gap;
+        let is_near = |sink: usize| subproblem.gap((source, sink)) <= *gap;
         match &mut targets {
-            Some((screen, targets, limit)) => {
-                let candidates = targets.scan(screen.point(0, source)).below(*limit);
+            Some((floats, targets, limit)) => {
+                let candidates = targets.scan(floats.point(0, source)).below(*limit);
                 candidates
-                    .filter(|&(sink, low)| low + doubt < *limit || is_near(sink))
+                    .filter(|&(sink, low)| low + floats.shortfall() < *limit || is_near(sink))
                     .for_each(|(sink, _)| admit(sink));
             }
-            None => (0..task.demand.len()).filter(|&sink| is_near(sink)).for_each(admit),
+            None => (0..subproblem.demand.len()).filter(|&sink| is_near(sink)).for_each(admit),
         }
         bits
     };
-    (0..task.supply.len()).map(row).collect()
+    (0..subproblem.supply.len()).map(row).collect()
 }
 
 fn has(bits: &[u64], sink: usize) -> bool {

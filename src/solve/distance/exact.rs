@@ -4,8 +4,9 @@ use dashu_base::BitTest;
 use dashu_int::{IBig, UBig};
 use itertools::Itertools;
 
+use super::search;
 use super::simplex::{Basis, Route};
-use super::{Flows, Task, search};
+use super::subproblem::{Flows, Subproblem};
 use crate::certificate::distance::Bound;
 use crate::certificate::distance::duality::Costs;
 use crate::certificate::distance::lattice::Lattice;
@@ -15,16 +16,18 @@ use crate::number::Ratio;
 const ROUTES_PER_ROUND: usize = 6;
 
 /// Optimal flows and potentials. Irrational costs leave a relative gap below `2^-digits`.
-pub fn solve(lattice: &Lattice, tasks: &[Task], total: &UBig, digits: usize) -> (Vec<Flows>, Bound) {
+pub fn solve(lattice: &Lattice, subproblems: &[Subproblem], total: &UBig, digits: usize) -> (Vec<Flows>, Bound) {
     // A mass is at least 1/total and a positive cost at least 1/least_scale, so with these
     // extra bits the rounding of the costs is small beside any positive value.
     let extra = if lattice.exponent.is_integer() { 0 } else { digits + total.bit_len() + 4 };
     let costs = Costs::new(lattice, lattice.least_scale() << extra);
     let [mut first, mut second] = lattice.counts.map(|count| vec![Ratio::ZERO; count]);
     let mut flows = Vec::new();
-    for task in tasks {
-        let (shipments, u, v) = optimize(task, &costs, digits);
-        for (all, indices, potentials) in [(&mut first, &task.block.first, u), (&mut second, &task.block.second, v)] {
+    for subproblem in subproblems {
+        let (shipments, u, v) = optimize(subproblem, &costs, digits);
+        for (all, indices, potentials) in
+            [(&mut first, &subproblem.block.first, u), (&mut second, &subproblem.block.second, v)]
+        {
             for (&index, potential) in indices.iter().zip(potentials) {
                 all[index] = Ratio::new(potential, costs.scale.clone());
             }
@@ -34,16 +37,16 @@ pub fn solve(lattice: &Lattice, tasks: &[Task], total: &UBig, digits: usize) -> 
     (flows, Bound::Potentials { first, second })
 }
 
-fn optimize(task: &Task, costs: &Costs, digits: usize) -> (Flows, Vec<IBig>, Vec<IBig>) {
-    let cost = |pair| costs.of(task.gap(pair));
+fn optimize(subproblem: &Subproblem, costs: &Costs, digits: usize) -> (Flows, Vec<IBig>, Vec<IBig>) {
+    let cost = |pair| costs.of(subproblem.gap(pair));
     let mut routes = Vec::new();
     let mut basis;
-    if task.block.is_small() {
-        let pairs = (0..task.supply.len()).cartesian_product(0..task.demand.len());
+    if subproblem.block.is_small() {
+        let pairs = (0..subproblem.supply.len()).cartesian_product(0..subproblem.demand.len());
         routes.extend(pairs.map(|pair| Route::new(pair, cost(pair))));
-        basis = Basis::new(&task.supply, &task.demand, &[]);
+        basis = Basis::new(&subproblem.supply, &subproblem.demand, &[]);
     } else {
-        basis = Basis::new(&task.supply, &task.demand, &search::propose(task));
+        basis = Basis::new(&subproblem.supply, &subproblem.demand, &search::propose(subproblem));
     }
     basis.set_potentials(cost);
     loop {
@@ -51,17 +54,17 @@ fn optimize(task: &Task, costs: &Costs, digits: usize) -> (Flows, Vec<IBig>, Vec
         let (mut u, mut v) = basis.potentials();
         let dot =
             |potentials: &[IBig], masses: &[IBig]| potentials.iter().zip(masses).map(|(a, b)| a * b).sum::<IBig>();
-        let value = dot(&u, &task.supply) + dot(&v, &task.demand);
+        let value = dot(&u, &subproblem.supply) + dot(&v, &subproblem.demand);
         let mut violated = Vec::new();
         if value.is_zero() {
             u.iter_mut().chain(&mut v).for_each(|potential| *potential = IBig::ZERO);
-        } else if !task.block.is_small() {
-            if !task.lattice.exponent.is_integer() {
+        } else if !subproblem.block.is_small() {
+            if !subproblem.lattice.exponent.is_integer() {
                 // Giving up a quarter of the tolerance spares the pivots that would only chase roundings.
-                let slack = (value / task.supply.iter().sum::<IBig>()) >> (digits + 2);
+                let slack = (value / subproblem.supply.iter().sum::<IBig>()) >> (digits + 2);
                 u.iter_mut().for_each(|potential| *potential -= &slack);
             }
-            violated.extend(costs.violations(&task.block, &u, &v, ROUTES_PER_ROUND));
+            violated.extend(costs.violations(&subproblem.block, &u, &v, ROUTES_PER_ROUND));
         }
         if violated.is_empty() {
             return (basis.shipments().map(|(pair, mass)| (pair, mass.clone())).collect(), u, v);

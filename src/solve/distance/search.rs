@@ -11,13 +11,13 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg32;
 
-use super::Task;
 use super::simplex::{Basis, Pair, Route};
-use crate::certificate::distance::lattice::{Block, Lattice, degree};
-use crate::certificate::distance::screen::{LANES, Metric, Screen, Targets};
+use super::subproblem::{MERGED, Subproblem};
+use crate::certificate::distance::filter::{FloatPoints, LANES, Targets};
+use crate::certificate::distance::float_cost::FloatCost;
+use crate::certificate::distance::lattice::degree;
+use crate::number::ratio;
 
-/// The points that merge into one.
-const MERGED: usize = 4;
 /// A side with at most this many points is not merged further.
 const COARSEST: usize = 32;
 /// The routes that each point gets at first, and those that a source may add in a round.
@@ -28,47 +28,18 @@ const MAX_ROUTES: usize = 24;
 /// Rounding can make floats cycle, so the search stops here and exact arithmetic goes on.
 const MAX_ROUNDS: usize = 300;
 /// Higher orders spread the costs beyond what floats can add, so they start from this one.
-const MAX_ORDER: f64 = 16.0;
+const MAX_ORDER: i64 = 16;
 /// A reduced cost counts as negative below this share of the largest potential.
 const NOISE: f64 = 1e-13;
 
-/// The block with each side in the order of a k-d tree's leaves.
-pub fn in_spatial_order(lattice: &Lattice, block: &Block) -> Block {
-    let screen = Screen::new(lattice, block);
-    let [first, second] = [(0, &block.first), (1, &block.second)].map(|(side, indices)| {
-        let mut points =
-            indices.iter().enumerate().map(|(place, &index)| (screen.point(side, place), index)).collect_vec();
-        split(&mut points);
-        points.into_iter().map(|(_, index)| index).collect()
-    });
-    Block { first, second }
-}
-
-/// Splits along the axis of greatest variance, at a power of two so that merged runs are cells.
-fn split(points: &mut [(&[f64], usize)]) {
-    if points.len() <= MERGED {
-        return;
-    }
-    let spread = |axis: usize| {
-        let mean = points.iter().map(|(point, _)| point[axis]).sum::<f64>() / points.len() as f64;
-        points.iter().map(|(point, _)| (point[axis] - mean) * (point[axis] - mean)).sum::<f64>()
-    };
-    let axis = (0..points[0].0.len()).map(spread).position_max_by(f64::total_cmp).unwrap_or(0);
-    let middle = points.len().next_power_of_two() / 2;
-    points.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]));
-    let (left, right) = points.split_at_mut(middle);
-    split(left);
-    split(right);
-}
-
 /// The arcs of a basis that is optimal, or nearly.
-pub fn propose(task: &Task) -> Vec<Pair> {
-    let lattice = task.lattice;
-    let [first, second] = Screen::new(lattice, &task.block).points;
-    let [supply, demand] = machine_masses(&task.supply, &task.demand);
-    let exponent = lattice.exponent.to_f64().min(MAX_ORDER / degree(lattice.norm) as f64);
+pub fn propose(subproblem: &Subproblem) -> Vec<Pair> {
+    let lattice = subproblem.lattice;
+    let [first, second] = FloatPoints::new(lattice, &subproblem.block).points;
+    let [supply, demand] = machine_masses(&subproblem.supply, &subproblem.demand);
+    let exponent = lattice.exponent.clone().min(ratio(MAX_ORDER, degree(lattice.norm) as i64));
     let cloud = |points, masses| Cloud { dimension: lattice.dimension, points, masses };
-    solve(Metric::new(lattice.norm, exponent, 0), &cloud(first, supply), &cloud(second, demand)).pairs()
+    solve(FloatCost::new(lattice.norm, &exponent, 0), &cloud(first, supply), &cloud(second, demand)).pairs()
 }
 
 /// The masses in 64 bits, rounded if they must be, but positive and with equal sums.
@@ -111,10 +82,10 @@ impl Cloud {
     }
 }
 
-fn solve(metric: Metric, first: &Cloud, second: &Cloud) -> Basis<i64, f64> {
+fn solve(float_cost: FloatCost, first: &Cloud, second: &Cloud) -> Basis<i64, f64> {
     let nodes = first.len() + second.len();
-    let cost = |(source, sink): Pair| metric.cost(first.point(source), second.point(sink));
-    let promising = promising_pairs(metric, first, second);
+    let cost = |(source, sink): Pair| float_cost.between(first.point(source), second.point(sink));
+    let promising = promising_pairs(float_cost, first, second);
     let mut basis = Basis::new(&first.masses, &second.masses, &promising);
     let mut routes = promising.into_iter().map(|pair| Route::new(pair, cost(pair))).collect_vec();
     let mut random = Pcg32::seed_from_u64(0);
@@ -126,7 +97,7 @@ fn solve(metric: Metric, first: &Cloud, second: &Cloud) -> Basis<i64, f64> {
             continue;
         }
         let (u, v) = basis.potentials();
-        let (_, paying) = cheapest(metric, first, second, &v, LATER_ROUTES, |source| u[source] - 2.0 * noise);
+        let (_, paying) = cheapest(float_cost, first, second, &v, LATER_ROUTES, |source| u[source] - 2.0 * noise);
         if paying.is_empty() {
             break;
         }
@@ -148,18 +119,18 @@ fn refresh(basis: &mut Basis<i64, f64>, cost: impl Fn(Pair) -> f64) -> f64 {
 }
 
 /// A few pairs for each point, the best first, judged by the potentials of the merged problem.
-fn promising_pairs(metric: Metric, first: &Cloud, second: &Cloud) -> Vec<Pair> {
+fn promising_pairs(float_cost: FloatCost, first: &Cloud, second: &Cloud) -> Vec<Pair> {
     if first.len().max(second.len()) <= COARSEST {
         return (0..first.len()).cartesian_product(0..second.len()).collect();
     }
     let coarse = first.merged();
-    let (coarse_u, _) = solve(metric, &coarse, &second.merged()).potentials();
-    let best = |from, to, offsets: &[f64], count| cheapest(metric, from, to, offsets, count, |_| f64::INFINITY);
+    let (coarse_u, _) = solve(float_cost, &coarse, &second.merged()).potentials();
+    let best = |from, to, offsets: &[f64], count| cheapest(float_cost, from, to, offsets, count, |_| f64::INFINITY);
     let (v, _) = best(second, &coarse, &coarse_u, 0);
     let (u, forward) = best(first, second, &v, FIRST_ROUTES);
     let (v, backward) = best(second, first, &u, FIRST_ROUTES);
     let pairs = forward.into_iter().chain(backward.into_iter().map(|(sink, source)| (source, sink)));
-    let reduced = |(i, j): Pair| metric.cost(first.point(i), second.point(j)) - u[i] - v[j];
+    let reduced = |(i, j): Pair| float_cost.between(first.point(i), second.point(j)) - u[i] - v[j];
     let ranked =
         pairs.map(|pair| (reduced(pair), pair)).sorted_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     ranked.map(|(_, pair)| pair).dedup().collect()
@@ -167,14 +138,14 @@ fn promising_pairs(metric: Metric, first: &Cloud, second: &Cloud) -> Vec<Pair> {
 
 /// For each point of `from`: its least cost less offset, and up to `count` good targets below its limit.
 fn cheapest(
-    metric: Metric,
+    float_cost: FloatCost,
     from: &Cloud,
     to: &Cloud,
     offsets: &[f64],
     count: usize,
     limit: impl Fn(usize) -> f64,
 ) -> (Vec<f64>, Vec<Pair>) {
-    let mut targets = Targets::new(metric, &to.points, offsets);
+    let mut targets = Targets::new(float_cost, &to.points, offsets);
     let (mut least, mut pairs, mut lanes) = (Vec::new(), Vec::new(), Vec::new());
     for place in 0..from.len() {
         let row = targets.scan(from.point(place));

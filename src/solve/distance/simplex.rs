@@ -33,7 +33,7 @@ impl<C> Route<C> {
 }
 
 /// Pairs off masses with equal sums, in the order given.
-pub fn north_west<F: Amount>(mut supply: Vec<F>, mut demand: Vec<F>) -> Vec<(Pair, F)> {
+fn north_west<F: Amount>(mut supply: Vec<F>, mut demand: Vec<F>) -> Vec<(Pair, F)> {
     let (zero, mut sink, mut shipments) = (F::default(), 0, Vec::new());
     for (source, left) in supply.iter_mut().enumerate() {
         while *left > zero {

@@ -6,21 +6,21 @@
 
 use std::ops::Range;
 
+use super::floats::{FloatProblem, larger};
 use super::frontier::{Run, Scanner};
 use super::power::Power;
-use super::sketch::{Sketch, larger};
 
 /// So many neighbours on a line are dismissed by one bound.
 const CHUNK: usize = 32;
 /// A run of more points than this may be part of a cone of ties.
-const CROWD: usize = 2;
+const FEW_POINTS: usize = 2;
 
 /// A search for the highest score among the points entered, each by its loss and computed distance.
-pub trait Contest {
+pub trait Maximizer {
     /// False only if no point of at most this loss and at least this distance need be entered.
     fn admits(&self, loss: f64, distance: f64) -> bool;
 
-    /// Whether to pass over a crowd of points that begins with this one, at the risk of missing the best.
+    /// Whether to pass over a long run of points that begins with this one, at the risk of missing the best.
     fn skips(&self, _loss: f64, _distance: f64) -> bool {
         false
     }
@@ -29,7 +29,7 @@ pub trait Contest {
 }
 
 pub struct Candidates<'a> {
-    pub sketch: &'a Sketch,
+    pub floats: &'a FloatProblem,
     /// The candidates include a best point at this rate and any higher one.
     pub least_rate: f64,
     /// Only every so many atoms have candidates.
@@ -45,8 +45,8 @@ enum Layout {
 }
 
 /// The candidates of one atom.
-pub struct Field<'a> {
-    sketch: &'a Sketch,
+pub struct AtomCandidates<'a> {
+    floats: &'a FloatProblem,
     from: usize,
     members: Members<'a>,
 }
@@ -57,28 +57,28 @@ enum Members<'a> {
 }
 
 impl<'a> Candidates<'a> {
-    /// The candidates in a sketch arranged along its line.
-    pub fn on_line(sketch: &'a Sketch) -> Candidates<'a> {
-        let mut atoms: Vec<usize> = (0..sketch.atoms.len()).collect();
-        atoms.sort_by_key(|&atom| sketch.atoms[atom].position);
-        Candidates { sketch, least_rate: 0.0, stride: 1, layout: Layout::Line(atoms) }
+    /// The candidates among floats arranged along its line.
+    pub fn on_line(floats: &'a FloatProblem) -> Candidates<'a> {
+        let mut atoms: Vec<usize> = (0..floats.atoms.len()).collect();
+        atoms.sort_by_key(|&atom| floats.atoms[atom].position);
+        Candidates { floats, least_rate: 0.0, stride: 1, layout: Layout::Line(atoms) }
     }
 
     pub fn on_frontiers(scanner: &Scanner<'a>, stride: usize, least_rate: f64, power: Power) -> Candidates<'a> {
         let frontiers = scanner.map(stride, |_, runs| runs.at_rates_from(least_rate, power).collect());
-        Candidates { sketch: scanner.sketch, least_rate, stride, layout: Layout::Frontiers(frontiers) }
+        Candidates { floats: scanner.floats, least_rate, stride, layout: Layout::Frontiers(frontiers) }
     }
 
     /// Visits each atom once. The visit returns the first and last of some positions of which one scores highest.
-    pub fn sweep(&self, mut visit: impl FnMut(usize, Field) -> (usize, usize)) {
+    pub fn sweep(&self, mut visit: impl FnMut(usize, AtomCandidates) -> (usize, usize)) {
         match &self.layout {
             Layout::Frontiers(frontiers) => {
                 for (atom, runs) in (0..).step_by(self.stride).zip(frontiers) {
-                    visit(atom, self.field(atom, Members::Frontier(runs)));
+                    visit(atom, self.of_atom(atom, Members::Frontier(runs)));
                 }
             }
             Layout::Line(atoms) => {
-                let class = |atom: usize| self.sketch.atoms[atom].class.clone();
+                let class = |atom: usize| self.floats.atoms[atom].class.clone();
                 for atoms in atoms.chunk_by(|&a, &b| class(a) == class(b)) {
                     self.bisect(atoms, class(atoms[0]), &mut visit);
                 }
@@ -86,52 +86,57 @@ impl<'a> Candidates<'a> {
         }
     }
 
-    fn bisect(&self, atoms: &[usize], stretch: Range<usize>, visit: &mut impl FnMut(usize, Field) -> (usize, usize)) {
+    fn bisect(
+        &self,
+        atoms: &[usize],
+        stretch: Range<usize>,
+        visit: &mut impl FnMut(usize, AtomCandidates) -> (usize, usize),
+    ) {
         let (before, [atom, after @ ..]) = atoms.split_at(atoms.len() / 2) else { return };
-        let (first, last) = visit(*atom, self.field(*atom, Members::Stretch(stretch.clone())));
+        let (first, last) = visit(*atom, self.of_atom(*atom, Members::Stretch(stretch.clone())));
         let inside = |position: usize| position.clamp(stretch.start, stretch.end - 1);
         self.bisect(before, stretch.start..inside(last) + 1, visit);
         self.bisect(after, inside(first)..stretch.end, visit);
     }
 
-    fn field(&self, atom: usize, members: Members<'a>) -> Field<'a> {
-        Field { sketch: self.sketch, from: self.sketch.atoms[atom].position, members }
+    fn of_atom(&self, atom: usize, members: Members<'a>) -> AtomCandidates<'a> {
+        AtomCandidates { floats: self.floats, from: self.floats.atoms[atom].position, members }
     }
 }
 
-impl Field<'_> {
+impl AtomCandidates<'_> {
     /// A position halfway along a frontier, which lies in the cone of ties if there is one.
     pub fn middle(&self) -> Option<usize> {
         let Members::Frontier(runs) = self.members else { return None };
         runs.get(runs.len() / 2).map(|run| run.first())
     }
 
-    /// Enters the candidates in a contest. Likely winners go first, so that most of the rest are dismissed unseen.
-    pub fn run(&self, contest: &mut impl Contest, likely: &[usize]) {
-        let (sketch, losses) = (self.sketch, &self.sketch.losses);
+    /// Offers the candidates to a maximizer. The likely best go first, so that most of the rest are dismissed unseen.
+    pub fn offer_to(&self, maximizer: &mut impl Maximizer, likely: &[usize]) {
+        let (floats, losses) = (self.floats, &self.floats.losses);
         let eligible = |to: &&usize| !matches!(&self.members, Members::Stretch(stretch) if !stretch.contains(to));
-        likely.iter().filter(eligible).for_each(|&to| contest.enter(to, losses[to], sketch.distance(self.from, to)));
+        likely.iter().filter(eligible).for_each(|&to| maximizer.enter(to, losses[to], floats.distance(self.from, to)));
         match &self.members {
             Members::Frontier(runs) => {
                 for run in *runs {
                     let top = losses[run.first()];
                     let is_skipped =
-                        || run.count() > CROWD && contest.skips(top, sketch.distance(self.from, run.first()));
-                    if contest.admits(top, run.nearest) && !is_skipped() {
+                        || run.count() > FEW_POINTS && maximizer.skips(top, floats.distance(self.from, run.first()));
+                    if maximizer.admits(top, run.nearest) && !is_skipped() {
                         for to in run.positions() {
-                            let distance = if run.count() == 1 { run.nearest } else { sketch.distance(self.from, to) };
-                            contest.enter(to, losses[to], distance);
+                            let distance = if run.count() == 1 { run.nearest } else { floats.distance(self.from, to) };
+                            maximizer.enter(to, losses[to], distance);
                         }
                     }
                 }
             }
             Members::Stretch(stretch) => {
-                let distance = |to: usize| (sketch.coordinates[to] - sketch.coordinates[self.from]).abs();
+                let distance = |to: usize| (floats.coordinates[to] - floats.coordinates[self.from]).abs();
                 for start in stretch.clone().step_by(CHUNK) {
                     let chunk = start..stretch.end.min(start + CHUNK);
                     let top = losses[chunk.clone()].iter().copied().fold(f64::MIN, larger);
-                    if contest.admits(top, distance(self.from.clamp(start, chunk.end - 1))) {
-                        chunk.for_each(|to| contest.enter(to, losses[to], distance(to)));
+                    if maximizer.admits(top, distance(self.from.clamp(start, chunk.end - 1))) {
+                        chunk.for_each(|to| maximizer.enter(to, losses[to], distance(to)));
                     }
                 }
             }

@@ -1,9 +1,9 @@
 //! The worst-case risk as a function of the radius.
 
+use super::floats::{Arrangement, FloatProblem};
 use super::frontier::{Run, Scanner};
 use super::knapsack::{Knapsack, hull};
-use super::model::{Menu, Model, Side};
-use super::sketch::{Arrangement, Sketch};
+use super::model::{ChoiceSet, Model, Side};
 use crate::number::{Ratio, Real, ratio};
 use crate::problem::finite::FiniteProblem;
 use crate::solve::solver::{Accuracy, SolveError};
@@ -29,29 +29,32 @@ pub struct Corner {
 /// Between corners the value is linear in the budget at a finite order, and constant at order ∞.
 pub fn curve(problem: &FiniteProblem, accuracy: &Accuracy) -> Result<Vec<Corner>, SolveError> {
     let model = Model::new(problem, accuracy)?;
-    let sketch = Sketch::new(&model, Arrangement::ByLoss);
-    let frontiers: Vec<Vec<Run>> = Scanner::new(&sketch).map(1, |_, runs| runs.collect());
+    let floats = FloatProblem::new(&model, Arrangement::ByLoss);
+    let frontiers: Vec<Vec<Run>> = Scanner::new(&floats).map(1, |_, runs| runs.collect());
     let moves: usize = frontiers.iter().flatten().map(|run| run.count()).sum();
     if moves > MAX_CURVE_MOVES {
         let limit = format!("the curve depends on {moves} moves, which is above the limit of {MAX_CURVE_MOVES}");
         return Err(SolveError::Invalid(limit));
     }
     let frontiers = model.atoms.iter().zip(&frontiers).map(|(&atom, runs)| {
-        (atom, runs.iter().flat_map(|run| run.positions()).map(|position| sketch.points[position]).collect())
+        (atom, runs.iter().flat_map(|run| run.positions()).map(|position| floats.points[position]).collect())
     });
     Ok(match problem.ground.order.finite() {
         Some(order) => {
-            let menus: Vec<Menu> = frontiers.map(|(atom, points)| on_hull(&model, atom, points)).collect();
-            bends(&model, &menus, order)
+            let choice_sets: Vec<ChoiceSet> = frontiers.map(|(atom, points)| on_hull(&model, atom, points)).collect();
+            bends(&model, &choice_sets, order)
         }
         None => jumps(&model, frontiers),
     })
 }
 
-fn on_hull(model: &Model, atom: usize, points: Vec<usize>) -> Menu {
-    let menu = model.menu(atom, points);
-    let (free, vertices) = hull(model, &menu, Side::Upper);
-    std::iter::once(free).chain(vertices.into_iter().map(|(pick, _)| pick)).map(|pick| menu[pick].clone()).collect()
+fn on_hull(model: &Model, atom: usize, points: Vec<usize>) -> ChoiceSet {
+    let choice_set = model.choice_set(atom, points);
+    let (free, vertices) = hull(model, &choice_set, Side::Upper);
+    std::iter::once(free)
+        .chain(vertices.into_iter().map(|(pick, _)| pick))
+        .map(|pick| choice_set[pick].clone())
+        .collect()
 }
 
 /// A corner of one side's curve.
@@ -61,9 +64,9 @@ struct Bend {
     slope: Ratio,
 }
 
-fn bends_on(model: &Model, menus: &[Menu], side: Side) -> Vec<Bend> {
+fn bends_on(model: &Model, choice_sets: &[ChoiceSet], side: Side) -> Vec<Bend> {
     let (mut budget, mut value, mut bends) = (Ratio::ZERO, model.nominal(side), Vec::new());
-    for edges in Knapsack::new(model, menus, side).edges.chunk_by(|a, b| a.slope == b.slope) {
+    for edges in Knapsack::new(model, choice_sets, side).edges.chunk_by(|a, b| a.slope == b.slope) {
         let (price, slope): (Ratio, _) = (edges.iter().map(|edge| &edge.price).sum(), edges[0].slope.clone());
         let next = (&budget + &price, &value + &slope * &price);
         bends.push(Bend { budget, value, slope });
@@ -73,8 +76,8 @@ fn bends_on(model: &Model, menus: &[Menu], side: Side) -> Vec<Bend> {
     bends
 }
 
-fn bends(model: &Model, menus: &[Menu], order: &Ratio) -> Vec<Corner> {
-    let lower = (!model.is_exact(menus)).then(|| bends_on(model, menus, Side::Lower));
+fn bends(model: &Model, choice_sets: &[ChoiceSet], order: &Ratio) -> Vec<Corner> {
+    let lower = (!model.is_exact(choice_sets)).then(|| bends_on(model, choice_sets, Side::Lower));
     let corner = |Bend { budget, value, slope }| {
         let least = lower.as_ref().map_or_else(
             || value.clone(),
@@ -86,7 +89,7 @@ fn bends(model: &Model, menus: &[Menu], order: &Ratio) -> Vec<Corner> {
         let budget = Real::from(budget);
         Corner { radius: budget.pow(1 / order), budget, value: Real::between(least, value), multiplier: Some(slope) }
     };
-    bends_on(model, menus, Side::Upper).into_iter().map(corner).collect()
+    bends_on(model, choice_sets, Side::Upper).into_iter().map(corner).collect()
 }
 
 fn jumps(model: &Model, frontiers: impl Iterator<Item = (usize, Vec<usize>)>) -> Vec<Corner> {

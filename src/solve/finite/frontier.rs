@@ -9,8 +9,8 @@ use std::ops::Range;
 use multiversion::multiversion;
 use rayon::prelude::*;
 
+use super::floats::{DistanceBounds, FloatProblem, larger, smaller};
 use super::power::Power;
-use super::sketch::{Blur, Sketch, larger, smaller};
 use crate::problem::Norm;
 
 const LANES: usize = u32::BITS as usize;
@@ -65,9 +65,9 @@ impl Run {
     }
 }
 
-/// The points of a sketch arranged by loss, a block at a time, and in each block a coordinate at a time.
+/// The points in floats, arranged by loss, a block at a time, and in each block a coordinate at a time.
 pub struct Scanner<'a> {
-    pub sketch: &'a Sketch,
+    pub floats: &'a FloatProblem,
     blocks: Vec<Lanes>,
 }
 
@@ -76,7 +76,7 @@ pub struct Scanner<'a> {
 pub struct Runs<'a> {
     scanner: &'a Scanner<'a>,
     origin: &'a [f64],
-    blur: Blur,
+    bounds: DistanceBounds,
     /// The positions not yet scanned, of which the last is the atom's own.
     ahead: Range<usize>,
     /// No point is wanted whose computed gauge is above this.
@@ -101,14 +101,14 @@ impl Runs<'_> {
 
     /// Gives up the points ahead that are certainly farther than this.
     fn tighten(&mut self, distance: f64) {
-        let limit = self.blur.greatest(distance);
-        self.limit = smaller(self.limit, if self.scanner.sketch.norm == Norm::L2 { limit * limit } else { limit });
+        let limit = self.bounds.greatest(distance);
+        self.limit = smaller(self.limit, if self.scanner.floats.norm == Norm::L2 { limit * limit } else { limit });
     }
 
     /// Guesses the distance at which even the greatest loss ahead does not pay, and uses it if the bounds agree.
     fn tighten_to_rate(&mut self) {
         let Some((rate, power)) = self.least_rate.filter(|_| !self.ahead.is_empty()) else { return };
-        let losses = &self.scanner.sketch.losses;
+        let losses = &self.scanner.floats.losses;
         let (top, own) = (losses[self.ahead.start], losses[self.ahead.end - 1]);
         let reach = power.root(top - own) / rate * (1.0 + 1e-6);
         if power.greatest_score(top, rate, reach) < power.least_score(own, 0.0, 0.0) {
@@ -124,8 +124,8 @@ impl Runs<'_> {
         self.ahead.start = (block + 1) * LANES;
         let least_member = || run.positions().map(|position| gauges.0[position % LANES]).reduce(smaller);
         let gauge = if members == near { gauges.least() } else { least_member()? };
-        run.nearest = if self.scanner.sketch.norm == Norm::L2 { gauge.sqrt() } else { gauge };
-        self.tighten(self.blur.greatest(run.nearest));
+        run.nearest = if self.scanner.floats.norm == Norm::L2 { gauge.sqrt() } else { gauge };
+        self.tighten(self.bounds.greatest(run.nearest));
         Some(run)
     }
 }
@@ -134,7 +134,7 @@ impl Iterator for Runs<'_> {
     type Item = Run;
 
     fn next(&mut self) -> Option<Run> {
-        let (norm, blocks) = (self.scanner.sketch.norm, &self.scanner.blocks);
+        let (norm, blocks) = (self.scanner.floats.norm, &self.scanner.blocks);
         let mut gauges = Lanes([0.0; LANES]);
         while !self.ahead.is_empty() {
             let range = self.ahead.start / LANES..self.ahead.end.div_ceil(LANES);
@@ -151,26 +151,26 @@ impl Iterator for Runs<'_> {
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(sketch: &'a Sketch) -> Scanner<'a> {
-        let mut blocks = vec![Lanes([f64::INFINITY; LANES]); sketch.points.len().div_ceil(LANES) * sketch.dimension];
-        for position in 0..sketch.points.len() {
-            for (axis, &x) in sketch.point(position).iter().enumerate() {
-                blocks[position / LANES * sketch.dimension + axis].0[position % LANES] = x;
+    pub fn new(floats: &'a FloatProblem) -> Scanner<'a> {
+        let mut blocks = vec![Lanes([f64::INFINITY; LANES]); floats.points.len().div_ceil(LANES) * floats.dimension];
+        for position in 0..floats.points.len() {
+            for (axis, &x) in floats.point(position).iter().enumerate() {
+                blocks[position / LANES * floats.dimension + axis].0[position % LANES] = x;
             }
         }
-        Scanner { sketch, blocks }
+        Scanner { floats, blocks }
     }
 
     /// A function of every `stride`-th atom and its frontier.
     pub fn map<T: Send>(&self, stride: usize, function: impl Fn(usize, Runs) -> T + Sync) -> Vec<T> {
-        let sketch = self.sketch;
+        let floats = self.floats;
         let at = |atom: usize| {
-            let (place, blur) = (&sketch.atoms[atom], sketch.blur(atom));
-            let (origin, ahead) = (sketch.point(place.position), place.class.start..place.position + 1);
-            function(atom, Runs { scanner: self, origin, blur, ahead, limit: f64::MAX, least_rate: None })
+            let (place, bounds) = (&floats.atoms[atom], floats.distance_bounds(atom));
+            let (origin, ahead) = (floats.point(place.position), place.class.start..place.position + 1);
+            function(atom, Runs { scanner: self, origin, bounds, ahead, limit: f64::MAX, least_rate: None })
         };
-        let atoms = 0..sketch.atoms.len();
-        if atoms.len() / stride * sketch.points.len() < PARALLEL_MOVES {
+        let atoms = 0..floats.atoms.len();
+        if atoms.len() / stride * floats.points.len() < PARALLEL_MOVES {
             return atoms.step_by(stride).map(at).collect();
         }
         atoms.into_par_iter().step_by(stride).map(at).collect()

@@ -1,15 +1,15 @@
-//! The exact optimum over given menus.
+//! The exact optimum over given choice sets.
 //!
 //! What an atom can gain for its mean cost is the upper concave hull of its choices in the plane of
 //! cost and loss. Spending the budget on the hulls' edges, steepest first, is optimal.
 
-use super::model::{Menu, Model, Plan, Side, Split};
+use super::model::{ChoiceSet, Model, Plan, Side, Split};
 use crate::number::Ratio;
 
 /// An edge of an atom's hull.
 pub struct Edge {
     pub atom: usize,
-    /// The place on the menu of its dearer end.
+    /// The place in the choice set of its dearer end.
     pub pick: usize,
     /// The loss that it gains for a unit of cost.
     pub slope: Ratio,
@@ -27,13 +27,13 @@ pub struct Knapsack<'a> {
 }
 
 impl<'a> Knapsack<'a> {
-    pub fn new(model: &'a Model, menus: &[Menu], side: Side) -> Knapsack<'a> {
-        let (mut free, mut edges) = (Vec::with_capacity(menus.len()), Vec::with_capacity(menus.len()));
-        for (atom, menu) in menus.iter().enumerate() {
-            let (mut previous, vertices) = hull(model, menu, side);
+    pub fn new(model: &'a Model, choice_sets: &[ChoiceSet], side: Side) -> Knapsack<'a> {
+        let (mut free, mut edges) = (Vec::with_capacity(choice_sets.len()), Vec::with_capacity(choice_sets.len()));
+        for (atom, choice_set) in choice_sets.iter().enumerate() {
+            let (mut previous, vertices) = hull(model, choice_set, side);
             free.push(previous);
             for (pick, slope) in vertices {
-                let price = model.weight(atom) * (menu[pick].cost.on(side) - menu[previous].cost.on(side));
+                let price = model.weight(atom) * (choice_set[pick].cost.on(side) - choice_set[previous].cost.on(side));
                 edges.push(Edge { atom, pick, slope, price });
                 previous = pick;
             }
@@ -58,10 +58,11 @@ impl<'a> Knapsack<'a> {
     }
 }
 
-/// The rising part of a menu's upper hull: its free vertex, then each other with the slope that leads to it.
-pub fn hull(model: &Model, menu: &Menu, side: Side) -> (usize, Vec<(usize, Ratio)>) {
-    let (cost, loss) = (|pick: usize| menu[pick].cost.on(side), |pick: usize| model.loss(menu[pick].point, side));
-    let mut picks: Vec<usize> = (0..menu.len()).collect();
+/// The rising part of a choice set's upper hull: its free vertex, then each other with the slope that leads to it.
+pub fn hull(model: &Model, choice_set: &ChoiceSet, side: Side) -> (usize, Vec<(usize, Ratio)>) {
+    let (cost, loss) =
+        (|pick: usize| choice_set[pick].cost.on(side), |pick: usize| model.loss(choice_set[pick].point, side));
+    let mut picks: Vec<usize> = (0..choice_set.len()).collect();
     picks.sort_by(|&a, &b| cost(a).cmp(cost(b)).then_with(|| loss(b).cmp(loss(a))));
     let free = picks[0];
     let mut vertices: Vec<(usize, Ratio)> = Vec::new();

@@ -12,7 +12,7 @@ use crate::solve::solver::{Accuracy, SolveError};
 const SPARE_BITS: usize = 24;
 /// The further digits that a verifier is asked for, so that its enclosures lie inside the solver's.
 const VERIFIER_BITS: usize = 32;
-/// About as many moves are screened in floats in the time of one unit of work.
+/// About as many moves are scanned in floats in the time of one unit of work.
 const MOVES_PER_WORK: usize = 1000;
 
 /// One of the two rational problems whose values bracket the true one.
@@ -56,12 +56,12 @@ pub struct Choice {
 }
 
 /// The choices of one atom, of which the first is to stay.
-pub type Menu = Vec<Choice>;
+pub type ChoiceSet = Vec<Choice>;
 
-/// A vertex of the primal, with a multiplier at which each choice taken has its menu's highest score.
+/// A vertex of the primal, with a multiplier at which each choice taken has its choice set's highest score.
 #[derive(Clone)]
 pub struct Plan {
-    /// For each atom, the place on its menu of the choice that it takes.
+    /// For each atom, the place in its choice set of the choice that it takes.
     pub picks: Vec<usize>,
     pub split: Option<Split>,
     pub multiplier: Ratio,
@@ -80,7 +80,7 @@ pub struct Split {
 pub struct Model<'a> {
     pub problem: &'a FiniteProblem,
     pub domain: Domain,
-    /// The numbers of the points of positive weight, a class at a time. Menus and plans follow this order.
+    /// The numbers of the points of positive weight, a class at a time. Choice sets and plans follow this order.
     pub atoms: Vec<usize>,
     /// A cost is the gauge to this power.
     exponent: Ratio,
@@ -166,22 +166,22 @@ impl<'a> Model<'a> {
     }
 
     /// To stay at a point, or to move to any of some distinct points that has a greater loss.
-    pub fn menu(&self, from: usize, points: impl IntoIterator<Item = usize>) -> Menu {
+    pub fn choice_set(&self, from: usize, points: impl IntoIterator<Item = usize>) -> ChoiceSet {
         let stay = Choice { point: self.domain.first[from], cost: Cost::ZERO };
         let better = points.into_iter().filter(|&point| self.loss(point, Side::Upper) > self.loss(from, Side::Upper));
         std::iter::once(stay).chain(better.filter_map(|point| self.choice(from, point))).collect()
     }
 
     /// Every move that gains anything.
-    pub fn full_menus(&self) -> Vec<Menu> {
+    pub fn full_choice_sets(&self) -> Vec<ChoiceSet> {
         let atoms = self.domain.classes.iter().flat_map(|class| class.atoms.iter().map(move |&atom| (atom, class)));
-        atoms.map(|(atom, class)| self.menu(atom, class.points.iter().copied())).collect()
+        atoms.map(|(atom, class)| self.choice_set(atom, class.points.iter().copied())).collect()
     }
 
-    /// Whether the two sides are the same problem on these menus.
-    pub fn is_exact(&self, menus: &[Menu]) -> bool {
+    /// Whether the two sides are the same problem on these choice sets.
+    pub fn is_exact(&self, choice_sets: &[ChoiceSet]) -> bool {
         let exact = |choice: &Choice| choice.cost.is_exact() && self.problem.loss(choice.point).exact().is_some();
-        self.budget.is_exact() && menus.iter().flatten().all(exact)
+        self.budget.is_exact() && choice_sets.iter().flatten().all(exact)
     }
 
     /// The mean loss under the nominal distribution.
@@ -189,8 +189,9 @@ impl<'a> Model<'a> {
         (0..self.atoms.len()).map(|atom| self.weight(atom) * self.loss(self.atoms[atom], side)).sum()
     }
 
-    pub fn coupling(&self, menus: &[Menu], plan: &Plan) -> Vec<Move> {
-        let step = |atom: usize, pick: usize, mass| Move { from: self.atoms[atom], to: menus[atom][pick].point, mass };
+    pub fn coupling(&self, choice_sets: &[ChoiceSet], plan: &Plan) -> Vec<Move> {
+        let step =
+            |atom: usize, pick: usize, mass| Move { from: self.atoms[atom], to: choice_sets[atom][pick].point, mass };
         let whole = plan.picks.iter().enumerate().map(|(atom, &pick)| step(atom, pick, self.weight(atom).clone()));
         let mut coupling: Vec<Move> = whole.collect();
         if let Some(Split { atom, pick, mass }) = plan.split.as_ref().filter(|split| split.mass.is_positive()) {
@@ -206,14 +207,14 @@ impl<'a> Model<'a> {
     }
 
     /// The solution, from an optimal plan for each side. The lower one is absent if the sides are the same.
-    pub fn worst_case(&self, menus: &[Menu], lower: Option<&Plan>, upper: &Plan) -> WorstCase {
-        let coupling = self.coupling(menus, lower.unwrap_or(upper));
+    pub fn worst_case(&self, choice_sets: &[ChoiceSet], lower: Option<&Plan>, upper: &Plan) -> WorstCase {
+        let coupling = self.coupling(choice_sets, lower.unwrap_or(upper));
         let (least, least_nominal) = (self.mean_loss(&coupling, Side::Lower), self.nominal(Side::Lower));
         let (greatest, greatest_nominal) = match lower {
-            Some(_) => (self.mean_loss(&self.coupling(menus, upper), Side::Upper), self.nominal(Side::Upper)),
+            Some(_) => (self.mean_loss(&self.coupling(choice_sets, upper), Side::Upper), self.nominal(Side::Upper)),
             None => (least.clone(), least_nominal.clone()),
         };
-        let choices: usize = menus.iter().map(Vec::len).sum();
+        let choices: usize = choice_sets.iter().map(Vec::len).sum();
         WorstCase {
             gain: Real::between((&least - &greatest_nominal).max(Ratio::ZERO), &greatest - &least_nominal),
             value: Real::between(least, greatest),

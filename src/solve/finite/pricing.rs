@@ -1,12 +1,12 @@
-//! The proof that no point off the menus scores higher, or else the points that do.
+//! The proof that no point outside the choice sets scores higher, or else the points that do.
 //!
 //! The floats here bound the true scores, rounding included. They leave each atom a few contenders,
 //! of which one is certainly best, and rationals decide among those.
 
-use super::candidates::{Candidates, Contest, Field};
-use super::model::{Choice, Menu, Model, Plan, Side};
+use super::candidates::{AtomCandidates, Candidates, Maximizer};
+use super::floats::{DistanceBounds, FloatProblem};
+use super::model::{Choice, ChoiceSet, Model, Plan, Side};
 use super::power::Power;
-use super::sketch::{Blur, Sketch};
 use crate::number::{Ratio, Real};
 use crate::problem::finite::{Lattice, Scores};
 
@@ -21,80 +21,94 @@ impl<'a> Pricing<'a> {
         Pricing { model, candidates, lattice: Lattice::new(model.problem, &model.domain) }
     }
 
-    /// Adds to each menu the best point at the plan's multiplier, if it beats the plan, and says whether any did.
+    /// Adds to each choice set the best point at the plan's multiplier, if it beats the plan, and says whether any did.
     /// There is no answer if the multiplier is below those that the candidates serve.
-    pub fn extend(&self, menus: &mut [Menu], plan: &Plan) -> Option<bool> {
-        let size = |menus: &[Menu]| menus.iter().map(Vec::len).sum::<usize>();
-        let before = size(menus);
+    pub fn extend(&self, choice_sets: &mut [ChoiceSet], plan: &Plan) -> Option<bool> {
+        let size = |choice_sets: &[ChoiceSet]| choice_sets.iter().map(Vec::len).sum::<usize>();
+        let before = size(choice_sets);
         if plan.multiplier.is_zero() {
-            self.add_summits(menus, plan);
+            self.add_greatest_losses(choice_sets, plan);
         } else {
             let scores = self.lattice.as_ref().map(|lattice| lattice.scores(&plan.multiplier));
-            let scale = Scale::new(self.model, self.candidates.sketch, &plan.multiplier, scores.as_ref());
+            let scale = Scale::new(self.model, self.candidates.floats, &plan.multiplier, scores.as_ref());
             if scale.least_rate < self.candidates.least_rate {
                 return None;
             }
-            self.add_best(menus, plan, &scale, scores.as_ref());
+            self.add_best(choice_sets, plan, &scale, scores.as_ref());
         }
-        Some(size(menus) > before)
+        Some(size(choice_sets) > before)
     }
 
     /// When moves are free, the best point of a class is that of the greatest loss.
-    fn add_summits(&self, menus: &mut [Menu], plan: &Plan) {
+    fn add_greatest_losses(&self, choice_sets: &mut [ChoiceSet], plan: &Plan) {
         let loss = |point: usize| self.model.loss(point, Side::Upper);
-        let mut entries = menus.iter_mut().zip(&plan.picks);
+        let mut entries = choice_sets.iter_mut().zip(&plan.picks);
         for class in &self.model.domain.classes {
-            let summit = class.points.iter().copied().max_by_key(|&point| loss(point)).expect("a class has a point");
-            for (&atom, (menu, &pick)) in class.atoms.iter().zip(&mut entries) {
-                if loss(summit) > loss(menu[pick].point) {
-                    menu.extend(self.model.choice(atom, summit));
+            let greatest = class.points.iter().copied().max_by_key(|&point| loss(point)).expect("a class has a point");
+            for (&atom, (choice_set, &pick)) in class.atoms.iter().zip(&mut entries) {
+                if loss(greatest) > loss(choice_set[pick].point) {
+                    choice_set.extend(self.model.choice(atom, greatest));
                 }
             }
         }
     }
 
-    fn add_best(&self, menus: &mut [Menu], plan: &Plan, scale: &Scale, scores: Option<&Scores>) {
-        let sketch = self.candidates.sketch;
+    fn add_best(&self, choice_sets: &mut [ChoiceSet], plan: &Plan, scale: &Scale, scores: Option<&Scores>) {
+        let floats = self.candidates.floats;
         let mut entries = Vec::new();
-        self.candidates.sweep(|atom, field| {
-            let (menu, pick) = (&mut menus[atom], plan.picks[atom]);
-            let mut contest = Contenders::new(scale, sketch.blur(atom), &mut entries);
-            self.hold(&mut contest, atom, &field, sketch.positions[menu[pick].point], scores);
-            let mut points: Vec<usize> = contest.finish().map(|position| sketch.points[position]).collect();
+        self.candidates.sweep(|atom, candidates| {
+            let (choice_set, pick) = (&mut choice_sets[atom], plan.picks[atom]);
+            let mut maximizer = Contenders::new(scale, floats.distance_bounds(atom), &mut entries);
+            self.offer(&mut maximizer, atom, &candidates, floats.positions[choice_set[pick].point], scores);
+            let mut points: Vec<usize> = maximizer.finish().map(|position| floats.points[position]).collect();
             let from = self.model.atoms[atom];
-            let is_listed = |point: &usize| menu.iter().any(|choice| choice.point == *point);
+            let is_listed = |point: &usize| choice_set.iter().any(|choice| choice.point == *point);
             if let Some(best) = scores.and_then(|scores| scores.best(from, &points)) {
                 points = vec![best];
             }
             if !points.iter().all(is_listed) {
-                self.decide(from, &mut points, menu, pick, &plan.multiplier);
+                self.decide(from, &mut points, choice_set, pick, &plan.multiplier);
             }
-            let positions = points.iter().map(|&point| sketch.positions[point]);
+            let positions = points.iter().map(|&point| floats.positions[point]);
             positions.fold((usize::MAX, 0), |(first, last), position| (first.min(position), last.max(position)))
         });
     }
 
-    /// Enters an atom's candidates in a contest; where they lie in a cone of ties, only those that lead its ranking.
-    fn hold(&self, contest: &mut Contenders, atom: usize, field: &Field, likely: usize, scores: Option<&Scores>) {
-        let (sketch, from) = (self.candidates.sketch, self.model.atoms[atom]);
-        let Some((scores, toward)) = scores.zip(field.middle().map(|middle| sketch.points[middle])) else {
-            return field.run(contest, &[likely]);
+    /// Offers an atom's candidates to a maximizer; where they lie in a cone of ties, only those that lead its ranking.
+    fn offer(
+        &self,
+        maximizer: &mut Contenders,
+        atom: usize,
+        candidates: &AtomCandidates,
+        likely: usize,
+        scores: Option<&Scores>,
+    ) {
+        let (floats, from) = (self.candidates.floats, self.model.atoms[atom]);
+        let Some((scores, toward)) = scores.zip(candidates.middle().map(|middle| floats.points[middle])) else {
+            return candidates.offer_to(maximizer, &[likely]);
         };
         let Some(ranking) = scores.ranking(from, toward) else {
-            field.run(contest, &[likely]);
-            scores.note_ties(from, toward, contest.ties);
+            candidates.offer_to(maximizer, &[likely]);
+            scores.note_ties(from, toward, maximizer.ties);
             return;
         };
-        let place = &sketch.atoms[atom];
+        let place = &floats.atoms[atom];
         let better = place.class.start..place.position;
-        let leaders = ranking.leaders(from, |point| better.contains(&sketch.positions[point]));
-        for to in [likely, place.position].into_iter().chain(leaders.map(|point| sketch.positions[point])) {
-            contest.enter(to, sketch.losses[to], sketch.distance(place.position, to));
+        let leaders = ranking.leaders(from, |point| better.contains(&floats.positions[point]));
+        for to in [likely, place.position].into_iter().chain(leaders.map(|point| floats.positions[point])) {
+            maximizer.enter(to, floats.losses[to], floats.distance(place.position, to));
         }
     }
 
-    /// Adds the best of some points to a menu if it beats the pick, and keeps only it if the costs leave no doubt.
-    fn decide(&self, from: usize, points: &mut Vec<usize>, menu: &mut Menu, pick: usize, multiplier: &Ratio) {
+    /// Adds the best of some points to a choice set if it beats the pick, and keeps only it if the costs leave no doubt.
+    fn decide(
+        &self,
+        from: usize,
+        points: &mut Vec<usize>,
+        choice_set: &mut ChoiceSet,
+        pick: usize,
+        multiplier: &Ratio,
+    ) {
         let score = |choice: &Choice| self.model.score(choice, multiplier, Side::Upper);
         let mut exact = true;
         let choices = points.iter().filter_map(|&point| self.model.choice(from, point));
@@ -103,13 +117,13 @@ impl<'a> Pricing<'a> {
         if exact {
             *points = vec![best.point];
         }
-        if score(&best) > score(&menu[pick]) {
-            menu.push(best);
+        if score(&best) > score(&choice_set[pick]) {
+            choice_set.push(best);
         }
     }
 }
 
-/// A multiplier in the units of the sketch, where a penalty is (rate · distance)ᵏ.
+/// A multiplier in the units of the floats, where a penalty is (rate · distance)ᵏ.
 struct Scale {
     least_rate: f64,
     greatest_rate: f64,
@@ -119,11 +133,11 @@ struct Scale {
 }
 
 impl Scale {
-    fn new(model: &Model, sketch: &Sketch, multiplier: &Ratio, scores: Option<&Scores>) -> Scale {
-        let (order, multiplier) = (model.problem.ground.order.exponent(), multiplier * &sketch.loss_scale);
+    fn new(model: &Model, floats: &FloatProblem, multiplier: &Ratio, scores: Option<&Scores>) -> Scale {
+        let (order, multiplier) = (model.problem.ground.order.exponent(), multiplier * &floats.loss_scale);
         let rate = Real::between(multiplier.round_down(64), multiplier.round_up(64)).pow(1 / order);
-        let (least_rate, greatest_rate) = (rate / &sketch.length_scale).to_f64_bounds();
-        let spacing = scores.map_or(0.0, |scores| (scores.spacing() * &sketch.loss_scale).to_f64_bounds().0);
+        let (least_rate, greatest_rate) = (rate / &floats.length_scale).to_f64_bounds();
+        let spacing = scores.map_or(0.0, |scores| (scores.spacing() * &floats.loss_scale).to_f64_bounds().0);
         // The margin is for the rounding of the difference that is compared with it.
         Scale { least_rate, greatest_rate, power: model.power(), spacing: spacing * (1.0 - 2.0 * f64::EPSILON) }
     }
@@ -132,7 +146,7 @@ impl Scale {
 /// The points that may score higher than the leader, which is the point with the highest lower bound.
 struct Contenders<'a> {
     scale: &'a Scale,
-    blur: Blur,
+    bounds: DistanceBounds,
     leader: usize,
     floor: f64,
     /// How many points have come level with the leader of their time, or passed it.
@@ -142,9 +156,9 @@ struct Contenders<'a> {
 }
 
 impl<'a> Contenders<'a> {
-    fn new(scale: &'a Scale, blur: Blur, entries: &'a mut Vec<(usize, f64)>) -> Contenders<'a> {
+    fn new(scale: &'a Scale, bounds: DistanceBounds, entries: &'a mut Vec<(usize, f64)>) -> Contenders<'a> {
         entries.clear();
-        Contenders { scale, blur, leader: usize::MAX, floor: f64::NEG_INFINITY, ties: 0, entries }
+        Contenders { scale, bounds, leader: usize::MAX, floor: f64::NEG_INFINITY, ties: 0, entries }
     }
 
     #[inline]
@@ -154,7 +168,7 @@ impl<'a> Contenders<'a> {
 
     #[inline(always)]
     fn ceiling(&self, loss: f64, distance: f64) -> f64 {
-        self.scale.power.greatest_score(loss, self.scale.least_rate, self.blur.least(distance))
+        self.scale.power.greatest_score(loss, self.scale.least_rate, self.bounds.least(distance))
     }
 
     /// Positions of which one has the highest score.
@@ -164,7 +178,7 @@ impl<'a> Contenders<'a> {
     }
 }
 
-impl Contest for Contenders<'_> {
+impl Maximizer for Contenders<'_> {
     #[inline]
     fn admits(&self, loss: f64, distance: f64) -> bool {
         self.may_lead(self.ceiling(loss, distance))
@@ -176,7 +190,7 @@ impl Contest for Contenders<'_> {
         self.ties += usize::from(ceiling >= self.floor);
         if self.may_lead(ceiling) && position != self.leader {
             self.entries.push((position, ceiling));
-            let floor = self.scale.power.least_score(loss, self.scale.greatest_rate, self.blur.greatest(distance));
+            let floor = self.scale.power.least_score(loss, self.scale.greatest_rate, self.bounds.greatest(distance));
             if floor > self.floor {
                 (self.leader, self.floor) = (position, floor);
             }

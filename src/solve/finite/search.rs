@@ -1,9 +1,9 @@
 //! The search for the multiplier in floats. It only proposes points, so it need not be right.
 
-use super::candidates::{Candidates, Contest};
+use super::candidates::{Candidates, Maximizer};
+use super::floats::larger;
 use super::model::Model;
 use super::power::Power;
-use super::sketch::larger;
 
 const MAX_STEPS: usize = 200;
 /// Rates this close, relatively, are the same to within the noise of a sum.
@@ -16,7 +16,7 @@ const GROWTH: f64 = 4.0;
 pub fn propose(model: &Model, candidates: &Candidates) -> Option<Vec<Vec<usize>>> {
     let (low, high) = Search::new(model, candidates, 1.0).bracket();
     let points = |(low, high): (&Pick, &Pick)| {
-        let mut points = [low, high].map(|pick| candidates.sketch.points[pick.position]).to_vec();
+        let mut points = [low, high].map(|pick| candidates.floats.points[pick.position]).to_vec();
         points.dedup();
         points
     };
@@ -56,7 +56,7 @@ struct Response {
 
 impl<'a> Search<'a> {
     fn new(model: &Model, candidates: &'a Candidates, stretch: f64) -> Search<'a> {
-        let radius = stretch * (&model.problem.radius * &candidates.sketch.length_scale).to_f64();
+        let radius = stretch * (&model.problem.radius * &candidates.floats.length_scale).to_f64();
         let atoms = (0..model.atoms.len()).step_by(candidates.stride);
         let weights: Vec<f64> = atoms.map(|atom| model.weight(atom).to_f64()).collect();
         let (unit, budget) = if radius.is_normal() { (radius, 1.0) } else { (1.0, radius) };
@@ -65,7 +65,7 @@ impl<'a> Search<'a> {
 
     /// Responses that overspend and that do not, at rates as close as they need be.
     fn bracket(&self) -> (Response, Response) {
-        let places = self.candidates.sketch.atoms.iter().step_by(self.candidates.stride);
+        let places = self.candidates.floats.atoms.iter().step_by(self.candidates.stride);
         let stay = places.map(|place| Pick { position: place.position, cost: 0.0 });
         let mut high = Response { rate: f64::INFINITY, picks: stay.collect() };
         let mut low = self.respond(self.candidates.least_rate, None, &high);
@@ -89,7 +89,7 @@ impl<'a> Search<'a> {
 
     /// The rate at which two responses score the same: where the dual's two tangents cross.
     fn crossing(&self, low: &Response, high: &Response) -> Option<f64> {
-        let (losses, mut loss, mut cost) = (&self.candidates.sketch.losses, 0.0, 0.0);
+        let (losses, mut loss, mut cost) = (&self.candidates.floats.losses, 0.0, 0.0);
         for ((low, high), weight) in low.picks.iter().zip(&high.picks).zip(&self.weights) {
             loss += weight * (losses[low.position] - losses[high.position]);
             cost += weight * (low.cost - high.cost);
@@ -114,13 +114,13 @@ impl<'a> Search<'a> {
     /// An atom that goes to the same point at both ends of the bracket goes there throughout.
     fn respond(&self, rate: f64, low: Option<&Response>, high: &Response) -> Response {
         let mut picks = high.picks.clone();
-        self.candidates.sweep(|atom, field| {
+        self.candidates.sweep(|atom, candidates| {
             let index = atom / self.candidates.stride;
             let (pick, low) = (&mut picks[index], low.map(|low| low.picks[index].position));
             if low != Some(pick.position) {
                 let mut leader =
                     Leader { rate, power: self.power, position: pick.position, distance: 0.0, score: f64::MIN };
-                field.run(&mut leader, &[pick.position, low.unwrap_or(pick.position)]);
+                candidates.offer_to(&mut leader, &[pick.position, low.unwrap_or(pick.position)]);
                 *pick = Pick { position: leader.position, cost: self.power.raise(leader.distance / self.unit) };
             }
             (pick.position, pick.position)
@@ -146,7 +146,7 @@ impl Leader {
     }
 }
 
-impl Contest for Leader {
+impl Maximizer for Leader {
     #[inline]
     fn admits(&self, loss: f64, distance: f64) -> bool {
         loss > self.score && self.score(loss, distance) > self.score

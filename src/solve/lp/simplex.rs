@@ -6,14 +6,14 @@
 
 use crate::certificate::Rejection;
 use crate::number::Ratio;
-use crate::solve::finite::model::{Menu, Model, Plan, Side, Split};
+use crate::solve::finite::model::{ChoiceSet, Model, Plan, Side, Split};
 
 /// A solution in floats that needs more passes than this was of no use.
 const MAX_PASSES: usize = 100;
 
 pub struct Simplex<'a> {
     model: &'a Model<'a>,
-    menus: &'a [Menu],
+    choice_sets: &'a [ChoiceSet],
     side: Side,
     keys: Vec<usize>,
     /// The atom and the place of the further column, unless the slack is basic.
@@ -24,8 +24,15 @@ pub struct Simplex<'a> {
 
 impl<'a> Simplex<'a> {
     /// The basis in which nothing moves.
-    pub fn new(model: &'a Model, menus: &'a [Menu], side: Side) -> Simplex<'a> {
-        Simplex { model, menus, side, keys: vec![0; menus.len()], shared: None, left: model.budget(side).clone() }
+    pub fn new(model: &'a Model, choice_sets: &'a [ChoiceSet], side: Side) -> Simplex<'a> {
+        Simplex {
+            model,
+            choice_sets,
+            side,
+            keys: vec![0; choice_sets.len()],
+            shared: None,
+            left: model.budget(side).clone(),
+        }
     }
 
     /// Pivots until none of the given columns has a positive reduced gain. True if the mean loss rose.
@@ -46,14 +53,14 @@ impl<'a> Simplex<'a> {
     }
 
     fn mean_loss(&self) -> Ratio {
-        self.model.mean_loss(&self.model.coupling(self.menus, &self.plan()), self.side)
+        self.model.mean_loss(&self.model.coupling(self.choice_sets, &self.plan()), self.side)
     }
 
     /// Brings in each atom's column of the largest reduced gain, if that is positive. False if none was.
     fn pass(&mut self, columns: &[Vec<usize>]) -> bool {
         let (mut multiplier, mut pivoted) = (self.multiplier(), false);
         for (atom, picks) in columns.iter().enumerate() {
-            let score = |pick: usize| self.model.score(&self.menus[atom][pick], &multiplier, self.side);
+            let score = |pick: usize| self.model.score(&self.choice_sets[atom][pick], &multiplier, self.side);
             let best = picks.iter().copied().max_by_key(|&pick| score(pick));
             if let Some(pick) = best.filter(|&pick| score(pick) > score(self.keys[atom])) {
                 self.pivot(atom, pick);
@@ -70,14 +77,14 @@ impl<'a> Simplex<'a> {
     /// The dual value of the budget's row.
     fn multiplier(&self) -> Ratio {
         self.shared.map_or(Ratio::ZERO, |(atom, pick)| {
-            let loss = |pick: usize| self.model.loss(self.menus[atom][pick].point, self.side);
+            let loss = |pick: usize| self.model.loss(self.choice_sets[atom][pick].point, self.side);
             (loss(pick) - loss(self.keys[atom])) / self.extra_cost(atom, pick)
         })
     }
 
     fn extra_cost(&self, atom: usize, pick: usize) -> Ratio {
-        let menu = &self.menus[atom];
-        menu[pick].cost.on(self.side) - menu[self.keys[atom]].cost.on(self.side)
+        let choice_set = &self.choice_sets[atom];
+        choice_set[pick].cost.on(self.side) - choice_set[self.keys[atom]].cost.on(self.side)
     }
 
     /// What it costs to move a whole atom from its key to another column.

@@ -35,6 +35,20 @@ fn a_certificate_survives_storage() {
 }
 
 #[test]
+fn a_monotone_proof_without_its_coupling_proves_as_much_on_a_line_and_nothing_elsewhere() {
+    let bare = Proof { coupling: Vec::new(), bound: Bound::Monotone, precision: 128 };
+    let mut lines = 0;
+    for seed in 0..60 {
+        let problem = instance(seed, 7, true);
+        let certificate = problem.certify(&Accuracy::FINITE).unwrap();
+        let is_line = matches!(certificate.proof().bound, Bound::Monotone);
+        assert_eq!(problem.check(&bare).ok(), is_line.then(|| certificate.result()), "seed {seed}");
+        lines += usize::from(is_line);
+    }
+    assert!(lines > 10);
+}
+
+#[test]
 fn a_violation_far_below_the_resolution_of_floats_is_caught() {
     let mut caught = 0;
     for seed in 0..120 {

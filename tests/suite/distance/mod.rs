@@ -2,6 +2,7 @@
 
 mod certificates;
 mod command;
+mod filter;
 mod solver;
 
 use rand::{RngExt, SeedableRng};

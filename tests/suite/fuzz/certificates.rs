@@ -20,7 +20,7 @@ fn certify(problem: impl Solvable) -> Value {
     json!(problem.certify(&Accuracy { tolerance: 1e-2, budget: 20_000 }).unwrap())
 }
 
-fn genuine() -> Vec<Value> {
+pub fn genuine() -> Vec<Value> {
     let points = |pairs: &[(i64, i64)]| pairs.iter().map(|&(x, y)| vec![ratio(x, 2), y.into()]).collect::<Vec<Point>>();
     let (near, far) = (points(&[(0, 0), (1, 1)]), points(&[(3, 0), (-1, 1), (2, 1), (4, 0)]));
     let (sample, other) = (Distribution::uniform(near.clone()).unwrap(), Distribution::uniform(far.clone()).unwrap());

@@ -79,7 +79,8 @@ fn write_files(
     accuracy: &Accuracy,
     worst: &ContinuousSolution,
 ) -> Result<()> {
-    let certificate = args.files.certificate.as_ref().map(|_| worst.certificate(problem)).transpose()?;
+    let certificate = args.files.certificate.as_ref().map(|_| anyhow::Ok(worst.certificate(problem)?.to_json()?));
+    let certificate = certificate.transpose()?;
     if let Some(path) = &args.files.curve {
         let radii: Vec<Ratio> =
             (0..=CURVE_STEPS).map(|step| &problem.radius * ratio(step, CURVE_STEPS)).dedup().collect();
@@ -90,7 +91,7 @@ fn write_files(
         files::write_curve(path, radii.into_par_iter().map(row).collect::<Result<Vec<_>>>()?)?;
     }
     if let Some((path, certificate)) = args.files.certificate.as_ref().zip(certificate) {
-        files::write_certificate(path, &certificate)?;
+        crate::output::write_file(path, certificate)?;
     }
     if let Some(path) = &args.files.distribution {
         files::write_distribution(path, names, &worst.distribution(), None)?;

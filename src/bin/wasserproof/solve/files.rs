@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use wasserproof::certificate::{Certificate, Checkable};
 use wasserproof::number::{Ratio, Real};
 use wasserproof::transport::Distribution;
 
-use crate::{ground, output, table};
+use crate::{ground, table};
 
 /// Enough digits to tell any two floats apart.
 const DIGITS: usize = 17;
@@ -33,10 +32,6 @@ impl Args {
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         [&self.certificate, &self.distribution, &self.curve, &self.export_lp].into_iter().flatten()
     }
-}
-
-pub fn write_certificate<P: Checkable>(path: &Path, certificate: &Certificate<P>) -> Result<()> {
-    output::write_file(path, serde_json::to_string(certificate)? + "\n")
 }
 
 /// Writes exact points and weights, and the losses if given, in the form that `solve` and `distance` read.

@@ -100,6 +100,8 @@ fn write_files(
 ) -> Result<()> {
     // What can be refused for its size comes first, so that a refusal leaves no file behind.
     let program = args.files.export_lp.as_ref().map(|_| lp::export(problem, accuracy)).transpose()?;
+    let certificate = args.files.certificate.as_ref().map(|_| anyhow::Ok(worst.certificate(problem)?.to_json()?));
+    let certificate = certificate.transpose()?;
     if let Some(path) = &args.files.curve {
         let corners = finite::curve(problem, accuracy)?;
         files::write_curve(path, corners.into_iter().map(|corner| (corner.radius, corner.value, corner.multiplier)))?;
@@ -107,8 +109,8 @@ fn write_files(
     if let Some((path, program)) = args.files.export_lp.as_ref().zip(program) {
         output::write_file(path, program)?;
     }
-    if let Some(path) = &args.files.certificate {
-        files::write_certificate(path, &worst.certificate(problem)?)?;
+    if let Some((path, certificate)) = args.files.certificate.as_ref().zip(certificate) {
+        output::write_file(path, certificate)?;
     }
     if let Some(path) = &args.files.distribution {
         let losses: Option<_> = worst.masses().iter().map(|&(point, _)| problem.loss(point).exact()).collect();

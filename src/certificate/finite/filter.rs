@@ -1,4 +1,6 @@
-//! Rules points out with floats, so that few are left for rationals. A point in doubt is kept.
+//! The float filter: it rules points out, so that few are left for rationals. A point in doubt is kept.
+//!
+//! The order, the multiplier and the radius enter only as enclosures, so none is taken for a number that it rounds to.
 
 use crate::number::{Interval, Ratio, Real};
 use crate::problem::Norm;
@@ -29,7 +31,7 @@ impl Penalty {
 }
 
 /// The points of a class, from the greatest loss to the least.
-pub struct Sieve<'a> {
+pub struct FloatFilter<'a> {
     problem: &'a FiniteProblem,
     domain: &'a Domain,
     points: Vec<usize>,
@@ -39,8 +41,8 @@ pub struct Sieve<'a> {
     coordinates: Vec<f64>,
 }
 
-impl<'a> Sieve<'a> {
-    pub fn new(problem: &'a FiniteProblem, domain: &'a Domain, class: &Class) -> Sieve<'a> {
+impl<'a> FloatFilter<'a> {
+    pub fn new(problem: &'a FiniteProblem, domain: &'a Domain, class: &Class) -> FloatFilter<'a> {
         let keyed = class.points.iter().map(|&point| (problem.greatest_loss(point).to_f64(), point));
         let mut keyed: Vec<_> = keyed.collect();
         // Rounding to the nearest float keeps the order, except that it may make ties.
@@ -48,7 +50,7 @@ impl<'a> Sieve<'a> {
         keyed.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| exactly(b.1, a.1)));
         let (losses, points): (_, Vec<_>) = keyed.into_iter().map(|(loss, point)| (loss.next_up(), point)).unzip();
         let coordinates = points.iter().flat_map(|&point| rounded(problem, domain, point)).collect();
-        Sieve { problem, domain, points, losses, coordinates }
+        FloatFilter { problem, domain, points, losses, coordinates }
     }
 
     /// The points that have a greater loss than an atom and may lie within a radius of it, in order.
@@ -74,8 +76,11 @@ impl<'a> Sieve<'a> {
 
     /// The rank of each point whose loss is above `floor`, with a lower bound of its distance from an atom.
     ///
-    /// With u = 2⁻⁵³, rounding moves the atom x by at most u‖x‖, and the other point by at most
-    /// u(‖x‖ + distance). The norm of d differences then adds a relative error below (d + 3)u.
+    /// With u = 2⁻⁵³, rounding moves the atom x by at most u‖x‖, and the other point by at most u(‖x‖ + distance).
+    /// `absolute` is twice the part in ‖x‖, taken in l1, the largest norm. The norm of d differences and the last
+    /// two operations bring the relative part to under (d + 6)u, and `factor` takes off (2d + 16)u. Underflow adds at
+    /// most 2⁻¹⁰⁷⁴ to a coordinate or a square, and so under `SHORTEST` to the distance. If anything overflows, the
+    /// distance is above `LONGEST`, or else the atom is so far out that `absolute` is.
     fn above(&self, atom: usize, floor: &Ratio) -> impl Iterator<Item = (usize, f64)> + use<'_> {
         let origin: Vec<f64> = rounded(self.problem, self.domain, atom).collect();
         let absolute = 2.0 * f64::EPSILON * origin.iter().map(|x| x.abs()).sum::<f64>() + SHORTEST;

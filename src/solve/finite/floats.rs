@@ -19,7 +19,7 @@ pub enum Arrangement {
     AlongLine,
 }
 
-/// Where an atom and its class lie in a sketch.
+/// Where an atom and its class lie among the floats.
 pub struct Place {
     pub position: usize,
     pub class: Range<usize>,
@@ -28,7 +28,7 @@ pub struct Place {
 /// The distinct points, a class at a time. An index into them is a *position*.
 ///
 /// Each float is the nearest to its rational after an exact change of origin and scale, and is at most 10³⁰ in size.
-pub struct Sketch {
+pub struct FloatProblem {
     /// The number in the domain of the point at each position.
     pub points: Vec<usize>,
     /// The inverse of `points`; `usize::MAX` for a repeat, or a point that no mass can reach.
@@ -51,12 +51,12 @@ pub struct Sketch {
 /// u(‖x‖ + distance). The norm of d differences then adds a relative error below (d + 3)u. Both
 /// margins are twice that, which also covers the rounding of the bounds themselves.
 #[derive(Clone, Copy)]
-pub struct Blur {
+pub struct DistanceBounds {
     absolute: f64,
     relative: f64,
 }
 
-impl Blur {
+impl DistanceBounds {
     #[inline]
     pub fn least(self, distance: f64) -> f64 {
         larger(distance * (1.0 - self.relative) - self.absolute, 0.0)
@@ -68,8 +68,8 @@ impl Blur {
     }
 }
 
-impl Sketch {
-    pub fn new(model: &Model, arrangement: Arrangement) -> Sketch {
+impl FloatProblem {
+    pub fn new(model: &Model, arrangement: Arrangement) -> FloatProblem {
         let (problem, domain) = (model.problem, &model.domain);
         let (size, dimension) = (problem.size(), domain.axes.len());
         let coordinate = |point: usize, axis: usize| &problem.point(point)[domain.axes[axis]];
@@ -95,7 +95,17 @@ impl Sketch {
         points.iter().for_each(|point| arranged.extend_from_slice(&coordinates[point * dimension..][..dimension]));
         let losses = points.iter().map(|&point| losses[point]).collect();
         let norm = domain.norm;
-        Sketch { points, positions, atoms, losses, coordinates: arranged, dimension, norm, length_scale, loss_scale }
+        FloatProblem {
+            points,
+            positions,
+            atoms,
+            losses,
+            coordinates: arranged,
+            dimension,
+            norm,
+            length_scale,
+            loss_scale,
+        }
     }
 
     #[inline]
@@ -114,9 +124,12 @@ impl Sketch {
     }
 
     #[inline]
-    pub fn blur(&self, atom: usize) -> Blur {
+    pub fn distance_bounds(&self, atom: usize) -> DistanceBounds {
         let size: f64 = self.point(self.atoms[atom].position).iter().map(|x| x.abs()).sum();
-        Blur { absolute: 2.0 * f64::EPSILON * size + UNDERFLOW, relative: (self.dimension + 8) as f64 * f64::EPSILON }
+        DistanceBounds {
+            absolute: 2.0 * f64::EPSILON * size + UNDERFLOW,
+            relative: (self.dimension + 8) as f64 * f64::EPSILON,
+        }
     }
 }
 

@@ -1,0 +1,104 @@
+//! From a problem to a checked answer.
+
+use dashu_int::{IBig, UBig};
+use itertools::Itertools;
+
+use super::subproblem::Subproblem;
+use super::{bottleneck, exact};
+use crate::certificate::distance::lattice::{Block, Lattice, whole_numbers};
+use crate::certificate::distance::line::sorted_coupling;
+use crate::certificate::distance::{self, Bound, Proof, Shipment};
+use crate::certificate::{Certificate, Rejection};
+use crate::number::{Ratio, Real};
+use crate::problem::distance::DistanceProblem;
+use crate::solve::solver::{Accuracy, Enclosure, Solvable, SolveError};
+
+/// A checked answer to a [`DistanceProblem`].
+#[derive(Clone, Debug)]
+pub struct Solution {
+    /// The distance `W_k`.
+    pub distance: Real,
+    /// The optimal cost: `W_k^k`, or `W_∞` itself.
+    pub cost: Real,
+    /// An optimal coupling, and the reason why it is.
+    pub proof: Proof,
+}
+
+/// Computes the distance, with an optimal coupling.
+///
+/// The cost is exact for `l1`, `max` or one moving coordinate at a whole order or ∞, and for `l2`
+/// at an even order. Otherwise it is enclosed to the accuracy's relative tolerance. The solver
+/// always finishes, so it ignores the accuracy's budget.
+///
+/// ```
+/// use wasserproof::number::Real;
+/// use wasserproof::problem::distance::DistanceProblem;
+/// use wasserproof::solver::Accuracy;
+/// use wasserproof::transport::{Distribution, Ground, Norm, Order, distance};
+///
+/// let problem = DistanceProblem {
+///     first: Distribution::dirac(vec![0.into(), 0.into()]),
+///     second: Distribution::uniform(vec![vec![1.into(), 0.into()], vec![4.into(), 1.into()]])?,
+///     ground: Ground::new(Norm::L2, Order::of(2, 1)),
+/// };
+/// let solution = distance::solve(&problem, &Accuracy::FINITE)?;
+/// assert_eq!((solution.cost, solution.distance), (Real::from(9), Real::from(3)));
+/// assert_eq!(solution.proof.coupling.len(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn solve(problem: &DistanceProblem, accuracy: &Accuracy) -> Result<Solution, SolveError> {
+    let (lattice, proof) = prove(problem, accuracy)?;
+    let cost = distance::check(problem, &lattice, &proof)?;
+    let distance = cost.clone().with_precision(proof.precision).pow(1 / problem.ground.order.exponent());
+    Ok(Solution { distance, cost, proof })
+}
+
+impl Solvable for DistanceProblem {
+    fn enclose(&self, accuracy: &Accuracy) -> Result<Enclosure, SolveError> {
+        let (lattice, proof) = prove(self, accuracy)?;
+        let pairs: u64 = lattice.blocks.iter().map(Block::pairs).sum();
+        let work = 10 * proof.coupling.len() as u64 + if lattice.dimension > 1 { pairs / 64 } else { 0 };
+        Ok(Enclosure { value: distance::check(self, &lattice, &proof)?, work })
+    }
+
+    fn certify(&self, accuracy: &Accuracy) -> Result<Certificate<Self>, SolveError> {
+        Ok(Certificate::new(self.clone(), prove(self, accuracy)?.1)?)
+    }
+}
+
+fn prove(problem: &DistanceProblem, accuracy: &Accuracy) -> Result<(Lattice, Proof), SolveError> {
+    let invalid = |rejection: Rejection| SolveError::Invalid(rejection.detail);
+    let lattice = Lattice::new(problem).map_err(invalid)?;
+    let weights = problem.first.weights().iter().chain(problem.second.weights());
+    let (total, masses) = whole_numbers(weights, UBig::ONE).map_err(invalid)?;
+    let subproblems = lattice.blocks.iter().map(|block| Subproblem::new(&lattice, block, &masses)).collect_vec();
+    let digits = (-libm::ilogb(accuracy.tolerance.clamp(1e-300, 1.0))) as usize;
+    let precision = Real::DEFAULT_PRECISION.max(digits + 64);
+
+    if let Some(subproblem) =
+        subproblems.iter().find(|subproblem| subproblem.supply.iter().sum::<IBig>() > subproblem.demand.iter().sum())
+    {
+        let bound = subproblem.cut(0..subproblem.supply.len(), 0..subproblem.demand.len());
+        return Ok((lattice, Proof { coupling: Vec::new(), bound, precision }));
+    }
+    if lattice.dimension <= 1 {
+        drop((subproblems, masses));
+        let coupling = sorted_coupling(problem, &lattice)?;
+        return Ok((lattice, Proof { coupling, bound: Bound::Monotone, precision }));
+    }
+    let (flows, bound) = if problem.ground.order.finite().is_none() {
+        bottleneck::solve(&subproblems)
+    } else {
+        exact::solve(&lattice, &subproblems, &total, digits)
+    };
+    let mut coupling = Vec::new();
+    for (Subproblem { block, .. }, flows) in subproblems.iter().zip(flows) {
+        coupling.extend(flows.into_iter().map(|((source, sink), mass)| Shipment {
+            from: block.first[source],
+            to: block.second[sink],
+            mass: Ratio::new(mass, total.clone()),
+        }));
+    }
+    coupling.sort_by_key(|shipment| (shipment.from, shipment.to));
+    Ok((lattice, Proof { coupling, bound, precision }))
+}
