@@ -2,6 +2,7 @@
 
 mod certificates;
 mod command;
+mod export;
 mod filter;
 mod instances;
 mod routes;
