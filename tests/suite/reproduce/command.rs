@@ -108,8 +108,9 @@ fn a_run_saved_with_other_settings_is_kept_but_never_reused() {
 
     let contents = fs::read(&original).unwrap();
     fs::copy(&others[0], &original).unwrap();
-    assert!(first_run("--seed 0").contains("other settings"));
-    assert_eq!(fs::read(&original).unwrap(), contents);
+    assert_eq!(first_run("--seed 0"), "");
+    assert_eq!(fs::read(&original).unwrap(), fs::read(&others[0]).unwrap());
+    assert!(saved(&folder, "reproduced").iter().any(|path| fs::read(path).unwrap() == contents));
 }
 
 #[test]

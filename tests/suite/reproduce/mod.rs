@@ -3,3 +3,4 @@
 mod command;
 mod mnist;
 mod protocol;
+mod saved;

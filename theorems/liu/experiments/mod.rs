@@ -22,9 +22,9 @@ mod simulation;
 mod summary;
 
 pub use digits::{Corruption, Digit, Mnist, SIDE};
-pub use plan::{Cell, Plan};
+pub use plan::Plan;
 pub use protocol::{Protocol, Table, Task, TestSet};
-pub use run::{Outcome, Run, Scores};
+pub use run::{Cell, Outcome, Run, Scores};
 pub use sample::{Draw, Sample};
 pub use simulation::Noise;
 pub use summary::{Average, Gain, Row, Summary};

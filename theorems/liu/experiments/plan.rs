@@ -1,10 +1,9 @@
 //! The runs that make up a table, and those that test how much it owes to our choices.
 
 use itertools::iproduct;
-use serde::Serialize;
 
-use super::protocol::{LIPSCHITZ, Protocol, Table, Task};
-use super::run::Run;
+use super::protocol::{LIPSCHITZ, Protocol, Table};
+use super::run::{Cell, Run};
 use super::simulation::Noise;
 use crate::checks::Effort;
 use crate::learning::network::estimator::{Constraint, Step};
@@ -37,19 +36,6 @@ pub struct Plan {
     pub seed: u64,
     /// Whether one cell is also run under other fair choices.
     pub sensitivity: bool,
-}
-
-/// One training distribution and one set of settings.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Cell {
-    /// `main`, or the name of the one choice that was changed.
-    pub choice: &'static str,
-    /// What is learned.
-    pub task: Task,
-    /// The probability that a training example is shifted, at most 1/2.
-    pub shift: f64,
-    /// The settings.
-    pub protocol: Protocol,
 }
 
 impl Plan {

@@ -5,13 +5,25 @@ use rand_pcg::Pcg64Mcg;
 use serde::{Deserialize, Serialize};
 
 use super::digits::{Digit, Mnist};
-use super::plan::Cell;
-use super::protocol::{Task, TestSet};
+use super::protocol::{Protocol, Task, TestSet};
 use super::sample::{Draw, Sample};
 use super::simulation;
 use crate::learning::network::estimator::{
     Constraint, Dataset, Estimator, EstimatorError, Loss, Model, Selection, Training,
 };
+
+/// One training distribution and one set of settings.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Cell {
+    /// `main`, or the name of the one choice that was changed.
+    pub choice: &'static str,
+    /// What is learned.
+    pub task: Task,
+    /// The probability that a training example is shifted, at most 1/2.
+    pub shift: f64,
+    /// The settings.
+    pub protocol: Protocol,
+}
 
 /// One repetition of a cell. Its outcome depends on nothing else, but for the digits.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -50,8 +62,8 @@ pub struct Scores {
 }
 
 impl Run {
-    /// Counts the changes to the generators and to training that alter an outcome, so that an
-    /// outcome saved before one is not taken for current.
+    /// Counts the changes to the generators and to training that alter an outcome, so that an outcome saved before
+    /// one is not taken for current. The program's version plays no part. A test pins the outcomes of each revision.
     pub const REVISION: u32 = 1;
 
     /// Trains and scores. The digits are read by Table 3 alone.

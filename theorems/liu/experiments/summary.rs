@@ -4,10 +4,10 @@ use itertools::Itertools;
 use serde::Serialize;
 use statrs::statistics::Statistics;
 
-use super::plan::{Cell, MAIN, Plan};
+use super::plan::{MAIN, Plan};
 use super::protocol::{Table, TestSet};
 use super::published::Published;
-use super::run::{Outcome, Scores};
+use super::run::{Cell, Outcome, Scores};
 use crate::checks::counted;
 use crate::checks::plot::{Axis, Mark, Panel, Plot, Sample};
 use crate::stats::Estimate;

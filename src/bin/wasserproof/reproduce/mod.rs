@@ -1,7 +1,11 @@
 //! The `reproduce` command.
+//!
+//! It plans a table's runs, or one `shard` of them. The `store` finds those that were saved and does the rest, showing
+//! its `progress`. `idx` reads the digits, and `text` and `figure` present the results.
 
 mod figure;
 mod idx;
+mod progress;
 mod shard;
 mod store;
 mod text;
@@ -107,7 +111,7 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
         Table::Three => read_digits(args.mnist_dir.as_deref(), &mut plan)?,
         Table::One | Table::Two => Mnist::default(),
     };
-    let (store, runs) = (Store::open(&args.out, args.table, &mnist)?, plan.runs());
+    let (store, runs) = (Store::new(&args.out, args.table, &mnist), plan.runs());
     let (json, text) = match args.shard {
         Some(shard) => {
             let done = store.complete(shard.of(&runs))?.len();

@@ -3,6 +3,7 @@
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
+use super::fit::Stream;
 use super::{Adversary, Dataset, Estimator, EstimatorError, Loss, Model};
 
 /// With one fold, one example in this many is held out.
@@ -51,7 +52,7 @@ impl Estimator {
             return Err(EstimatorError::Folds { folds, examples: data.examples() });
         }
         let mut order = data.indices();
-        order.shuffle(&mut self.random(super::Stream::Folds));
+        order.shuffle(&mut self.random(Stream::Folds));
         let (mut total, mut held) = (0.0, 0);
         for fold in 0..folds {
             let [start, end] = [fold, fold + 1].map(|fold| fold * order.len() / parts);
