@@ -13,6 +13,7 @@ pub mod number;
 pub mod problem;
 mod solve;
 pub mod stats;
+pub mod table;
 
 #[path = "../checks/mod.rs"]
 pub mod checks;

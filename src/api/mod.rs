@@ -5,19 +5,27 @@
 
 mod audit;
 mod check;
+mod digits;
+mod distance;
 mod error;
 mod folder;
 mod input;
 mod report;
 mod run;
+mod sample;
+mod setting;
+mod solve;
 mod verify;
 
 pub use audit::{audit, list};
 pub use check::{NEW_PAPER, check};
+pub use distance::{Distance, DistanceOptions, distance};
 pub use error::Error;
 pub use input::{Input, read_text};
 pub use report::{File, ReportOptions, plot, report};
 pub use run::{Progress, Run, RunOptions};
+pub use sample::Sample;
+pub use solve::{Method, Risk, SolveOptions, solve};
 pub use verify::{Established, Verification, verify};
 
 pub use crate::checks::report::draw::export::PictureFormat;

@@ -121,6 +121,12 @@ impl Order {
     }
 }
 
+impl Default for Order {
+    fn default() -> Order {
+        Order::ONE
+    }
+}
+
 impl TryFrom<Extended> for Order {
     type Error = GroundError;
 

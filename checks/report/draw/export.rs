@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::figure;
 use crate::checks::experiment::plot::Plot;
+use crate::table;
 
 /// The file type of a picture. It displays as its extension.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -68,16 +69,11 @@ impl Plot {
                     let (low, high) = sample.band.unzip();
                     let numbers = [Some(sample.x), Some(sample.y), low, high, sample.mass];
                     let numbers = numbers.map(|number| number.map(|number| format!("{number:?}")).unwrap_or_default());
-                    let names = [&panel.title, &series.label].map(|text| {
-                        if text.starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.clone() }
-                    });
+                    let names = [&panel.title, &series.label].map(|text| table::as_text(text));
                     rows.push([names.as_slice(), &numbers].concat());
                 }
             }
         }
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        writer.write_record(["panel", "series", "x", "y", "low", "high", "mass"]).expect("memory takes any record");
-        rows.iter().for_each(|row| writer.write_record(row).expect("memory takes any record"));
-        String::from_utf8_lossy(&writer.into_inner().expect("memory takes any record")).into_owned()
+        table::to_csv(&["panel", "series", "x", "y", "low", "high", "mass"], rows)
     }
 }

@@ -4,21 +4,19 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use wasserproof::certificate::Certificate;
-use wasserproof::problem::distance::DistanceProblem;
-use wasserproof::solver::Accuracy;
-use wasserproof::transport::distance::{self, Solution};
+use wasserproof::{Distance, DistanceOptions, Sample};
 
+use crate::answer::{self, Request};
+use crate::flags::{Ground, Roles};
 use crate::global::Global;
-use crate::table::{self, Table};
-use crate::{ground, input, output};
 
 /// Compute the Wasserstein distance between two weighted point sets
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   wasserproof distance a.csv b.csv
   wasserproof distance a.csv b.csv --order 2 --certificate proof.json
-  wasserproof distance a.csv b.csv --order inf --norm max --fixed label --coupling moves.csv")]
+  wasserproof distance a.csv b.csv --order inf --norm max --fixed label --coupling moves.csv
+  wasserproof distance 2023.csv 2024.csv --ignore id,date --weight count")]
 pub struct Args {
     /// Points under a header that names the coordinates; a column `weight` is optional
     #[arg(value_name = "A.csv")]
@@ -27,52 +25,25 @@ pub struct Args {
     #[arg(value_name = "B.csv")]
     second: PathBuf,
     #[command(flatten)]
-    ground: ground::Args,
+    ground: Ground,
     /// Write a proof of the result, for `verify`
     #[arg(long, value_name = "FILE")]
     certificate: Option<PathBuf>,
     /// Write an optimal coupling as CSV: a line of each file, and the mass that moves between them
     #[arg(long, value_name = "FILE")]
     coupling: Option<PathBuf>,
+    #[command(flatten)]
+    roles: Roles,
 }
 
 pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
-    input::ensure_spared([&args.first, &args.second], args.certificate.iter().chain(&args.coupling))?;
-    let (mut first, mut second) = (Table::read(&args.first)?, Table::read(&args.second)?);
-    second.align_with(&first)?;
-    let names = first.names.clone();
-    let lines = [std::mem::take(&mut first.lines), std::mem::take(&mut second.lines)];
-    let ground = args.ground.ground(&names)?;
-    let problem = DistanceProblem { first: first.into_distribution()?, second: second.into_distribution()?, ground };
-    let solution = distance::solve(&problem, &args.ground.accuracy(Accuracy::FINITE))?;
-    // The certificate can be refused for its size, so it comes first, and a refusal leaves no file behind.
-    if let Some(path) = &args.certificate {
-        output::write_file(path, Certificate::new(problem.clone(), solution.proof.clone())?.to_json()?)?;
-    }
-    if let Some(path) = &args.coupling {
-        let rows = solution.proof.coupling.iter().map(|shipment| {
-            vec![lines[0][shipment.from].to_string(), lines[1][shipment.to].to_string(), shipment.mass.to_string()]
-        });
-        table::write(path, &["first_line", "second_line", "mass"], rows)?;
-    }
-    if global.json {
-        output::print_json(&ground::value_json(&solution.distance, solution.cost.exact()))?;
-    } else {
-        output::print(&text(&problem, &solution, &names))?;
-    }
-    Ok(ExitCode::SUCCESS)
-}
-
-fn text(problem: &DistanceProblem, Solution { distance, cost, .. }: &Solution, names: &[String]) -> String {
-    let mut lines = ground::value_lines(distance, None);
-    let order = problem.ground.order.exponent();
-    if let Some(exact) = cost.exact() {
-        let remark = if *order == 1 { String::new() } else { format!(" (the distance to the power {order})") };
-        lines.push(("exact", format!("{exact}{remark}")));
-    }
-    if cost.is_infinite() {
-        lines.push(("reason", "the two sets give different weight to some value of the fixed coordinates".to_owned()));
-    }
-    lines.extend(ground::ground_lines(&problem.ground, names));
-    ground::aligned(&lines)
+    let Ground { order, norm, fixed, tolerance } = args.ground;
+    let Roles { columns, ignore, weight, code, no_header } = args.roles;
+    let options = DistanceOptions { order, norm, fixed, tolerance, columns, ignore, weight, code, no_header };
+    let requests: [Request<Distance>; 2] = [
+        (&args.certificate, "checking the certificate", Distance::certificate),
+        (&args.coupling, "listing the coupling", |distance| Ok(distance.coupling_csv())),
+    ];
+    let compute = || wasserproof::distance(&Sample::path(&args.first), &Sample::path(&args.second), &options);
+    answer::deliver([&args.first, &args.second], compute, &requests, |distance| answer::noted(&distance.notes), global)
 }

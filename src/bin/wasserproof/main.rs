@@ -1,13 +1,14 @@
 //! The `wasserproof` program: one module a subcommand.
 
+mod answer;
 mod audit;
 mod check;
 mod completions;
 mod destination;
 mod distance;
 mod explain;
+mod flags;
 mod global;
-mod ground;
 mod input;
 mod list;
 mod new;
@@ -17,7 +18,7 @@ mod plot;
 mod report_folder;
 mod reproduce;
 mod solve;
-mod table;
+mod spinner;
 mod verify;
 
 use std::process::ExitCode;

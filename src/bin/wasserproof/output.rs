@@ -31,11 +31,6 @@ pub fn warn(text: &str) {
     let _ = writeln!(io::stderr().lock(), "{text}");
 }
 
-/// A float in JSON, where an infinite one is `"inf"` or `"-inf"`.
-pub fn json_number(value: f64) -> serde_json::Value {
-    if value.is_infinite() { value.to_string().into() } else { value.into() }
-}
-
 /// Writes a file whole or not at all, creating its folder if need be. A stream is added to, never replaced.
 pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     Destination::of(path).and_then(|destination| destination.write(contents.as_ref())).with_context(|| unwritable(path))

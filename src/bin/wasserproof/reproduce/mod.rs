@@ -22,7 +22,7 @@ use wasserproof::network::estimator::Step;
 use wasserproof::theorems::liu::experiments::{Mnist, Plan, Summary, Table};
 
 use crate::global::Global;
-use crate::{output, table};
+use crate::output;
 use shard::Shard;
 use store::Store;
 
@@ -191,5 +191,6 @@ fn write_csv(path: &Path, summary: &Summary) -> Result<()> {
         number => number.to_string(),
     };
     let header = rows[0].keys().map(String::as_str).collect_vec();
-    table::write(path, &header, rows.iter().map(|row| row.values().map(cell).collect_vec()))
+    let rows = rows.iter().map(|row| row.values().map(cell).collect_vec());
+    output::write_file(path, wasserproof::table::to_csv(&header, rows))
 }

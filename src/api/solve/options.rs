@@ -1,0 +1,92 @@
+//! What can be asked of `solve`.
+
+use std::str::FromStr;
+
+use crate::api::error::Error;
+use crate::api::sample::Sample;
+use crate::api::setting;
+use crate::checks::Effort;
+use crate::number::Ratio;
+use crate::problem::{Ground, Norm, Order};
+use crate::solve::solver::Accuracy;
+
+/// The options of [`solve`](crate::solve()), named as the command's flags.
+#[derive(Clone, Debug, Default)]
+pub struct SolveOptions {
+    /// The bound on the Wasserstein distance itself, not on its power; 0 by default.
+    pub radius: Ratio,
+    /// The loss, as an expression in the coordinates. Without it, the sample and the support need a `loss` column.
+    pub loss: Option<String>,
+    /// Makes the domain finite: these points together with the sample's.
+    pub support: Option<Sample>,
+    /// Without a support, the ranges of coordinates, each as `x=[0,1]`; by default, the whole line.
+    pub domain: Vec<String>,
+    /// The order of the distance; 1 by default.
+    pub order: Order,
+    /// The norm that measures a move; `l2` by default.
+    pub norm: Norm,
+    /// The coordinates that cannot move.
+    pub fixed: Vec<String>,
+    /// The width wanted of an inexact answer, relative to the gain; by default 1e-9, or 1e-6 on a continuous domain.
+    pub tolerance: Option<f64>,
+    /// The route to the answer.
+    pub method: Method,
+    /// The full effort allows ten times the work to narrow an enclosure.
+    pub effort: Effort,
+    /// The coordinates; by default, every column of numbers that has no other role.
+    pub columns: Vec<String>,
+    /// The columns to leave out.
+    pub ignore: Vec<String>,
+    /// The column of masses, or `none`; by default, `weight`.
+    pub weight: Option<String>,
+    /// Numbers for columns of text, each as `class:M=1,B=-1`.
+    pub code: Vec<String>,
+    /// Whether CSV text has no header, so that its columns are x1, x2, ….
+    pub no_header: bool,
+}
+
+/// The route to a worst case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Method {
+    /// The dual, directly.
+    #[default]
+    Dual,
+    /// The primal linear program, on a finite domain. Its answer is checked before it is given.
+    Lp,
+}
+
+impl FromStr for Method {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Method, Error> {
+        match text {
+            "dual" => Ok(Method::Dual),
+            "lp" => Ok(Method::Lp),
+            _ => Err(Error::new(format!("unknown method `{text}`; use dual or lp"))),
+        }
+    }
+}
+
+impl SolveOptions {
+    pub(super) fn ground(&self, names: &[String]) -> Result<Ground, Error> {
+        setting::ground(self.norm, &self.order, &self.fixed, names)
+    }
+
+    pub(super) fn accuracy(&self) -> Result<Accuracy, Error> {
+        let default = if self.support.is_some() { Accuracy::FINITE } else { Accuracy::CONTINUOUS };
+        setting::accuracy(Accuracy { budget: default.budget * self.effort.pick(1, 10), ..default }, self.tolerance)
+    }
+
+    /// Each entry of `domain`, with the coordinate that it names and the text of its range.
+    pub(super) fn ranges(&self) -> Result<Vec<[&str; 3]>, Error> {
+        let malformed =
+            |entry| Error::new(format!("--domain {entry}: write a coordinate and its range, such as 'x=[0,1]'"));
+        let parts = self.domain.iter().map(|entry| (entry, entry.rsplit_once('=')));
+        parts
+            .map(|(entry, parts)| {
+                parts.map(|(name, range)| [entry, name.trim(), range]).ok_or_else(|| malformed(entry))
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,117 @@
+//! What `solve` gives, on any kind of domain.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+use serde_json::json;
+
+use super::files::{self, Solved};
+use crate::api::digits::{Bound, Estimate};
+use crate::api::error::Error;
+use crate::api::setting;
+use crate::number::{Ratio, Real};
+use crate::problem::{Distribution, Ground};
+use crate::table::{DistributionFile, exact_text};
+
+/// Above this tolerance, an enclosure may meet it and yet hold much more than 0.
+const LOOSE_TOLERANCE: f64 = 1e-4;
+
+/// A worst-case risk, with the setting in which it was found. It prints as the command's text, and serializes as its JSON.
+#[derive(Debug)]
+pub struct Risk {
+    /// The largest mean loss within the radius.
+    pub value: Real,
+    /// The sample's mean loss.
+    pub nominal: Real,
+    /// The value less the sample's mean loss.
+    pub gain: Real,
+    /// The rate at which the value grows with the radius to the power of the order; none at order ∞.
+    pub multiplier: Option<Ratio>,
+    /// Why the enclosure is wider than the tolerance, if it is.
+    pub too_wide: Option<String>,
+    /// The names of the coordinates.
+    pub coordinates: Vec<String>,
+    /// The column of the sample's masses; none if they are equal.
+    pub weights: Option<String>,
+    /// What was skipped in the tables, though it could be data.
+    pub notes: Vec<String>,
+    pub(super) radius: Ratio,
+    pub(super) ground: Ground,
+    pub(super) tolerance: f64,
+    /// The domain, in words.
+    pub(super) domain: String,
+    pub(super) hides_weight: bool,
+    pub(super) solved: Box<dyn Solved>,
+}
+
+impl Risk {
+    /// A proof of the answer, as the JSON that `verify` checks.
+    pub fn certificate(&self) -> Result<String, Error> {
+        self.solved.certificate()
+    }
+
+    /// The worst-case distribution, with the names of its coordinates.
+    ///
+    /// On a continuous domain they include the sample's columns of numbers that the loss does not use.
+    pub fn distribution(&self) -> (Vec<String>, Distribution) {
+        self.solved.distribution(&self.coordinates)
+    }
+
+    /// The worst-case distribution as CSV, which reads back as the same distribution.
+    pub fn distribution_csv(&self) -> String {
+        let (names, law) = self.distribution();
+        DistributionFile { names: &names, law: &law, losses: self.solved.losses(), hides_weight: self.hides_weight }
+            .to_csv()
+    }
+
+    /// The value against the radius as CSV. On a continuous domain this solves 21 more problems.
+    pub fn curve_csv(&self) -> Result<String, Error> {
+        self.solved.curve().map(files::curve_csv)
+    }
+
+    /// The primal linear program of a finite domain, in CPLEX LP format.
+    pub fn linear_program(&self) -> Result<String, Error> {
+        self.solved.linear_program()
+    }
+
+    fn estimate<'a>(&self, value: &'a Real) -> Estimate<'a> {
+        Estimate { value, is_narrow: self.too_wide.is_none() && self.tolerance <= LOOSE_TOLERANCE }
+    }
+}
+
+impl fmt::Display for Risk {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut lines = setting::value_lines(&self.estimate(&self.value));
+        lines.extend(self.value.exact().map(|exact| ("exact", exact.to_string())));
+        lines.extend([("nominal", self.estimate(&self.nominal).text()), ("gain", self.estimate(&self.gain).text())]);
+        lines.extend(self.multiplier.as_ref().map(|rate| ("multiplier", Estimate::narrow(&rate.into()).text())));
+        lines.extend(self.too_wide.clone().map(|reason| ("too wide", reason)));
+        lines.push(("radius", exact_text(&self.radius)));
+        lines.extend(setting::ground_lines(&self.ground, &self.coordinates));
+        lines.extend([("weights", setting::weights_text(self.weights.as_ref())), ("domain", self.domain.clone())]);
+        setting::write_aligned(f, &lines)
+    }
+}
+
+impl Serialize for Risk {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let [gain_lower, gain_upper] = Bound::around(&self.gain).map(Bound::json);
+        let mut object = setting::value_json(&self.estimate(&self.value), self.value.exact());
+        object.extend(setting::entries([
+            ("nominal", self.estimate(&self.nominal).json()),
+            ("gain", self.estimate(&self.gain).json()),
+            ("gain_lower", gain_lower),
+            ("gain_upper", gain_upper),
+            ("multiplier", self.multiplier.as_ref().map(|rate| Estimate::narrow(&rate.into()).json()).into()),
+            ("too_wide", json!(self.too_wide)),
+            ("radius", json!(self.radius)),
+        ]));
+        object.extend(setting::ground_json(&self.ground, &self.coordinates));
+        object.extend(setting::entries([
+            ("weights", json!(self.weights)),
+            ("domain", json!(self.domain)),
+            ("notes", json!(self.notes)),
+        ]));
+        object.serialize(serializer)
+    }
+}

@@ -1,0 +1,60 @@
+//! From a sample and options to a worst case.
+
+use super::options::{Method, SolveOptions};
+use super::outcome::Risk;
+use super::{continuous, finite, loss};
+use crate::api::error::Error;
+use crate::api::sample::Sample;
+use crate::table::{self, Flags, Purpose};
+
+/// Finds the worst-case risk: the largest mean loss of any distribution within a Wasserstein radius of a sample.
+///
+/// ```
+/// use wasserproof::{Sample, SolveOptions};
+///
+/// let options = SolveOptions {
+///     radius: "1/2".parse()?,
+///     loss: Some("relu(x - 1)".into()),
+///     domain: vec!["x=[-3,3]".into()],
+///     ..Default::default()
+/// };
+/// let risk = wasserproof::solve(&Sample::columns([("x", [0.0])]), &options)?;
+/// assert_eq!(risk.value.to_string(), "1/3");
+/// assert_eq!(risk.distribution_csv(), "x,weight\n0,5/6\n3,1/6\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn solve(sample: &Sample, options: &SolveOptions) -> Result<Risk, Error> {
+    ensure_coherent(options)?;
+    let accuracy = options.accuracy()?;
+    let sheet = sample.open("the sample", options.no_header)?;
+    let mentioned = options.loss.as_ref().map(|text| loss::mentioned(text, &sheet.header)).transpose()?;
+    let mut named: Vec<_> = mentioned.into_iter().flatten().map(|name| ("--loss", name)).collect();
+    named.extend(options.ranges()?.into_iter().map(|[_, name, _]| ("--domain", name.to_owned())));
+    named.extend(options.fixed.iter().map(|name| ("--fixed", name.clone())));
+    let SolveOptions { columns, ignore, weight, code, .. } = options;
+    let flags = |purpose| Flags { purpose, columns, ignore, weight: weight.as_deref(), code, named };
+    match (&options.support, &options.loss) {
+        (Some(support), _) => {
+            let sheets = [sheet, support.open("the support", options.no_header)?];
+            let [sample, support] = table::read(sheets, &flags(Purpose::Finite))?;
+            finite::solve(sample, support, options, accuracy)
+        }
+        (None, Some(loss)) => {
+            let [sample] = table::read([sheet], &flags(Purpose::Continuous))?;
+            continuous::solve(sample, loss, options, accuracy)
+        }
+        (None, None) => Err(Error::new(
+            "there is no loss; give it with --loss. A `loss` column needs a finite domain, whose points --support gives",
+        )),
+    }
+}
+
+fn ensure_coherent(options: &SolveOptions) -> Result<(), Error> {
+    let fault = match (&options.support, options.method) {
+        _ if options.radius.is_negative() => "the radius must not be negative",
+        (Some(_), _) if !options.domain.is_empty() => "--domain cannot be used with --support",
+        (None, Method::Lp) => "--method lp needs a finite domain; give its points with --support",
+        _ => return Ok(()),
+    };
+    Err(Error::new(fault))
+}

@@ -1,0 +1,110 @@
+//! The `solve` command: the worst-case risk of a sample.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use wasserproof::number::Ratio;
+use wasserproof::{Effort, Method, Risk, Sample, SolveOptions};
+
+use crate::answer::{self, Request};
+use crate::flags::{Ground, Roles};
+use crate::global::Global;
+
+const EXAMPLES: &str = "\
+Examples:
+  wasserproof solve sample.csv --radius 0.1 --order 2 --loss 'sin(3*x) + abs(y)' --domain 'x=[0,1]'
+  wasserproof solve cells.csv --radius 0.1 --loss 'relu(1 - class*u)' --code class:M=1,B=-1 --fixed class
+  wasserproof solve sample.csv --support grid.csv --radius 0.1
+  wasserproof solve sample.csv --support grid.csv --radius 0.1 --order 2 --loss 'huber(y - 2*x, 1)' --fixed y
+  wasserproof solve sample.csv --support grid.csv --radius 1/3 --certificate proof.json --distribution worst.csv";
+
+/// Find the worst-case risk: the largest mean loss within a Wasserstein radius of a sample
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A CSV file with a column for each coordinate, and optionally `weight` and `loss`
+    #[arg(value_name = "SAMPLE.csv")]
+    sample: PathBuf,
+    /// The bound on the Wasserstein distance itself, not on its power
+    #[arg(long, value_name = "R", allow_hyphen_values = true)]
+    radius: Ratio,
+    /// The loss as an expression in the coordinates; without it, both files need a `loss` column
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    loss: Option<String>,
+    /// Make the domain finite: these points together with the sample's
+    #[arg(long, value_name = "FILE.csv")]
+    support: Option<PathBuf>,
+    /// Without --support, the range of one coordinate, such as 'x=[0,1]'; repeatable [default: the whole line]
+    #[arg(long, value_name = "RANGE", conflicts_with = "support")]
+    domain: Vec<String>,
+    #[command(flatten)]
+    ground: Box<Ground>,
+    /// The route to the answer
+    #[arg(long, value_enum, default_value_t)]
+    method: Method,
+    /// How much work may go into narrowing an enclosure: quick, or full for ten times as much
+    #[arg(long, value_enum, default_value_t, hide_possible_values = true)]
+    effort: Effort,
+    #[command(flatten)]
+    files: Box<Files>,
+    #[command(flatten)]
+    roles: Box<Roles>,
+}
+
+#[derive(clap::Args)]
+struct Files {
+    /// Write a proof of the answer as JSON, which `verify` checks
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
+    /// Write the worst-case distribution as CSV
+    #[arg(long, value_name = "FILE")]
+    distribution: Option<PathBuf>,
+    /// Write the value against the radius as CSV
+    #[arg(long, value_name = "FILE")]
+    curve: Option<PathBuf>,
+    /// Write the primal linear program in CPLEX LP format
+    #[arg(long, value_name = "FILE")]
+    export_lp: Option<PathBuf>,
+}
+
+pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
+    let Args { sample, radius, loss, support, domain, ground, method, effort, files, roles } = args;
+    ensure!(
+        support.is_some() || files.export_lp.is_none(),
+        "--export-lp needs a finite domain; give its points with --support"
+    );
+    let Ground { order, norm, fixed, tolerance } = *ground;
+    let Roles { columns, ignore, weight, code, no_header } = *roles;
+    let options = SolveOptions {
+        support: support.as_ref().map(Sample::path),
+        radius,
+        loss,
+        domain,
+        order,
+        norm,
+        fixed,
+        tolerance,
+        method,
+        effort,
+        columns,
+        ignore,
+        weight,
+        code,
+        no_header,
+    };
+    let requests: [Request<Risk>; 4] = [
+        (&files.certificate, "checking the certificate", Risk::certificate),
+        (&files.distribution, "listing the distribution", |risk| Ok(risk.distribution_csv())),
+        (&files.curve, "solving at other radii", Risk::curve_csv),
+        (&files.export_lp, "writing out the linear program", Risk::linear_program),
+    ];
+    let compute = || wasserproof::solve(&Sample::path(&sample), &options);
+    answer::deliver([&sample].into_iter().chain(&support), compute, &requests, remarks, global)
+}
+
+fn remarks(risk: &Risk) -> Vec<String> {
+    let warning =
+        risk.too_wide.iter().map(|reason| format!("warning: the enclosure is wider than the tolerance: {reason}"));
+    answer::noted(&risk.notes).into_iter().chain(warning).collect()
+}
