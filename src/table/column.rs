@@ -102,11 +102,10 @@ impl<'a> Column<'a> {
     /// An error of [`Column::read`] with its place, and with the flags that may help.
     pub fn explain(&self, error: TableError, index: usize, cell: &str, unit: &str, line: u64) -> TableError {
         let (name, column) = (self.name, as_argument([self.name]));
-        let (line, cell) = match &self.state {
-            State::Unnamed { .. } => return error.within(format_args!("{unit} {line}, column {}", index + 1)),
-            State::Text(Text { first: Some((line, cell)), .. }) => (*line, cell.as_str()),
-            _ => (line, cell),
-        };
+        if let State::Unnamed { .. } = self.state {
+            return error.within(format_args!("{unit} {line}, column {}", index + 1));
+        }
+        let (_, line, cell) = self.first_word().unwrap_or((name, line, cell));
         let is_word = self.code.is_none() && cell.starts_with(char::is_alphabetic) && !is_missing(cell);
         let advice = match (self.role, self.is_settled) {
             (Role::Coordinate, false) if !is_number(cell) => {
@@ -118,6 +117,12 @@ impl<'a> Column<'a> {
             _ => String::new(),
         };
         TableError(format!("{unit} {line}, column `{name}`: {error}{advice}"))
+    }
+
+    /// The name, and the line and the text of the first cell, of a column with no number in it.
+    pub fn first_word(&self) -> Option<(&str, u64, &str)> {
+        let State::Text(Text { first: Some((line, cell)), .. }) = &self.state else { return None };
+        Some((self.name, *line, cell))
     }
 
     /// Refuses a column that has no number only because its quantities are written in another way.

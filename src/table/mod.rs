@@ -27,6 +27,6 @@ pub(crate) use names::position;
 pub(crate) use points::{Carried, Table};
 pub(crate) use read::read;
 pub(crate) use roles::{Flags, Purpose};
-pub(crate) use sheet::{Origin, Sheet};
+pub(crate) use sheet::Sheet;
 pub(crate) use write::{DistributionFile, exact_text};
 pub use write::{as_text, to_csv};

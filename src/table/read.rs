@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::column::{Column, State};
 use super::doubt::{self, Doubt, Suspect};
 use super::error::{Result, TableError, ensure};
-use super::names::{self, LOSS, WEIGHT, as_argument, position};
+use super::names::{self, LOSS, WEIGHT, position};
 use super::numbers::{Marks, Numbers};
 use super::points::{Carried, Table};
 use super::roles::{self, Flags, Purpose, Role, Roles};
@@ -147,16 +147,17 @@ impl<'a> Reading<'a> {
         if self.coordinates().next().is_some() {
             return Ok(());
         }
+        let text = self.wordy().find_map(|column| column.first_word()).map(|(name, line, cell)| {
+            format!(
+                "; {} {line}, column `{name}`: `{cell:.40}` is not a number, nor is any cell below it",
+                self.origin.unit
+            )
+        });
         let reserved =
             self.columns.iter().find(|column| column.is_numeric && matches!(column.role, Role::Weight | Role::Loss));
-        let cause = match (self.wordy().next(), reserved) {
-            (_, Some(Column { name, .. })) => format!("; if `{name}` is one, give --columns {}", as_argument([*name])),
-            (Some(Column { name, .. }), _) => {
-                format!(", as `{name}` has no number in it; --code gives numbers to labels")
-            }
-            _ => String::new(),
-        };
-        Err(TableError(format!("there is no coordinate{cause}")))
+        let fix = reserved.map(|Column { name, .. }| format!("; if `{name}` is one, give --columns {name}"));
+        let fix = fix.or(text.as_ref().map(|_| "; --code gives numbers to labels".to_owned()));
+        Err(TableError(format!("there is no coordinate{}{}", text.unwrap_or_default(), fix.unwrap_or_default())))
     }
 
     /// Refuses mixed or ambiguous decimal marks. An optional column with such marks just counts as unreadable.

@@ -55,8 +55,8 @@ fn a_faulty_or_ambiguous_file_is_refused_with_the_place_and_cause() {
         ("x,z\n1,2\n", "the column `z` of saved.csv is missing from clean.csv"),
         ("x,y,X\n1,2,3\n", "`X` appears twice"),
         ("weight\n1\n", "no coordinate"),
-        ("index,x,y\n0,5,5\n1,6,6\n", "only numbers the rows"),
-        (",x,y\n0.5,1,2\n", "column 1 has no name"),
+        ("index,x,y\n0,5,5\n1,6,6\n", "`index` may only identify or number the rows"),
+        (",x,y\n0.5,1,2\n", "column 1: it has no name"),
         ("x\ty\n1,250\t2\n", "`1,250` is ambiguous"),
         ("x;y\n1.250;0,5\n", "different marks"),
         ("x;y\n1.250,5;1\n", "thousands separators"),
@@ -72,8 +72,7 @@ fn whatever_is_skipped_and_could_be_data_gets_a_note() {
         ("x\n1\n\n2\n", "line 3 is skipped"),
         (",x\n0,1\n", "row numbers"),
         ("My data\nx\n1\n", "line 2"),
-        ("X,y\n4,0.5\n2,0.5\n", "`X` is read as a coordinate"),
-        ("V1,x\n1,0.5\n2,0.5\n", "`V1` is read as a coordinate"),
+        ("x,remark\n1,fine\n2,\n", "no number in it: `remark`"),
     ] {
         let output = Folder::with(&[("saved.csv", file)]).run(&["distance", "saved.csv", "saved.csv"]);
         assert!(output.code == 0 && output.stderr.contains(note), "{file:?}: {output:?}");

@@ -63,7 +63,17 @@ fn fixed_coordinates_restrict_or_forbid_transport() {
 fn the_coupling_and_the_certificate_are_written() {
     let folder = Folder::with(&[("a.csv", "t\n5\n0\n"), ("b.csv", "t\n1\n\n7\n")]);
     let output = folder.run(&["distance", "a.csv", "b.csv", "--coupling", "moves.csv", "--certificate", "proof.json"]);
-    assert_eq!(output.stdout, "value  1.5\nlower  1.5\nupper  1.5\nexact  3/2\norder  1\nnorm   l2\n");
+    let expected = "\
+value        1.5
+lower        1.5
+upper        1.5
+exact        3/2
+order        1
+norm         l2
+coordinates  t
+weights      equal
+";
+    assert_eq!(output.stdout, expected);
     assert_eq!(folder.read("moves.csv"), "first_line,second_line,mass\n2,4,1/2\n3,2,1/2\n");
     let certificate: Certificate<DistanceProblem> = serde_json::from_str(&folder.read("proof.json")).unwrap();
     assert_eq!(certificate.verify(), Ok(Real::from(ratio(3, 2))));

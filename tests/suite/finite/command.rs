@@ -119,17 +119,19 @@ fn an_enclosure_that_stays_wide_says_so() {
 #[test]
 fn the_text_repeats_the_setting() {
     let expected = "\
-value       2.16666666667
-lower       2.1666666666666665
-upper       2.166666666666667
-exact       13/6
-nominal     0.333333333333
-gain        1.83333333333
-multiplier  2
-radius      0.75
-order       1
-norm        l2
-domain      finite: the points of sample.csv (2) and support.csv (2)
+value        2.16666666667
+lower        2.1666666666666665
+upper        2.166666666666667
+exact        13/6
+nominal      0.333333333333
+gain         1.83333333333
+multiplier   2
+radius       0.75
+order        1
+norm         l2
+coordinates  x
+weights      the column `weight`
+domain       finite: the points of sample.csv (2) and support.csv (2)
 ";
     assert_eq!(run(&folder(SAMPLE, SUPPORT), "--radius 3/4").stdout, expected);
 }
