@@ -1,7 +1,19 @@
 //! Function classes whose Rademacher averages are known exactly.
 
+use itertools::Itertools;
+
 use crate::checks::prelude::*;
 use crate::stats::rademacher;
+
+/// The formula of [`rademacher::of_two_signs`].
+pub const MEAN_OF_SIGNS: &str = r"The mean of $n$ independent fair signs has the mean size
+    $\mu_n = (2j)!/(4^j (j!)^2)$, where $j = \lfloor n/2 \rfloor$. For large $n$ it is enclosed by
+    $(4j + 3)/(2j + 1)^2 \le \pi \mu_n^2 \le 4/(4j + 1)$.";
+
+/// The formulas of [`Constants`], which refer to [`MEAN_OF_SIGNS`].
+pub const CONSTANTS: &str = r"For the class of the constants from 0 to $C$, the empirical and the population's
+    Rademacher complexity, localized to a radius $r$, are both $\min(r, C)\, \mu_n$ on every sample. So the critical
+    radius, at which that is $r^2/(64 M_n)$, is $r_n = \min(64 M_n \mu_n, \sqrt{64 M_n \mu_n C})$.";
 
 /// A few functions, by their values on a few points, with a law on those points.
 pub struct Tabulated {
@@ -16,7 +28,9 @@ impl Tabulated {
         let weights = case.vector("weights", points, "[1/100, 100]")?;
         let total: Ratio = weights.iter().sum();
         let members = case.list("class", 1..=most, |case| case.vector("f", points, "[-1, 1]"))?;
-        Ok(Tabulated { chances: weights.iter().map(|weight| weight / &total).collect(), members })
+        let chances = weights.iter().map(|weight| weight / &total).collect_vec();
+        case.show("the probabilities of the points", chances.iter().format(", "));
+        Ok(Tabulated { chances, members })
     }
 
     /// The mean of a member's square.
@@ -33,7 +47,10 @@ pub struct Constants {
 }
 
 impl Constants {
-    pub fn new(cap: Ratio, size: usize) -> Constants {
+    /// The class, whose formulas the case then trusts.
+    pub fn new(case: &mut Case, cap: Ratio, size: usize) -> Constants {
+        case.closed_form(MEAN_OF_SIGNS);
+        case.closed_form(CONSTANTS);
         Constants { cap, signs: rademacher::of_two_signs(size) }
     }
 

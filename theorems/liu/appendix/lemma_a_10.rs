@@ -1,46 +1,61 @@
 //! Lemma A.10: Talagrand's inequality for the supremum of an empirical process, and a bound on its variance term.
 
+use itertools::Itertools;
 use serde_json::Value;
 
-use super::classes::Tabulated;
+use super::classes::{MEAN_OF_SIGNS, Tabulated};
 use crate::checks::prelude::*;
 use crate::stats::rademacher;
 use crate::stats::tails::{Multinomial, exceeds};
 
-const VARIANCE: &str = r"With $\Sigma^2 = \sup_f \frac1n \sum_i f(X_i)^2$ and $\sigma^2 = \sup_f E f^2$, $E\Sigma^2 \le \sigma^2 + 2B\, EZ$";
-const REPAIR: &str = r"With absolute values and a centered class, $E\Sigma^2 \le \sigma^2 + 8B\, EZ$.";
+const CLASS: &str = r"Let every $f$ in a countable class have $|f| \le B$, and let
+    $\Sigma^2 = \sup_f \frac1n \sum_i f(X_i)^2$ and $\sigma^2 = \sup_f E f^2$.";
+const VARIANCE: &str = r"Then $E\Sigma^2 \le \sigma^2 + 2B\, EZ$";
+const ONE_SIDED: &str = r"$Z = \sup_f \frac1n \sum_i f(X_i)$";
+const TWO_SIDED: &str = r"$Z = \sup_f |\frac1n \sum_i f(X_i)|$";
+const REPAIR: &str = r"With absolute values in $Z$ and a centered class, $E\Sigma^2 \le \sigma^2 + 8B\, EZ$";
+const HALVES: &str = r"$X$ is uniform on two halves of $N \ge 2n$ points each. A member of the class is $1/2$ on one
+    half and $-1/2$ on the other, but twice that on $n$ points of each. So $B = 1$ and $\sigma^2 = 1/4 + 3n/(4N)$.
+    Some member is $\pm 1$ on the whole sample, so $\Sigma^2 = 1$. If a share $q$ of the draws falls in the first
+    half, then $Z = 1/4 + 3 |q - 1/2|/2$, so $EZ = (1 + 3 \mu_n)/4$.";
 
 pub fn claim() -> Claim {
     Claim::new("liu/lemma-a.10", "The supremum of an empirical process concentrates")
         .method(
-            r"Finite classes on finite laws, with every sample enumerated. The lemma offers two definitions
-              of $Z$, with and without absolute values, and asserts its conclusions of both. The classes of the variance
-              bound are centered, which the lemma does not ask but its uses are. One class is too large to enumerate: $X$ is
-              uniform on two halves of $N \ge 2n$ points, and a member is $1/2$ on one half and $-1/2$ on the other, but twice
-              that on $n$ points of each. Then $\Sigma^2 = 1$, and if a share $q$ of the draws falls in the first half,
-              $Z = 1/4 + \frac32 |q - 1/2|$.",
+            r"Finite classes on finite laws, with every sample enumerated. The lemma offers two definitions of $Z$,
+              with and without absolute values, and asserts its conclusions of both. The classes of the variance
+              bound are centered, which the lemma does not ask but its uses are. One class is too large to enumerate:
+              $X$ is uniform on two halves of $N \ge 2n$ points, and a member is $1/2$ on one half and $-1/2$ on the
+              other, but twice that on $n$ points of each. Then $\Sigma^2 = 1$, and if a share $q$ of the draws falls
+              in the first half, $Z = 1/4 + \frac32 |q - 1/2|$.",
         )
         .statement(
             "tail",
-            r"For either $Z$, $P(Z \ge EZ + \delta) \le 2 \exp(-n\delta^2 / (8e\, E\Sigma^2 + 4B\delta))$.",
+            r"For a class bounded by $B$ and either $Z$,
+              $P(Z \ge EZ + \delta) \le 2 \exp(-n\delta^2 / (8e\, E\Sigma^2 + 4B\delta))$.",
             tail(1),
         )
         .mutant("n² for n", tail(2))
-        .statement("variance, one-sided", &format!(r"{VARIANCE} for $Z = \sup_f \frac1n \sum_i f(X_i)$."), variance(false, 2))
+        .statement("variance, one-sided", &format!("{CLASS} {VARIANCE} for {ONE_SIDED}."), variance(false, 2))
         .finding(
             Weight::EdgeCase,
-            r"A function that is rarely very negative makes $\Sigma^2$ large, and a one-sided supremum does not see it.",
+            r"A function that is rarely very negative makes $\Sigma^2$ large, and a one-sided supremum does not see
+              it.",
             "The paper applies the lemma only with absolute values.",
         )
-        .statement("variance, two-sided", &format!(r"{VARIANCE} for $Z = \sup_f |\frac1n \sum_i f(X_i)|$."), halves(2))
+        .statement("variance, two-sided", &format!("{CLASS} {VARIANCE} for {TWO_SIDED}."), halves(2))
         .finding(
             Weight::Constant,
             "The factor 2 is too small. Symmetrization, contraction and desymmetrization give 8.",
             "Only unnamed constants change in Lemmas A.12 and A.13, so the rates are unaffected.",
         )
-        .repair("variance, constant 8", REPAIR, variance(true, 8))
+        .repair("variance, constant 8", &format!("{REPAIR}."), variance(true, 8))
         .mutant("no term in Z", variance(true, 0))
-        .repair("variance, constant 8 on the halves", "The same, on the class that breaks the constant 2.", halves(8))
+        .repair(
+            "variance, constant 8 on the halves",
+            &format!("{REPAIR}, here on the class that breaks the constant 2."),
+            halves(8),
+        )
         .mutant("constant 2.3", halves(ratio(23, 10)))
 }
 
@@ -61,10 +76,11 @@ fn tail(power: i64) -> ForAll {
         case.spend(40 * size as u64);
         let law = Multinomial::new(size, &class.chances);
         let at = |counts: &[usize]| suprema(&class.members, counts, two_sided);
-        let (level, variance) = (law.mean(|counts| at(counts).0) + &margin, law.mean(|counts| at(counts).1));
+        let level = case.event_term("EZ", law.mean(|counts| at(counts).0)) + case.event_term("δ", &margin);
+        let variance = law.mean(|counts| at(counts).1);
         let chance = law.probability(|counts| exceeds(&level, &at(counts).0).map(|short| !short));
         let exponent = Real::integer(size).powi(power) * margin.pow(2) / (8 * Real::ONE.exp() * variance + 4 * &margin);
-        Ok(probability_at_most(chance, 2 * (-exponent).exp()))
+        Ok(probability_at_most(chance, 2 * (-exponent).exp()).named("P(Z ≥ EZ + δ)", "2 exp(−nδ²/(8e EΣ² + 4Bδ))"))
     })
     .starting_from(json!({ "points": 2, "class": [{ "f": [1, -1] }], "n": 100, "delta": "1/5" }))
 }
@@ -82,13 +98,23 @@ fn variance(two_sided: bool, constant: i64) -> ForAll {
         let law = Multinomial::new(size, &class.chances);
         let at = |counts: &[usize]| suprema(&members, counts, two_sided);
         let supremum = law.mean(|counts| at(counts).0);
-        case.show("after centering, B, σ² and E Z", format_args!("{bound}, {variance} and {supremum}"));
-        Ok(at_most(law.mean(|counts| at(counts).1), variance + constant * bound * supremum).named("E Σ²", "its bound"))
+        let rows =
+            members.iter().format_with(", ", |member, show| show(&format_args!("({})", member.iter().format(", "))));
+        case.show("the centered class, by its values on the points", rows);
+        Ok(variance_bound(case, law.mean(|counts| at(counts).1), &constant.into(), [bound, variance, supremum]))
     })
     .starting_from(negative_indicators())
 }
 
-/// The two-sided bound on the class of the method, where `B = 1`.
+/// The claim `EΣ² ≤ σ² + constant · B · EZ`, given `B`, `σ²` and `EZ`.
+fn variance_bound(case: &mut Case, left: Real, constant: &Ratio, [bound, variance, supremum]: [Real; 3]) -> Comparison {
+    case.show("B, σ² and EZ", format_args!("{bound}, {variance} and {supremum}"));
+    let name = format!("{constant} B EZ");
+    let right = case.term("σ²", variance) + case.term(&name, constant * bound * supremum);
+    at_most(left, right).named("EΣ²", format!("σ² + {name}"))
+}
+
+/// The two-sided bound on the class of [`HALVES`].
 fn halves(constant: impl Into<Ratio>) -> ForAll {
     let constant = constant.into();
     for_all(move |case| {
@@ -96,8 +122,9 @@ fn halves(constant: impl Into<Ratio>) -> ForAll {
         let points = case.integer("N", 2 * size..=100_000)?;
         let variance = ratio(1, 4) + ratio(3 * size as i64, 4 * points as i64);
         let supremum = ratio(1, 4) + ratio(3, 4) * rademacher::of_two_signs(size);
-        case.show("σ² and E Z", format_args!("{variance} and {supremum}"));
-        Ok(at_most(1, variance + &constant * supremum).named("E Σ²", "its bound"))
+        case.closed_form(MEAN_OF_SIGNS);
+        case.closed_form(HALVES);
+        Ok(variance_bound(case, Real::ONE, &constant, [Real::ONE, variance.into(), supremum]))
     })
     .starting_from(json!({ "n": 100, "N": 10_000 }))
 }

@@ -11,10 +11,10 @@ const REPETITIONS: u64 = 200;
 pub fn claim() -> Claim {
     Claim::new("liu/lemma-a.14", "The critical radius of a network class is of order √(S/n)")
         .method(
-            r"X is uniform on $S$ points, where a network of size about $S$ takes any values up to $M_n = 1$. If $v_j$ sums the signs
-              of the draws at point $j$, the localized supremum is $r \sqrt S \|v\|_2/n$ while the bound $M_n$ is slack, which is checked.
-              So $r_n = 64 \sqrt S\, E\|v\|_2/n$, and that mean is sampled, for $S$ from 8 to 128 and $n$ from $2^{26}$ to $2^{34}$. The logarithm is
-              out of reach.",
+            r"X is uniform on $S$ points, where a network of size about $S$ takes any values up to $M_n = 1$. If
+              $v_j$ sums the signs of the draws at point $j$, the localized supremum is $r \sqrt S \|v\|_2/n$ while
+              the bound $M_n$ is slack, which is checked. So $r_n = 64 \sqrt S\, E\|v\|_2/n$, and that mean is
+              sampled, for $S$ from 8 to 128 and $n$ from $2^{26}$ to $2^{34}$. The logarithm is out of reach.",
         )
         .statement(
             "bound",

@@ -19,7 +19,7 @@ fn holder(powers: &'static str, factor: Ratio) -> ForAll {
         let (a, b) = (Real::from(case.number("a", "[0, inf)")?), Real::from(case.number("b", "[0, inf)")?));
         let power = case.number("r", powers)?;
         Ok(at_most((a.pow(&power) - b.pow(&power)).abs(), &factor * (a - b).abs().pow(power))
-            .named("the difference", "its bound"))
+            .named("|a^r − b^r|", "|a − b|^r"))
     })
     .starting_from(json!({ "a": 2, "b": 1 }))
 }

@@ -7,16 +7,17 @@ use crate::stats::rademacher;
 pub fn claim() -> Claim {
     Claim::new("liu/lemma-a.7", "The localized complexity of a star-shaped class grows at most linearly")
         .method(
-            "The class is the star hull of up to three functions on up to three points. Within a radius, each function is
-             best scaled as far as the radius allows, and every vector of signs is enumerated.",
+            "The class is the star hull of up to three functions on up to three points. Within a radius, each
+             function is best scaled as far as the radius allows, and every vector of signs is enumerated.",
         )
         .statement(
             "ratio",
-            r"If $\mathcal{F}$ is star-shaped and $0 < r_1 \le r_2$, then $\bar{\mathcal{R}}_n(r_2)/r_2 \le \bar{\mathcal{R}}_n(r_1)/r_1$.",
-            ratios(Relation::AtMost, |room| room.min(1)),
+            r"If $\mathcal{F}$ is star-shaped and $0 < r_1 \le r_2$, then
+              $\bar{\mathcal{R}}_n(r_2)/r_2 \le \bar{\mathcal{R}}_n(r_1)/r_1$.",
+            ratios(Relation::AtMost, |most| most.min(1)),
         )
-        .mutant("reversed", ratios(Relation::AtLeast, |room| room.min(1)))
-        .mutant("a class that is not star-shaped", ratios(Relation::AtMost, |room| room.min(1).floor()))
+        .mutant("reversed", ratios(Relation::AtLeast, |most| most.min(1)))
+        .mutant("a class that is not star-shaped", ratios(Relation::AtMost, |most| most.min(1).floor()))
 }
 
 /// `scale` gives the largest multiple of a function that the class has, from the largest that the radius allows.
@@ -35,7 +36,7 @@ fn ratios(relation: Relation, scale: fn(Real) -> Real) -> ForAll {
             let table: Vec<_> = scaled.flat_map(|row| [row.iter().map(|value| -value).collect(), row]).collect();
             rademacher::empirical(sample.len(), |signs| rademacher::largest_sum(&table, signs).max(0)) / radius
         };
-        Ok(Comparison::new(over_radius(&large), relation, over_radius(&small)).named("the ratio at r2", "that at r1"))
+        Ok(Comparison::new(over_radius(&large), relation, over_radius(&small)).named("R̄_n(r₂)/r₂", "R̄_n(r₁)/r₁"))
     })
     .starting_from(json!({ "class": [{ "f": [1] }], "r1": "1/2", "r2": 2 }))
 }

@@ -6,8 +6,8 @@ use crate::stats::rademacher;
 pub fn claim() -> Claim {
     Claim::new("liu/lemma-a.9", "Contractions at most double a Rademacher supremum")
         .method(
-            r"Up to four vectors of up to four entries, with every vector of signs enumerated. Each $\varphi_i$ has one slope
-              on either side of 0, and $F(u)$ is $u$, $\max(u, 0)^2$ or $\max(u, 0)^3$.",
+            r"Up to four vectors of up to four entries, with every vector of signs enumerated. Each $\varphi_i$ has
+              one slope on either side of 0, and $F(u)$ is $u$, $\max(u, 0)^2$ or $\max(u, 0)^3$.",
         )
         .statement(
             "contraction",
@@ -34,7 +34,8 @@ fn contraction(factor: Ratio) -> ForAll {
                 (factor * Real::largest(sizes)).powi(power)
             })
         };
-        Ok(at_most(mean(&images, &factor), mean(&vectors, &Ratio::ONE)).named("the contracted mean", "the plain mean"))
+        Ok(at_most(mean(&images, &factor), mean(&vectors, &Ratio::ONE))
+            .named("E F(½ sup |Σ σ_i φ_i(t_i)|)", "E F(sup |Σ σ_i t_i|)"))
     })
     .starting_from(json!({
         "n": 2, "T": [{ "t": [1, 1] }, { "t": [-1, -1] }], "phi": [{ "slopes": [1, 1] }, { "slopes": [-1, 1] }],

@@ -1,4 +1,7 @@
 //! Appendix A: the lemmas on empirical processes.
+//!
+//! Each lemma has one file. `classes` has the function classes that they share: finite tables for Lemmas A.7 and
+//! A.10, and the constant functions for Lemmas A.12 and A.13. Lemmas A.1 to A.6 are with the networks.
 
 mod classes;
 mod lemma_a_10;

@@ -4,18 +4,21 @@ use crate::checks::prelude::*;
 
 pub fn claim() -> Claim {
     let wrong_side = |truth: &str| json!({ "cells": [{ "f0": truth, "f": 0, "weight": 1 }] });
-    Claim::new("liu/classification-comparison", "The excess classification risk is at most the distance to the regression function")
-        .method(
-            r"The score $f$ and the regression function $f_0 = 2\eta - 1$ are constant on each of up to five cells. Both
-              classification risks are computed exactly from their definitions, with the paper's sign of 0, which is 1.",
-        )
-        .statement(
-            "comparison",
-            r"The classification risk of $f$ exceeds the Bayes risk by at most $\|f - f_0\|_2$.",
-            comparison(Ratio::ONE, ratio(1, 2)).starting_from(wrong_side("-1")),
-        )
-        .mutant("constant 0.99", comparison(ratio(99, 100), ratio(1, 2)).starting_from(wrong_side("-1")))
-        .mutant("the squared distance", comparison(Ratio::ONE, Ratio::ONE).starting_from(wrong_side("-1/2")))
+    Claim::new(
+        "liu/classification-comparison",
+        "The excess classification risk is at most the distance to the regression function",
+    )
+    .method(
+        r"The score $f$ and the regression function $f_0 = 2\eta - 1$ are constant on each of up to five cells. Both
+          classification risks are computed exactly from their definitions, with the paper's sign of 0, which is 1.",
+    )
+    .statement(
+        "comparison",
+        r"The classification risk of $f$ exceeds the Bayes risk by at most $\|f - f_0\|_2$.",
+        comparison(Ratio::ONE, ratio(1, 2)).starting_from(wrong_side("-1")),
+    )
+    .mutant("constant 0.99", comparison(ratio(99, 100), ratio(1, 2)).starting_from(wrong_side("-1")))
+    .mutant("the squared distance", comparison(Ratio::ONE, Ratio::ONE).starting_from(wrong_side("-1/2")))
 }
 
 /// The excess classification risk of a score where the label 1 has this chance.
@@ -31,6 +34,6 @@ fn comparison(constant: Ratio, power: Ratio) -> ForAll {
         let cells = case.distribution("cells", 1..=5, cell)?;
         let distance = cells.mean(|cell| (&cell[1] - &cell[0]).pow(2)).pow(&power);
         let excess = cells.mean(|cell| excess(&cell[1], &((1 + &cell[0]) / 2)));
-        Ok(at_most(excess, &constant * distance).named("the excess risk", "its bound"))
+        Ok(at_most(excess, &constant * distance).named("the excess classification risk", "‖f − f₀‖₂"))
     })
 }

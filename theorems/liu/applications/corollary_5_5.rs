@@ -12,7 +12,8 @@ pub fn claim() -> Claim {
         .rate(
             "rate",
             r"Under the conditions of Proposition 5.4, at the radius of Corollary 4.3 or 4.5, the mean of
-              $\|\hat f - f_\tau'\|^2$ in $L^2(P')$ is $\lesssim \tau^{2 - 2r} v_r^2 + \tau^2 n^{-2\beta/(d + 2\beta)} \log^2 n$.",
+              $\|\hat f - f_\tau'\|^2$ in $L^2(P')$ is
+              $\lesssim \tau^{2 - 2r} v_r^2 + \tau^2 n^{-2\beta/(d + 2\beta)} \log^2 n$.",
             Study::new(Quantity::SkewedError, 4, &WIDE),
         )
         .step(

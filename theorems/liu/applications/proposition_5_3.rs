@@ -10,8 +10,9 @@ pub const WIDE: [Design; 2] = [Design::new(Task::WideHuber, 1), Design::new(Task
 pub fn claim() -> Claim {
     Claim::new("liu/proposition-5.3", "Huber regression has the nonparametric rate under symmetric noise")
         .method(&format!(
-            r"{METHOD} The threshold is the least allowed, $\tau = 4 \log n$, so $\tau^2$ is two more logarithms. It lies far
-              beyond the noise, and at order 1 the minimizer of the worst case is then the least-squares fit at every radius."
+            r"{METHOD} The threshold is the least allowed, $\tau = 4 \log n$, so $\tau^2$ is two more logarithms. It
+              lies far beyond the noise, and at order 1 the minimizer of the worst case is then the least-squares fit
+              at every radius."
         ))
         .rate(
             "order 1",
@@ -22,7 +23,8 @@ pub fn claim() -> Claim {
         )
         .rate(
             "higher orders",
-            r"For $k > 1$ the last term is $\delta \tau (1 + n^{-\beta/(k^*(d + 2\beta))} K) + \delta^{\min(k,2)} \tau K^2$.",
+            r"For $k > 1$ the last term is
+              $\delta \tau (1 + n^{-\beta/(k^*(d + 2\beta))} K) + \delta^{\min(k,2)} \tau K^2$.",
             Study::new(Quantity::Error, 4, &WIDE[1..]),
         )
         .uses("liu/assumption-1", &["symmetric noise"])

@@ -6,27 +6,33 @@ use crate::theorems::liu::convergence::noise::{HuberModel, Level};
 use crate::theorems::liu::convergence::study::{METHOD, Quantity, Study, WithRate};
 
 /// The law under which the experiments score a fit.
-pub const SKEW: &str = r"The threshold is $\tau = 4 \log n$. Under $P'$ a response jumps up by $2\tau$ as often as the ball
-    allows, which skews the noise. The bias term is left out of the predicted slope, so the test is stricter than the bound.";
+pub const SKEW: &str = r"The threshold is $\tau = 4 \log n$. Under $P'$ a response jumps up by $2\tau$ as often as
+    the ball allows, which skews the noise. The bias term is left out of the predicted slope, so the test is stricter
+    than the bound.";
 
 pub fn claim() -> Claim {
     Claim::new("liu/proposition-5.4", "Under a law in the ball, Huber regression keeps its rate up to a bias")
         .method(&format!("{METHOD} {SKEW}"))
         .rate(
             "order 1",
-            r"Under the conditions of Proposition 5.3, let $W_1(P', P) \le \delta$, and let $P'$ meet the moment condition
-              and have its regression function in $H^\alpha$. Then the mean squared distance in $L^2(P')$ from $\hat f$ to
-              Huber's minimizer $f_\tau'$ under $P'$ is $\lesssim \tau^{2 - 2r} v_r^2$ plus the bound of that proposition.",
+            r"Under the conditions of Proposition 5.3, let $W_1(P', P) \le \delta$, and let $P'$ meet the moment
+              condition and have its regression function in $H^\alpha$. Then the mean squared distance in $L^2(P')$
+              from $\hat f$ to Huber's minimizer $f_\tau'$ under $P'$ is $\lesssim \tau^{2 - 2r} v_r^2$ plus the
+              bound of that proposition.",
             Study::new(Quantity::SkewedError, 4, &WIDE[..1]),
         )
         .rate("higher orders", r"The same holds for $k > 1$.", Study::new(Quantity::SkewedError, 4, &WIDE[1..]))
         .step(
             "from risk to distance",
-            r"For $M_n \ge \sup |f_0'|$, $\|f - f_\tau'\|^2 \le 16 (R_{P'}(f) - R_{P'}(f_\tau') + 4 \tau^{2 - 2r} v_r^2)$;
-              tested with $f_\tau'$ the minimizer over all functions.",
+            r"For $M_n \ge \sup |f_0'|$,
+              $\|f - f_\tau'\|^2 \le 16 (R_{P'}(f) - R_{P'}(f_\tau') + 4 \tau^{2 - 2r} v_r^2)$; tested with $f_\tau'$
+              the minimizer over all functions.",
             calibration(ratio(16, 1)),
         )
-        .mutant("1.8 for 16", calibration(ratio(9, 5)).starting_from(json!({ "f0": 0, "M": 1, "f": 1, "outliers": [] })))
+        .mutant(
+            "1.8 for 16",
+            calibration(ratio(9, 5)).starting_from(json!({ "f0": 0, "M": 1, "f": 1, "outliers": [] })),
+        )
         .uses("liu/assumption-1", &["display 10", "Huber loss", "symmetric noise"])
         .uses_for(&["order 1"], "liu/theorem-4.6", &["order 1"])
         .uses_for(&["higher orders"], "liu/theorem-4.6", &["higher orders"])
@@ -34,9 +40,12 @@ pub fn claim() -> Claim {
 
 fn calibration(constant: Ratio) -> ForAll {
     for_all(move |case| {
-        let model = HuberModel::read(case, Level::Covering, false)?;
+        let model = HuberModel::read(case, Level::BoundsTarget, false)?;
         let minimizer = model.minimizer();
-        let bound = &constant * (model.excess(&model.error) - model.excess(&minimizer) + 4 * model.bias.pow(2));
-        Ok(at_most((&model.error - minimizer).pow(2), bound).named("the squared distance", "its bound"))
+        let excess = model.excess(&model.error) - model.excess(&minimizer);
+        let bound = case.term("16 (R_P′(f) − R_P′(f_τ′))", &constant * excess)
+            + case.term("64 τ^(2−2r) v_r²", 4 * &constant * model.bias.pow(2));
+        let sides = at_most((&model.error - minimizer).pow(2), bound);
+        Ok(sides.named("‖f − f_τ′‖²", "16 (R_P′(f) − R_P′(f_τ′) + 4 τ^(2−2r) v_r²)"))
     })
 }

@@ -13,14 +13,15 @@ pub fn claim() -> Claim {
         .rate(
             "rate",
             r"Under the conditions of Theorem 4.6 and Assumption 4, let $W_1(P', P) \le \delta$, and let $P'$ meet
-              Assumption 4(2) and have its quantile function $f'$ in $H^\alpha$. Then the mean of $\|\hat f - f'\|^2$ in
-              $L^2(P')$ is $\lesssim n^{-2\beta/(d + 2\beta)} \log^3 n + \delta K \log n$.",
+              Assumption 4(2) and have its quantile function $f'$ in $H^\alpha$. Then the mean of $\|\hat f - f'\|^2$
+              in $L^2(P')$ is $\lesssim n^{-2\beta/(d + 2\beta)} \log^3 n + \delta K \log n$.",
             Study::new(Quantity::ShiftedError, 3, &[check])
                 .at_full_effort(&[0.5, 3.5].map(|it| check.with_smoothness(it))),
         )
         .step(
             "exponents",
-            r"At the radius of Corollary 4.3 the term in $\delta$ has exactly the exponent of the rate, and drops out.",
+            r"At the radius of Corollary 4.3 the term in $\delta$ has exactly the exponent of the rate, and drops
+              out.",
             radius_terms("[1, 1]", Tuning::printed),
         )
         .mutant("a slightly larger radius", radius_terms("[1, 1]", lowered))

@@ -2,7 +2,7 @@
 
 use crate::checks::prelude::*;
 use crate::expr::Expr;
-use crate::theorems::families::gain;
+use crate::theorems::families::{gain, gradient_penalty, written};
 use crate::theorems::liu::convergence::design::{Design, Flaw, Task};
 use crate::theorems::liu::convergence::exponents::{lowered, radius_terms};
 use crate::theorems::liu::convergence::laws::{Shift, point, problem};
@@ -15,24 +15,26 @@ pub fn claim() -> Claim {
     let study = Study::new(Quantity::WorstCase, 4, &[QUADRATIC, QUADRATIC.with_smoothness(4.5)])
         .at_full_effort(&[QUADRATIC.with_smoothness(2.5), QUADRATIC.in_the_plane()])
         .controlled_by(&[Flaw::FrozenWidth]);
-    let one_move = json!({ "k": 2, "moves": [{ "from": { "x": 0, "y": 0 }, "to": { "x": 0, "y": 8 }, "weight": 1 }], "level": 4, "f/level": 0, "sigma": 4 });
+    let moves = json!([{ "from": { "x": 0, "y": 0 }, "to": { "x": 0, "y": 8 }, "weight": 1 }]);
+    let one_move = json!({ "k": 2, "moves": moves, "level": 4, "f/level": 0, "sigma": 4 });
     Claim::new("liu/theorem-5.1", "Least squares has the nonparametric rate at orders from 2 on")
         .method(&format!(
-            r"{METHOD} The depth $L$ is fixed, so it does not matter that the general bound has $\delta^2 L m^L$ in the main
-              text and $\delta^2 L m^L K$ in the proof."
+            r"{METHOD} The depth $L$ is fixed, so it does not matter that the general bound has $\delta^2 L m^L$ in
+              the main text and $\delta^2 L m^L K$ in the proof."
         ))
         .rate(
             "rate",
-            r"Let the noise be centered, $Y$ subexponential, $k \ge 2$, $m \ge 2$ and, as the proof assumes, $f_0 \in H^\alpha$ with
-              $\alpha > 1$. Take the width and budget
-              of Theorem 4.2. If $\delta = o(n^{-c/(2(d + 2\beta))})$ for $c = \max(4\beta, 2\beta/k + d + 2m + 1)$, the mean
-              excess worst-case risk under the quadratic loss is $\lesssim n^{-2\beta/(d + 2\beta)} \log^4 n$.",
+            r"Let the noise be centered, $Y$ subexponential, $k \ge 2$, $m \ge 2$ and, as the proof assumes,
+              $f_0 \in H^\alpha$ with $\alpha > 1$. Take the width and budget of Theorem 4.2. If
+              $\delta = o(n^{-c/(2(d + 2\beta))})$ for $c = \max(4\beta, 2\beta/k + d + 2m + 1)$, the mean excess
+              worst-case risk under the quadratic loss is $\lesssim n^{-2\beta/(d + 2\beta)} \log^4 n$.",
             study,
         )
         .statement(
             "radius",
-            r"At any radius the bound grows by $\delta (1 + n^{-\beta/(k^*(d + 2\beta))} K) \log n + \delta^2 K^2 \log n$,
-              for the minimizer of the empirical worst-case risk.",
+            r"At any radius the bound grows by
+              $\delta (1 + n^{-\beta/(k^*(d + 2\beta))} K) \log n + \delta^2 K^2 \log n$, for the minimizer of the
+              empirical worst-case risk.",
             dependence(QUADRATIC, Estimator::Robust),
         )
         .mutant("an estimator that ignores the radius", dependence(QUADRATIC, Estimator::Nominal))
@@ -52,8 +54,10 @@ pub fn claim() -> Claim {
         .mutant("no term in δ", display_30(0).starting_from(one_move))
         .step(
             "display 24 for the truncated loss",
-            r"The argument of Theorem 4.4 is applied to $\ell_n$ with $\|\ell_n'\|_{Lip} = 2$. For $f = 0$ its display 24
-              says $|R_{P_n,k}(f;\delta) - R_{P_n}(f) - \delta V_n(f)^{1/k^*}| \le 2 \delta^2$.",
+            r"The argument of Theorem 4.4 is applied to the truncated loss $\ell_n(u, y) = (u - T_B y)^2$ with
+              $\|\ell_n'\|_{Lip} = 2$. For $f = 0$ its display 24 says
+              $|R_{P_n,k}(f;\delta) - R_{P_n}(f) - \delta V_n(f)^{1/k^*}| \le 2 \delta^2$, where
+              $V_n(f) = E_{P_n} \|\nabla \ell_n\|_1^{k^*}$.",
             display_24().starting_from(json!({ "level": 1, "y": "99/100", "radius": "1/10" })),
         )
         .finding(
@@ -74,9 +78,11 @@ fn display_30(weight: i64) -> ForAll {
         let (fit, response) = (case.number("f/level", "[-1, 1]")? * &level, Expr::coordinate(1));
         let difference = ((&response - &fit).square() - (response.clamp(-&level, &level) - fit).square()).abs();
         let tail = shift.nominal.mean(|point| Real::from(&sigma * (point[1].abs() - &level / 2)).exp());
-        let terms = weight * (&shift.radius + shift.radius.pow(2)) + 16 * (sigma.pow(-2) + sigma.pow(-1)) * tail;
-        Ok(at_most(shift.shifted.mean(|point| difference.at(point)), level * terms)
-            .named("the mean difference", "its bound"))
+        let bound = case.term("8Bδ", weight * &level * &shift.radius)
+            + case.term("8Bδ²", weight * &level * shift.radius.pow(2))
+            + case.term("C B e^(−σB/2)", 16 * (sigma.pow(-2) + sigma.pow(-1)) * tail * level);
+        let sides = at_most(shift.shifted.mean(|point| difference.at(point)), bound);
+        Ok(sides.named("E_P′ |ℓ − ℓ_n|", "8B (δ + δ²) + C B e^(−σB/2)"))
     });
     check.instances(100)
 }
@@ -87,10 +93,13 @@ fn display_24() -> ForAll {
         let level = case.number("level", "[1, 8]")?;
         let response = case.number("y", Range::closed(0, level.clone()).open_above())?;
         let (radius, loss) = (case.number("radius", "(0, 1]")?, Expr::coordinate(1).clamp(-&level, level).square());
-        let penalty = 2 * &response * &radius;
-        let gain =
-            gain(case, &problem(&loss, &Distribution::dirac(vec![ratio(1, 2), response]), &Order::of(2, 1), &radius))?;
-        case.show("the gain and the penalty", format_args!("{gain} and {penalty}"));
-        Ok(at_most((gain - penalty).abs(), 2 * radius.pow(2)).named("their distance", "the remainder allowed"))
+        let problem = problem(&loss, &Distribution::dirac(vec![ratio(1, 2), response]), &Order::of(2, 1), &radius);
+        let (gain, penalty) = (gain(case, &problem)?, &radius * gradient_penalty(&problem));
+        case.show("ℓ_n(f(x), y) for f = 0", loss.named(&["x", "y"]));
+        case.show("P_n", written(&problem.sample));
+        case.show("k and δ", format_args!("2 and {radius}"));
+        case.show("R_{P_n,k}(f; δ) − R_{P_n}(f) and δ V_n(f)^(1/k*)", format_args!("{gain} and {penalty}"));
+        let sides = at_most((gain - penalty).abs(), 2 * radius.pow(2));
+        Ok(sides.named("|R_{P_n,k}(f; δ) − R_{P_n}(f) − δ V_n(f)^(1/k*)|", "2δ²"))
     })
 }

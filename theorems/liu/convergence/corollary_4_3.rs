@@ -10,13 +10,15 @@ pub fn claim() -> Claim {
         .method(METHOD)
         .rate(
             "rate",
-            r"Under the conditions of Theorem 4.2, with $c_1 = c_4 = 0$ and $\delta = o(n^{-(d + 2m + 1 + 2\beta)/(2(d + 2\beta))})$,
-              the mean excess worst-case risk is $\lesssim n^{-2\beta/(d + 2\beta)} \log^2 n$.",
+            r"Under the conditions of Theorem 4.2, with $c_1 = c_4 = 0$ and
+              $\delta = o(n^{-(d + 2m + 1 + 2\beta)/(2(d + 2\beta))})$, the mean excess worst-case risk is
+              $\lesssim n^{-2\beta/(d + 2\beta)} \log^2 n$.",
             Study::new(Quantity::WorstCase, 2, &[HUBER, CHECK]),
         )
         .step(
             "exponents",
-            r"At that power of $n$ the term $\delta K$ has exactly the exponent of the rate, so no smaller power would do.",
+            r"At that power of $n$ the term $\delta K$ has exactly the exponent of the rate, so no smaller power
+              would do.",
             radius_terms("[1, 1]", Tuning::printed),
         )
         .mutant("a slightly larger radius", radius_terms("[1, 1]", lowered))

@@ -20,15 +20,20 @@ pub fn claim() -> Claim {
         )
         .step(
             "exponents",
-            r"At that power of $n$ the slowest term in $\delta$ has exactly the exponent of the rate, so no smaller $c$ would do.",
+            r"At that power of $n$ the slowest term in $\delta$ has exactly the exponent of the rate, so no smaller
+              $c$ would do.",
             radius_terms("(1, 100]", Tuning::printed),
         )
         .mutant("c without its first entry", terms(|tuning, order| tuning.without(order, Some(0)), tuned("3", "3")))
-        .mutant("c without its second entry", terms(|tuning, order| tuning.without(order, Some(1)), tuned("6/5", "3/2")))
+        .mutant(
+            "c without its second entry",
+            terms(|tuning, order| tuning.without(order, Some(1)), tuned("6/5", "3/2")),
+        )
         .mutant("c without its third entry", terms(|tuning, order| tuning.without(order, Some(2)), tuned("2", "3/2")))
         .statement(
             "c does not grow with k",
-            r"The remark that $c$ decreases as $k$ grows, in the weak sense, for $k > 1$.",
+            r"The remark that $c = \max(4\beta, 2(d + 2m + 1)/k, 2\beta/k + d + 2m + 1)$ decreases as $k$ grows, in
+              the weak sense, for $k > 1$.",
             monotone("(1, 100]", Relation::AtMost),
         )
         .mutant("strictly", monotone("(1, 100]", Relation::Below).starting_from(tuned("2", "3")))
@@ -45,6 +50,6 @@ fn monotone(orders: &'static str, relation: Relation) -> ForAll {
         let (order, tuning) = (case.number("k", orders)?, Tuning::read(case, false)?);
         let larger = &order + case.number("increase", "(0, 100]")?;
         Ok(Comparison::new(tuning.printed(&larger), relation, tuning.printed(&order))
-            .named("c at the larger order", "c at k"))
+            .named("c at the larger order", "max(4β, 2(d + 2m + 1)/k, 2β/k + d + 2m + 1)"))
     })
 }

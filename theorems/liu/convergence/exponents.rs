@@ -5,6 +5,13 @@
 
 use crate::checks::prelude::*;
 
+/// How [`Tuning`] turns the paper's quantities into exponents.
+pub const EXPONENTS: &str = r"Quantities are compared by their exponents of $n$, times $2(d + 2\beta)$, without
+    logarithms. The rate falls with the exponent $4\beta$, the radius falls with $c$, the width $N$ grows with $2d$,
+    and the budget $K$ grows with $\kappa = \max(d + 2m + 1 - 2\alpha, 0)$.";
+const RADIUS_TERMS: &str = r"The term $\delta K$ falls with the exponent $c - \kappa$. For $k > 1$ the three terms in
+    $\delta$ fall with $c$, $c + 2\beta (1 - 1/k) - \kappa$ and $\min(k, 2)\, c - 2\kappa$.";
+
 /// The exponent `c` of the radius that a result asks for.
 pub type Requirement = fn(&Tuning, &Ratio) -> Ratio;
 
@@ -71,6 +78,8 @@ pub fn radius_terms(orders: &'static str, required: Requirement) -> ForAll {
     for_all(move |case| {
         let order = case.number_near("k", orders, &[2.into()])?;
         let tuning = Tuning::read(case, order == 1)?;
+        case.closed_form(EXPONENTS);
+        case.closed_form(RADIUS_TERMS);
         let slowest = tuning.slowest_term(&order, required(&tuning, &order));
         Ok(equal(slowest, tuning.rate()).named("the exponent of the slowest term", "that of the rate"))
     })
@@ -86,6 +95,7 @@ pub fn lowered(tuning: &Tuning, order: &Ratio) -> Ratio {
 pub fn balance(order_one: bool, factor: Ratio) -> ForAll {
     for_all(move |case| {
         let tuning = Tuning::read(case, order_one)?;
+        case.closed_form(EXPONENTS);
         let width = &factor * 2 * &tuning.dimension;
         let bias = 2 * &tuning.beta / &tuning.dimension * &width;
         let variance = 2 * (&tuning.dimension + 2 * &tuning.beta) - width;

@@ -3,6 +3,10 @@
 use crate::checks::prelude::*;
 use crate::expr::Expr;
 use crate::problem::continuous::{ContinuousProblem, Domain, Range as Side};
+use crate::theorems::families::written;
+
+const RAMP: &str = r"For $0 < h \le 1$, the ramp $\min(\max(x/h, 0), h)$ changes by at most
+    $\min(u/h, h) \le \sqrt u$ over a distance $u$, so it lies in $H^{1/2}$.";
 
 /// The covariate, as a formula.
 pub fn covariate() -> Expr {
@@ -12,6 +16,12 @@ pub fn covariate() -> Expr {
 /// The residual `y - f(x)` of a function of the covariate.
 pub fn residual(function: &Expr) -> Expr {
     Expr::coordinate(1) - function
+}
+
+/// The steepest ramp from 0 of this height that has smoothness 1/2.
+pub fn ramp(case: &mut Case, height: &Ratio) -> Expr {
+    case.closed_form(RAMP);
+    (covariate() / height).clamp(0, height)
 }
 
 /// A covariate in the unit interval, and a response.
@@ -55,8 +65,11 @@ impl Shift {
             (Some(exact), _) => exact.clone(),
             (_, upper) => upper.ok_or_else(|| Stop::broken("an infinite distance"))?.round_up(16),
         };
-        case.assume("the radius is positive", radius.is_positive())?;
-        case.show("the radius", &radius);
-        Ok(Shift { nominal: marginal(0)?, shifted: marginal(2)?, order, radius })
+        case.require("the radius is positive", Comparison::new(&radius, Relation::Above, 0))?;
+        let (nominal, shifted) = (marginal(0)?, marginal(2)?);
+        case.show("P", written(&nominal));
+        case.show("the shifted law", written(&shifted));
+        case.show("δ", &radius);
+        Ok(Shift { nominal, shifted, order, radius })
     }
 }

@@ -1,4 +1,10 @@
 //! Section 4: the convergence rates of the estimator.
+//!
+//! The claims have one file each. Their exact parts read instances from `noise` (constant fits), `laws` (finite laws
+//! and their worst cases) and `exponents` (powers of `n`).
+//!
+//! Their rates are simulated. `design` names a sequence of problems, `model` is one problem, `simulation` fits the
+//! estimator along the sequence, and `study` judges the slope. `radius` varies the radius at one sample size.
 
 mod assumption_1;
 mod corollary_4_3;

@@ -8,11 +8,16 @@ use itertools::Itertools;
 use crate::checks::prelude::*;
 use crate::learning::spline::Loss;
 
+const CHECK_RISK: &str = r"The check loss $\ell(u) = u (\varrho - 1_{u \le 0})$ has the antiderivative
+    $u\, \ell(u)/2$, which gives its mean over each piece of the density. The noise's mass between 0 and $u$, over
+    $|u|$, is monotone between the ends of the pieces. So the least $\nu_1$ is its largest value at those ends, and
+    the largest $\nu_2$ is its least value at $\pm L$ and at the ends within $L$ of 0.";
+
 /// What is assumed of the truncation level `M_n`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Level {
     /// It is at least `|f₀|`.
-    Covering,
+    BoundsTarget,
     /// It is positive.
     Any,
 }
@@ -27,11 +32,12 @@ pub struct Constants {
 impl Constants {
     pub fn read(case: &mut Case, assumed: Level) -> Outcome<Constants> {
         let truth = case.number("f0", "[-1, 1]")?;
-        let least = if assumed == Level::Covering { truth.abs() } else { Ratio::ZERO };
+        let least = if assumed == Level::BoundsTarget { truth.abs() } else { Ratio::ZERO };
         let levels = Range::closed(least.clone(), 1000);
         let level = case.number("M", if least.is_zero() { levels.open_below() } else { levels })?;
-        let error = case.number("f", Range::closed(-&level, level.clone()))? - truth;
-        Ok(Constants { level, error })
+        let fit = case.number("f", Range::closed(-&level, level.clone()))?;
+        case.show("the constant functions f₀ and f, and M_n", format_args!("{truth}, {fit} and {level}"));
+        Ok(Constants { level, error: fit - truth })
     }
 }
 
@@ -61,9 +67,12 @@ impl HuberModel {
         noise.iter_mut().for_each(|(value, _)| *value = (&*value - &mean) * &threshold);
         let power = case.integer("r", 1..=3)? as i64;
         let moment: Ratio = noise.iter().map(|(value, mass)| value.abs().pow(power) * mass).sum();
-        case.assume("τ is at least 2 (2 v_r)^(1/r)", 2 * &moment <= (&threshold / 2).pow(power))?;
-        case.show("τ and v_r", format_args!("{threshold} and {moment}"));
-        Ok(HuberModel { bias: threshold.pow(1 - power) * moment, threshold, noise, error })
+        case.require("τ is at least 2 (2 v_r)^(1/r)", at_most(2 * &moment, (&threshold / 2).pow(power)))?;
+        let bias = threshold.pow(1 - power) * &moment;
+        let atoms = noise.iter().format_with(", ", |(value, mass), show| show(&format_args!("{mass} at {value}")));
+        case.show("the law of ε, whatever X", atoms);
+        case.show("τ, r, v_r and b", format_args!("{threshold}, {power}, {moment} and {bias}"));
+        Ok(HuberModel { bias, threshold, noise, error })
     }
 
     /// `R(f₀ + shift) - R(f₀)`.
@@ -75,11 +84,11 @@ impl HuberModel {
     /// `f_τ - f₀`: the root of the mean slope, which is decreasing and affine between the kinks.
     pub fn minimizer(&self) -> Ratio {
         let loss = Loss::Huber(self.threshold.clone());
-        let pull =
+        let mean_slope =
             |shift: &Ratio| self.noise.iter().map(|(value, mass)| loss.slope(value - shift) * mass).sum::<Ratio>();
         let kinks =
             self.noise.iter().flat_map(|(value, _)| [value - &self.threshold, value + &self.threshold]).sorted();
-        let mut pieces = kinks.map(|kink| (pull(&kink), kink)).tuple_windows();
+        let mut pieces = kinks.map(|kink| (mean_slope(&kink), kink)).tuple_windows();
         let ((above, left), (below, right)) =
             pieces.find(|(_, (below, _))| !below.is_positive()).expect("the slope is -τ at the last kink");
         &left + (right - &left) * &above / (&above - below)
@@ -100,23 +109,37 @@ impl QuantileModel {
         let mut sides = [side("below")?, side("above")?];
         let total: Ratio = sides.iter().flatten().map(|(_, weight)| weight).sum();
         sides.iter_mut().flatten().for_each(|(_, weight)| *weight = &*weight / &total);
-        Ok(QuantileModel { sides })
+        let model = QuantileModel { sides };
+        let pieces = model.pieces().map(|(lower, upper, mass)| format!("{mass} uniform on [{lower}, {upper}]"));
+        case.show("the law of ε, whatever X", pieces.format(", "));
+        case.show("ϱ", model.quantile());
+        case.closed_form(CHECK_RISK);
+        Ok(model)
+    }
+
+    /// The level `ϱ` of the quantile, which is the mass below 0.
+    fn quantile(&self) -> Ratio {
+        self.sides[0].iter().map(|(_, mass)| mass).sum()
+    }
+
+    /// The two ends and the mass of each piece.
+    fn pieces(&self) -> impl Iterator<Item = (Ratio, Ratio, &Ratio)> {
+        self.sides.iter().zip([-1, 1]).flat_map(|(side, sign)| {
+            side.iter().scan(Ratio::ZERO, move |end, (length, mass)| {
+                let near = end.clone();
+                *end += sign * length;
+                Some((near.clone().min(end.clone()), near.max(end.clone()), mass))
+            })
+        })
     }
 
     /// `R(f₀ + shift) - R(f₀)`.
     pub fn excess(&self, shift: &Ratio) -> Ratio {
-        let loss = Loss::Check(self.sides[0].iter().map(|(_, mass)| mass).sum());
-        let mut excess = Ratio::ZERO;
-        for (side, sign) in self.sides.iter().zip([-1, 1]) {
-            let mut near = Ratio::ZERO;
-            for (length, mass) in side {
-                let far = &near + sign * length;
-                let (lower, upper) = (near.clone().min(far.clone()), near.max(far.clone()));
-                excess += (loss.uniform_mean(&lower - shift, &upper - shift) - loss.uniform_mean(lower, upper)) * mass;
-                near = far;
-            }
-        }
-        excess
+        let loss = Loss::Check(self.quantile());
+        let change = |lower: Ratio, upper: Ratio| {
+            loss.uniform_mean(&lower - shift, &upper - shift) - loss.uniform_mean(lower, upper)
+        };
+        self.pieces().map(|(lower, upper, mass)| change(lower, upper) * mass).sum()
     }
 
     /// The best `ν₁`, and the best `ν₂` on a neighborhood of this reach. The mean density out to a

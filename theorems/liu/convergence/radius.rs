@@ -85,8 +85,8 @@ pub fn dependence(design: Design, estimator: Estimator) -> Check {
         let (support, how_far, figure) =
             if lower > TOLERANCE { (Support::Against, "at least", lower) } else { (Support::For, "at most", upper) };
         let summary = format!(
-            "With n = {size}, a linear target and radii from {} to {}, the fit's distance from the least empirical worst \
-             case reaches {how_far} {} of what the ball adds to the risk; {TOLERANCE} is allowed.",
+            "With n = {size}, a linear target and radii from {} to {}, the fit's distance from the least \
+             empirical worst case reaches {how_far} {} of what the ball adds to the risk; {TOLERANCE} is allowed.",
             radii[0],
             radii[radii.len() - 1],
             two_digits(figure)
@@ -158,8 +158,8 @@ fn plot(rows: &[Row]) -> Plot {
     let excess = Panel::new("The bound", Axis::log("radius δ"), Axis::log("excess worst-case risk"))
         .with(Mark::Measured, "robust fit, at most", series(|row| row.excess))
         .with(Mark::Guide, "the bound", series(|row| row.bound));
-    let caption = "Means over samples of a fixed size. Suboptimality is the distance from the least empirical worst-case \
-                   risk, as a share of what the ball adds to the least empirical risk.";
+    let caption = "Means over samples of a fixed size. Suboptimality is the distance from the least \
+                   empirical worst-case risk, as a share of what the ball adds to the least empirical risk.";
     Plot::new("radius", "The dependence on the radius", caption, [optimality, excess])
 }
 

@@ -13,15 +13,16 @@ const WINDOW: [f64; 2] = [0.075, 0.15];
 const MAX_GAP: f64 = 0.05;
 
 /// The family, the targets and the rule, as every claim about a rate states them.
-pub const METHOD: &str = r"The family is the splines of degree $m = k$ on $N$ equal cells, as networks of one hidden layer
-    within the budget $K$ and the level $M_n = \log n$; at full effort in two dimensions, ridge units with fixed inner
-    weights. Covariates are uniform and move within the cube. Sixteen series of cosines in the unit Hölder ball take turns
-    as the target, under a uniform noise that makes variance and bias equal at the first size. Width, budget and radius
-    follow the paper's powers of $n$. Each fit minimizes the empirical worst-case risk over the family, up to a gap known
-    by duality. A slope must lie within 0.075 of the predicted one, or 0.15 in two dimensions, and the bias must make up
-    a quarter to three quarters of the error at every size. These slopes test only the power of $n$: the radius is too small
-    for its terms to show, $c_1 = c_4 = 0$, and logarithmic factors are out of reach. Where a claim has a part on the radius,
-    it shows at one $n$ and one $K$ that the fit is a minimizer and meets the bound, not that the bound is sharp.";
+pub const METHOD: &str = r"The family is the splines of degree $m = k$ on $N$ equal cells, as networks of one hidden
+    layer within the budget $K$ and the level $M_n = \log n$; at full effort in two dimensions, ridge units with
+    fixed inner weights. Covariates are uniform and move within the cube. Sixteen series of cosines in the unit
+    Hölder ball take turns as the target, under a uniform noise that makes variance and bias equal at the first size.
+    Width, budget and radius follow the paper's powers of $n$. Each fit minimizes the empirical worst-case risk over
+    the family, up to a gap known by duality. A slope must lie within 0.075 of the predicted one, or 0.15 in two
+    dimensions, and the bias must make up a quarter to three quarters of the error at every size. These slopes test
+    only the power of $n$: the radius is too small for its terms to show, $c_1 = c_4 = 0$, and logarithmic factors
+    are out of reach. Where a claim has a part on the radius, it shows at one $n$ and one $K$ that the fit is a
+    minimizer and meets the bound, not that the bound is sharp.";
 
 /// What is measured against the sample size.
 #[derive(Clone, Copy, PartialEq)]
@@ -87,8 +88,8 @@ impl Study {
         let runs: Vec<_> = designs.map(|&design| simulate(lab, design).map(|stages| (design, stages))).try_collect()?;
         let panels = runs.iter().map(|(design, stages)| self.panel(*design, stages));
         let title = format!("The {} against the sample size", self.quantity.label());
-        let caption = "Means over independent samples, with 95% intervals. The dashed line has the predicted slope. The \
-                       bias is the mean squared distance from the targets to the family.";
+        let caption = "Means over independent samples, with 95% intervals. The dashed line has the predicted slope. \
+                       The bias is the mean squared distance from the targets to the family.";
         let plot = Plot::new(&name.replace(' ', "-"), &title, caption, panels);
         let judged = runs.iter().map(|(design, stages)| self.guarded(*design, stages));
         Ok(judged.reduce(Measurement::and).ok_or_else(|| Stop::broken("no design"))?.with_plot(plot))
@@ -144,8 +145,8 @@ impl Study {
         let (fit, first, last) =
             (SlopeFit::of_estimates(&self.estimates(stages)), &stages[0], &stages[stages.len() - 1]);
         let mut summary = format!(
-            "{design}: slope {:.2} against {:.2}, from n = {} with {} units to n = {} with {}; bias share {least_share:.2} \
-             to {most_share:.2}; optimality gap at most {} of the excess risk.",
+            "{design}: slope {:.2} against {:.2}, from n = {} with {} units to n = {} with {}; \
+             bias share {least_share:.2} to {most_share:.2}; optimality gap at most {} of the excess risk.",
             fit.slope,
             self.predicted(design),
             first.size,

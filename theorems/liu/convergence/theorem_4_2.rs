@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::design::{Design, Flaw, Task};
 use super::exponents::balance;
-use super::laws::{covariate, point, problem, residual};
+use super::laws::{covariate, point, problem, ramp, residual};
 use super::radius::{Estimator, dependence};
 use super::study::{METHOD, Quantity, Study, WithRate};
 use crate::checks::prelude::*;
@@ -12,6 +12,11 @@ use crate::expr::Expr;
 
 pub const HUBER: Design = Design::new(Task::Huber, 1);
 pub const CHECK: Design = Design::new(Task::Check, 1);
+
+const LEAST_WORST_CASE: &str = r"Let $d = 1$, the loss be absolute, and $Y = f_0(X)$ for the ramp $f_0$ of height
+    $h$, so that $R_P(f_0) = 0$. Let $X$ have atoms of mass $p$ at 0 and at $h^2$. Moving the first atom's covariate
+    onto the second's costs $\delta = p h^2$. One value must then fit the responses 0 and $h$, so every function $f$
+    has $R_{P,1}(f;\delta) \ge p h$.";
 
 pub fn claim() -> Claim {
     let study = Study::new(Quantity::WorstCase, 2, &[HUBER, CHECK, HUBER.with_smoothness(3.5)])
@@ -22,8 +27,9 @@ pub fn claim() -> Claim {
         .rate(
             "rate",
             r"Let the loss be Lipschitz, Assumption 1 hold, $\beta = \min(\alpha, (d + 2m + 1)/2)$, the width be
-              $N \asymp n^{d/(d + 2\beta)}$ and the budget $K \asymp \max(N^{(d + 2m + 1 - 2\alpha)/(2d)}, \sqrt{\log N})$.
-              Then the mean excess worst-case risk is $\lesssim c_1 + c_4^2 + n^{-2\beta/(d + 2\beta)} \log^2 n + \delta K$.",
+              $N \asymp n^{d/(d + 2\beta)}$ and the budget
+              $K \asymp \max(N^{(d + 2m + 1 - 2\alpha)/(2d)}, \sqrt{\log N})$. Then the mean excess worst-case risk
+              is $\lesssim c_1 + c_4^2 + n^{-2\beta/(d + 2\beta)} \log^2 n + \delta K$.",
             study,
         )
         .statement(
@@ -35,15 +41,17 @@ pub fn claim() -> Claim {
         .mutant("an estimator that ignores the radius", dependence(CHECK, Estimator::Nominal))
         .step(
             "balance",
-            r"At that width the terms $N^{-2\beta/d}$ and $N/n$ of the general bound both have the exponent of the rate.",
+            r"At that width the terms $N^{-2\beta/d}$ and $N/n$ of the general bound both have the exponent of the
+              rate.",
             balance(true, Ratio::ONE),
         )
         .mutant("a width of exponent 1% larger", balance(true, ratio(101, 100)))
         .step(
             "the true function's worst case",
-            r"The bound on $c_3 \|\hat f - f_0\|_2^2$ relies on $R_{P,1}(f^*;\delta) - R_P(f_0) \le (d + 1) \delta \|\ell\|_{Lip}$,
-              where $f_0 \in H^\alpha$ and $f^*$ minimizes the worst case over $H^\alpha$.",
-            cusp().starting_from(json!({ "height": "1/10", "mass": "1/4" })),
+            r"The bound on $c_3 \|\hat f - f_0\|_2^2$ relies on
+              $R_{P,1}(f^*;\delta) - R_P(f_0) \le (d + 1) \delta \|\ell\|_{Lip}$, where $f_0 \in H^\alpha$ for any
+              $\alpha > 0$, and $f^*$ minimizes the worst case over $H^\alpha$.",
+            least_worst_case().starting_from(json!({ "height": "1/10", "mass": "1/4" })),
         )
         .finding(
             Weight::EdgeCase,
@@ -52,10 +60,11 @@ pub fn claim() -> Claim {
         )
         .repair(
             "comparison with a network",
-            r"If $R_{P_n,1}(f;\delta) \le R_{P_n,1}(g;\delta)$, then $R_{P_n}(f) \le R_{P_n}(g) + \delta \|\ell\|_{Lip} (1 + \|g\|_{Lip})$.",
-            oracle_inequality(1).starting_from(flattened()),
+            r"If $R_{P_n,1}(f;\delta) \le R_{P_n,1}(g;\delta)$, then
+              $R_{P_n}(f) \le R_{P_n}(g) + \delta \|\ell\|_{Lip} (1 + \|g\|_{Lip})$.",
+            oracle_inequality(1).starting_from(constant_against_line()),
         )
-        .mutant("no term in δ", oracle_inequality(0).starting_from(flattened()))
+        .mutant("no term in δ", oracle_inequality(0).starting_from(constant_against_line()))
         .uses("liu/lemma-2.3", &["upper bound"])
         .uses("liu/network-lipschitz", &["Lipschitz bound", "Lipschitz bound on the cube"])
         .uses("liu/theorem-3.4", &["value"])
@@ -63,27 +72,27 @@ pub fn claim() -> Claim {
         .uses("liu/lemma-a.14", &["bound"])
 }
 
-/// The absolute loss, with `Y = f₀(X)` for a ramp `f₀` from 0 that is as steep as smoothness 1/2 allows.
-/// `X` has an atom at each end of the ramp and is otherwise uniform, so the risk of `f₀` is 0. Once the first
-/// atom's covariate moves onto the second's, one value must fit both responses, whatever the function.
-fn cusp() -> ForAll {
+/// The model of [`LEAST_WORST_CASE`].
+fn least_worst_case() -> ForAll {
     for_all(|case| {
         let (height, mass) = (case.number("height", "(0, 1]")?, case.number("mass", "(0, 1/2)")?);
         let width = height.pow(2);
-        let truth = (covariate() * (&height / &width)).clamp(0, &height);
-        let radius = &mass * &width;
-        case.show("f₀, in the unit ball of smoothness 1/2", truth.named(&["x"]));
-        case.show("the radius, spent by moving one atom's covariate across the ramp", &radius);
+        let (truth, radius) = (ramp(case, &height), &mass * &width);
+        case.closed_form(LEAST_WORST_CASE);
+        case.show("f₀(x), with α = 1/2", truth.named(&["x"]));
+        case.show("P", format_args!("X is 0 or {width} with mass {mass} each, and otherwise uniform; Y = f₀(X)"));
+        case.show("ℓ(u) and δ", format_args!("|u| and {radius}"));
         let responses = [Ratio::ZERO, width].map(|x| truth.at(&[x]));
         // The risk on two responses is convex and piecewise linear in the value, with its kinks at them.
         let risk = |value: &Real| responses.iter().map(|response| (response - value).abs()).sum::<Real>() * &mass;
         let least = Real::smallest(responses.iter().map(risk));
-        Ok(at_most(least.hull(&Real::INFINITY), 2 * radius).named("the least worst case", "its bound"))
+        let sides = at_most(least.hull(&Real::INFINITY), 2 * radius);
+        Ok(sides.named("R_{P,1}(f*; δ) − R_P(f₀)", "(d + 1) δ ‖ℓ‖_Lip"))
     })
 }
 
 /// Two points on a line, at a radius that makes a constant the better fit.
-fn flattened() -> Value {
+fn constant_against_line() -> Value {
     let network = |intercept: &str, slope: i64| json!({ "intercept": intercept, "slope": slope, "kink": 0 });
     let sample = json!([{ "x": 0, "y": 0, "weight": 1 }, { "x": 1, "y": 1, "weight": 1 }]);
     json!({ "first": network("1/2", 0), "second": network("0", 1), "sample": sample, "radius": 1 })
@@ -103,8 +112,10 @@ fn oracle_inequality(weight: i64) -> ForAll {
         let (one, other) = (worst(&first)?, worst(&second)?);
         case.assume("one worst case is the smaller", one.is_at_most(&other) || other.is_at_most(&one))?;
         let ((better, _), (worse, steepness)) = if one.is_at_most(&other) { (first, second) } else { (second, first) };
-        let difference = sample.mean(|point| better.at(point) - worse.at(point));
-        Ok(at_most(difference, weight * radius * (1 + steepness)).named("the difference of the risks", "its bound"))
+        let risk = |loss: &Expr| sample.mean(|point| loss.at(point));
+        let (difference, price) = (risk(&better) - case.term("R_{P_n}(g)", risk(&worse)), weight * radius);
+        let bound = case.term("δ ‖ℓ‖_Lip", &price) + case.term("δ ‖ℓ‖_Lip ‖g‖_Lip", price * steepness);
+        Ok(at_most(difference, bound).named("R_{P_n}(f) − R_{P_n}(g)", "δ ‖ℓ‖_Lip (1 + ‖g‖_Lip)"))
     });
     check.instances(60)
 }

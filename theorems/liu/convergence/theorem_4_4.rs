@@ -1,5 +1,6 @@
 //! Theorem 4.4: the excess worst-case risk at orders above 1.
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::design::{Design, Flaw, Task};
@@ -9,92 +10,129 @@ use super::radius::{Estimator, dependence};
 use super::study::{METHOD, Quantity, Study, WithRate};
 use crate::checks::prelude::*;
 use crate::expr::Expr;
-use crate::theorems::families::gain;
+use crate::theorems::families::{gain, written};
 
 pub const HUBER: Design = Design::new(Task::Huber, 2);
 const OPEN: &str = "No counterexample to the rate is known.";
+const DEFINITION_OF_D: &str =
+    r"$D(f) = \|\ell'\|_{Lip} (1 + \sup \|\nabla f\|_1)^2 + d \|\ell'\|_\infty \sup \|\nabla^2 f\|_\infty$";
+const DISPLAY_24: &str = r"$R_{P_n,k}(f;\delta) - R_{P_n}(f) - \delta V_n(f)^{1/k^*} \le \delta^2 D(f)$";
+const DEFINITION_OF_V: &str = r"$V_n(f) = E_{P_n} \|\nabla \ell(Z;f)\|_1^{k^*}$";
+const DERIVATIVES: &str = r"On $[0, 1]$ the network $a \sigma_2(x)$ has slope and curvature at most $2a$, and so has
+    its truncation away from the kink. Huber's loss with threshold 1 has $\|\ell'\|_{Lip} = \|\ell'\|_\infty = 1$. So
+    $D(f)$ is taken as $(1 + 2a)^2 + 2a$, plus $4a^2$ for the smooth truncation.";
+const WAVE: &str = r"Over a distance $h$, the slope of $a \cos(\omega x)$ changes by at most
+    $a \omega \min(2, \omega h) \le a \omega \sqrt{2 \omega h}$. So it lies in $H^{3/2}$ if $a$, $a \omega$ and
+    $2 a^2 \omega^3$ are at most 1, as they are for $a = 1/(2t^3)$, $\omega = t^2$ and $t \ge 1$.";
+const CURVED_FAMILY: &str = r"The member $t$ has $d = 1$, $\alpha = 3/2$, Huber's loss with threshold 1, and
+    $f(x) = \cos(t^2 x)/(2t^3)$. The left side is at least $D(f) \ge |f''(0)| = t/2$, and the right side is
+    $d^2 = 1$.";
 
 pub fn claim() -> Claim {
     let study = Study::new(Quantity::WorstCase, 2, &[HUBER])
         .at_full_effort(&[HUBER.with_smoothness(2.5), HUBER.with_smoothness(4.5), HUBER.in_the_plane()])
         .controlled_by(&[Flaw::FrozenWidth]);
-    Claim::new("liu/theorem-4.4", "Above order 1 the excess worst-case risk has the nonparametric rate, plus terms in δ")
-        .method(&format!("{METHOD} The steps take Huber's loss with threshold 1, one covariate, and order 2."))
-        .rate(
-            "rate",
-            r"Let $\ell'$ be bounded and Lipschitz, Assumption 1 hold, $k > 1$, $\alpha > 1$ and $m \ge 2$, with the
-              width and budget of Theorem 4.2. Then the mean excess worst-case risk is $\lesssim c_1 + c_4^2 +
-              n^{-2\beta/(d + 2\beta)} \log^2 n + \delta (1 + n^{-\beta/(k^*(d + 2\beta))} K) + \delta^{\min(k,2)} K^2$.",
-            study,
-        )
-        .statement(
-            "radius",
-            r"At a fixed $n$, the radius adds at most a multiple of those terms in $\delta$ to the excess worst-case risk
-              of the minimizer of the empirical worst-case risk.",
-            dependence(HUBER, Estimator::Robust),
-        )
-        .mutant("an estimator that ignores the radius", dependence(HUBER, Estimator::Nominal))
-        .step("balance", r"At that width $N^{-2\beta/d}$ and $N/n$ both have the exponent of the rate.", balance(false, Ratio::ONE))
-        .mutant("a width of exponent 1% smaller", balance(false, ratio(99, 100)))
-        .step(
-            "display 23 for two networks",
-            r"For $f, g \in F_n$, $\|\nabla \ell(z;f) - \nabla \ell(z;g)\|_1 \le C_0 (|f(x) - g(x)| + \|\nabla f(x) - \nabla g(x)\|_1)$
-              with $C_0 = \max((d + 1) \|\ell'\|_{Lip}, \|\ell'\|_\infty)$.",
-            display_23(|_| 2.into()).starting_from(lifted()),
-        )
-        .finding(
-            Weight::Constant,
-            "Display 23 is proved for a function in the Hölder ball, but the covering argument applies it to two networks.",
-            r"$C_0$ must grow like $K$, which enters the covering number only through a logarithm.",
-        )
-        .repair("display 23 with the slope", r"It holds with $C_0 = 1 + \|\nabla f(x)\|_1$.", display_23(|slope| 1 + slope).starting_from(lifted()))
-        .mutant("the slope alone", display_23(|slope| slope).starting_from(lifted()))
-        .step(
-            "display 24",
-            r"For $f \in F_n$, $R_{P_n,k}(f;\delta) - R_{P_n}(f) - \delta V_n(f)^{1/k^*} \le \delta^2 D(f)$, where
-              $D(f) = \|\ell'\|_{Lip} (1 + \sup \|\nabla f\|_1)^2 + d \|\ell'\|_\infty \sup \|\nabla^2 f\|_\infty$.",
-            display_24(Truncation::Printed, Ratio::ONE).starting_from(past_the_kink()),
-        )
-        .finding(
-            Weight::Substantive,
-            r"Truncation gives the members of $F_n$ kinks, to which Lemma 2.5 does not apply. The witness moves within
-              the cube, so it serves under either reading of $Z$. If $D(f)$ counts as infinite at a kink, then display 25
-              fails instead.",
-            OPEN,
-        )
-        .repair(
-            "display 24 with a smooth truncation",
-            r"It holds if the slope of the truncation falls linearly from 1 at $M_n$ to 0 at $2 M_n$, and $D(f)$ is
-              that of the network plus $\sup \|\nabla g\|_1^2/M_n$.",
-            display_24(Truncation::Smooth, Ratio::ONE).starting_from(past_the_kink()),
-        )
-        .mutant("no remainder", display_24(Truncation::Smooth, Ratio::ZERO).starting_from(json!({ "a": 0, "x": 0, "y": 0, "radius": "1/4" })))
-        .step("display 25", r"For $\alpha > 1$, $\sup D(f) \lesssim d^2$ over the Hölder ball.", display_25())
-        .finding(
-            Weight::EdgeCase,
-            r"Below $\alpha = 2$ the Hölder ball has no bound on second derivatives: $\cos(t^2 x)/(2 t^3)$ has smoothness
-              3/2 and curvature $t/2$.",
-            r"The proof needs only a gain of order $\delta$ for these functions, which Lemma 2.3 gives.",
-        )
-        .repair(
-            "the gain in the Hölder ball",
-            r"For $\alpha \ge 1$ and $f \in H^\alpha$, $R_{P,k}(f;\delta) - R_P(f) \le (d + 1) \delta \|\ell'\|_\infty$.",
-            holder_gain(2).starting_from(json!({ "t": 1, "x": 1, "y": 4, "radius": "1/8" })),
-        )
-        .mutant("d for d + 1", holder_gain(1).starting_from(json!({ "t": 1, "x": 1, "y": 4, "radius": "1/8" })))
-        .uses("liu/lemma-2.5", &["upper half", "lower half", "lower half on the cube"])
-        .uses("liu/network-lipschitz", &["Lipschitz bound", "Lipschitz bound on the cube"])
-        .uses("liu/theorem-3.3", &["value and gradient"])
-        .uses("liu/theorem-3.4", &["value", "gradient"])
-        .uses("liu/lemma-a.4", &["gradient", "Hessian"])
-        .uses("liu/lemma-a.8", &["bound"])
-        .uses("liu/lemma-a.12", &["bound"])
-        .uses("liu/lemma-a.14", &["bound"])
-        .uses("liu/lemma-a.15", &["bound"])
+    Claim::new(
+        "liu/theorem-4.4",
+        "Above order 1 the excess worst-case risk has the nonparametric rate, plus terms in δ",
+    )
+    .method(&format!("{METHOD} The steps take Huber's loss with threshold 1, one covariate, and order 2."))
+    .rate(
+        "rate",
+        r"Let $\ell'$ be bounded and Lipschitz, Assumption 1 hold, $k > 1$, $\alpha > 1$ and $m \ge 2$, with the
+          width and budget of Theorem 4.2. Then the mean excess worst-case risk is
+          $\lesssim c_1 + c_4^2 + n^{-2\beta/(d + 2\beta)} \log^2 n + \delta (1 + n^{-\beta/(k^*(d + 2\beta))} K) +
+          \delta^{\min(k,2)} K^2$.",
+        study,
+    )
+    .statement(
+        "radius",
+        r"At a fixed $n$, the radius adds at most a multiple of those terms in $\delta$ to the excess worst-case risk
+          of the minimizer of the empirical worst-case risk.",
+        dependence(HUBER, Estimator::Robust),
+    )
+    .mutant("an estimator that ignores the radius", dependence(HUBER, Estimator::Nominal))
+    .step(
+        "balance",
+        r"At that width $N^{-2\beta/d}$ and $N/n$ both have the exponent of the rate.",
+        balance(false, Ratio::ONE),
+    )
+    .mutant("a width of exponent 1% smaller", balance(false, ratio(99, 100)))
+    .step(
+        "display 23 for two networks",
+        r"For $f, g \in F_n$,
+          $\|\nabla \ell(z;f) - \nabla \ell(z;g)\|_1 \le C_0 (|f(x) - g(x)| + \|\nabla f(x) - \nabla
+          g(x)\|_1)$ with $C_0 = \max((d + 1) \|\ell'\|_{Lip}, \|\ell'\|_\infty)$.",
+        display_23(|_| 2.into()).starting_from(steep_pair()),
+    )
+    .finding(
+        Weight::Constant,
+        "Display 23 is proved for a function in the Hölder ball, but the covering argument applies it to two
+         networks.",
+        r"$C_0$ must grow like $K$, which enters the covering number only through a logarithm.",
+    )
+    .repair(
+        "display 23 with the slope",
+        r"For Huber's loss with threshold 1,
+          $\|\nabla \ell(z;f) - \nabla \ell(z;g)\|_1 \le C_0 (|f(x) - g(x)| + \|\nabla f(x) - \nabla
+          g(x)\|_1)$ with $C_0 = 1 + \|\nabla f(x)\|_1$.",
+        display_23(|slope| 1 + slope).starting_from(steep_pair()),
+    )
+    .mutant("the slope alone", display_23(|slope| slope).starting_from(steep_pair()))
+    .step(
+        "display 24",
+        &format!(r"For a truncated network $f \in F_n$, {DISPLAY_24}, where {DEFINITION_OF_V} and {DEFINITION_OF_D}."),
+        display_24(Truncation::Printed, Ratio::ONE).starting_from(past_the_kink()),
+    )
+    .finding(
+        Weight::Substantive,
+        r"Truncation gives the members of $F_n$ kinks, to which Lemma 2.5 does not apply. The witness moves within
+          the cube, so it serves under either reading of $Z$. If $D(f)$ counts as infinite at a kink, then display 25
+          fails instead.",
+        OPEN,
+    )
+    .repair(
+        "display 24 with a smooth truncation",
+        &format!(
+            r"{DISPLAY_24} if $f$ truncates a network $g$ with a slope that falls linearly from 1 at $M_n$ to 0 at
+              $2 M_n$, and $D(f)$ is $D(g)$ plus $\sup \|\nabla g\|_1^2/M_n$."
+        ),
+        display_24(Truncation::Smooth, Ratio::ONE).starting_from(past_the_kink()),
+    )
+    .mutant(
+        "no remainder",
+        display_24(Truncation::Smooth, Ratio::ZERO).starting_from(json!({ "a": 0, "x": 0, "y": 0, "radius": "1/4" })),
+    )
+    .step(
+        "display 25",
+        &format!(r"For $\alpha > 1$, $\sup D(f) \lesssim d^2$ over $f \in H^\alpha$, where {DEFINITION_OF_D}."),
+        display_25(),
+    )
+    .finding(
+        Weight::EdgeCase,
+        r"Below $\alpha = 2$ the Hölder ball has no bound on second derivatives: $\cos(t^2 x)/(2 t^3)$ has smoothness
+          3/2 and curvature $t/2$.",
+        r"The proof needs only a gain of order $\delta$ for these functions, which Lemma 2.3 gives.",
+    )
+    .repair(
+        "the gain in the Hölder ball",
+        r"For $\alpha \ge 1$ and $f \in H^\alpha$, $R_{P,k}(f;\delta) - R_P(f) \le (d + 1) \delta \|\ell'\|_\infty$.",
+        holder_gain(2).starting_from(json!({ "t": 1, "x": 1, "y": 4, "radius": "1/8" })),
+    )
+    .mutant("d for d + 1", holder_gain(1).starting_from(json!({ "t": 1, "x": 1, "y": 4, "radius": "1/8" })))
+    .uses("liu/lemma-2.5", &["upper half", "lower half", "lower half on the cube"])
+    .uses("liu/network-lipschitz", &["Lipschitz bound", "Lipschitz bound on the cube"])
+    .uses("liu/theorem-3.3", &["value and gradient"])
+    .uses("liu/theorem-3.4", &["value", "gradient"])
+    .uses("liu/lemma-a.4", &["gradient", "Hessian"])
+    .uses("liu/lemma-a.8", &["bound"])
+    .uses("liu/lemma-a.12", &["bound"])
+    .uses("liu/lemma-a.14", &["bound"])
+    .uses("liu/lemma-a.15", &["bound"])
 }
 
 /// A steep network, and the same plus a constant.
-fn lifted() -> Value {
+fn steep_pair() -> Value {
     let network = |constant: &str| json!({ "a": 5, "constant": constant });
     json!({ "f": network("-5"), "g": network("-9/2"), "x": 1, "y": 0 })
 }
@@ -108,9 +146,16 @@ fn display_23(constant: fn(Real) -> Real) -> ForAll {
         let (pair, at) = ([case.group("f", network)?, case.group("g", network)?], point(case)?);
         let apart = |of: &dyn Fn(&Expr) -> Expr| (of(&pair[0]).at(&at) - of(&pair[1]).at(&at)).abs();
         let gradients: Real = (0..2).map(|i| apart(&|function| residual(function).huber(1).derivative(i))).sum();
-        let functions = apart(&Expr::clone) + apart(&|function| function.derivative(0));
-        let bound = constant(pair[0].derivative(0).at(&at).abs()) * functions;
-        Ok(at_most(gradients, bound).named("the distance of the gradients", "its bound"))
+        let constant = constant(pair[0].derivative(0).at(&at).abs());
+        case.show(
+            "f(x) and g(x), which M_n = 17 does not truncate",
+            format_args!("{} and {}", pair[0].named(&["x"]), pair[1].named(&["x"])),
+        );
+        case.show("ℓ(u), d and C₀", format_args!("huber(u, 1), 1 and {constant}"));
+        case.show("z", format_args!("({})", at.iter().format(", ")));
+        let bound = case.term("C₀ |f(x) − g(x)|", &constant * apart(&Expr::clone))
+            + case.term("C₀ ‖∇f(x) − ∇g(x)‖₁", constant * apart(&|function| function.derivative(0)));
+        Ok(at_most(gradients, bound).named("‖∇ℓ(z; f) − ∇ℓ(z; g)‖₁", "C₀ (|f(x) − g(x)| + ‖∇f(x) − ∇g(x)‖₁)"))
     })
 }
 
@@ -131,17 +176,29 @@ fn display_24(truncation: Truncation, weight: Ratio) -> ForAll {
     let check = for_all(move |case| {
         let (outer, at, radius) = (case.number("a", "[0, 4]")?, point(case)?, case.number("radius", "(0, 1/4]")?);
         let (network, steepest) = (covariate().square() * &outer, 2 * outer);
-        let (function, extra) = match truncation {
-            Truncation::Printed => (network.clamp(-1, 1), Ratio::ZERO),
-            Truncation::Smooth => (&network - (&network - 1).relu().huber(1), steepest.pow(2)),
+        let scale = &weight * radius.pow(2);
+        let mut remainder = case.term("δ² ‖ℓ′‖_Lip (1 + sup ‖∇g‖₁)²", &scale * (1 + &steepest).pow(2))
+            + case.term("δ² d ‖ℓ′‖_∞ sup ‖∇²g‖_∞", &scale * &steepest);
+        let function = match truncation {
+            Truncation::Printed => network.clamp(-1, 1),
+            Truncation::Smooth => {
+                remainder += case.term("δ² sup ‖∇g‖₁²/M_n", scale * steepest.pow(2));
+                &network - (&network - 1).relu().huber(1)
+            }
         };
         let loss = residual(&function).huber(1);
-        case.show("the loss", loss.named(&["x", "y"]));
         let gradient = loss.gradient(&at).ok_or_else(|| Stop::Undefined("the sample lies on a kink".into()))?;
-        let gain = gain(case, &problem(&loss, &Distribution::dirac(at), &Order::of(2, 1), &radius))?;
-        let remainder = &weight * radius.pow(2) * ((1 + &steepest).pow(2) + steepest + extra);
-        let sides = at_most(&gain - radius * Norm::L1.of(gradient), remainder).relative_to(&gain);
-        Ok(sides.named("the gain less the penalty", "the remainder allowed"))
+        let sample = Distribution::dirac(at);
+        let gain = gain(case, &problem(&loss, &sample, &Order::of(2, 1), &radius))?;
+        let penalty = case.term("δ V_n(f)^(1/k*)", &radius * Norm::L1.of(gradient));
+        case.closed_form(DERIVATIVES);
+        case.show("f(x), with M_n = 1", function.named(&["x"]));
+        case.show("ℓ(z; f)", loss.named(&["x", "y"]));
+        case.show("P_n", written(&sample));
+        case.show("k and δ", format_args!("2 and {radius}"));
+        case.show("R_{P_n,k}(f; δ) − R_{P_n}(f) and δ V_n(f)^(1/k*)", format_args!("{gain} and {penalty}"));
+        let sides = at_most(&gain - penalty, remainder).relative_to(&gain);
+        Ok(sides.named("R_{P_n,k}(f; δ) − R_{P_n}(f) − δ V_n(f)^(1/k*)", "δ² D(f)"))
     });
     check.instances(30)
 }
@@ -149,15 +206,18 @@ fn display_24(truncation: Truncation, weight: Ratio) -> ForAll {
 /// The function `cos(t² x)/(2 t³)`, proved to lie in the unit ball of smoothness 3/2.
 fn wave(case: &mut Case, t: &Ratio) -> Outcome<Expr> {
     let (amplitude, frequency) = (1 / (2 * t.pow(3)), t.pow(2));
-    // Over a distance h the slope changes by at most a ω min(2, ω h), which is at most a ω √(2 ω h).
-    let in_ball = amplitude <= 1 && &amplitude * &frequency <= 1 && 2 * amplitude.pow(2) * frequency.pow(3) <= 1;
-    case.assume("the function is in the Hölder ball", in_ball)?;
-    Ok((covariate() * frequency).cos() * amplitude)
+    case.closed_form(WAVE);
+    let largest = Real::largest([amplitude.clone(), &amplitude * &frequency, 2 * amplitude.pow(2) * frequency.pow(3)]);
+    case.require("the function is in the Hölder ball", at_most(largest, 1))?;
+    let function = (covariate() * frequency).cos() * amplitude;
+    case.show(&format!("f(x) at t = {t}"), function.named(&["x"]));
+    Ok(function)
 }
 
 fn display_25() -> ForAll {
     bounded_on_family(PowerLaw::new(ratio(1, 2), 1), PowerLaw::new(1, 0), [4, 40, 400], |case, t| {
         let curvature = wave(case, t)?.derivative(0).derivative(0).at(&[Ratio::ZERO]).abs();
+        case.closed_form(CURVED_FAMILY);
         Ok((curvature.hull(&Real::INFINITY), Real::ONE))
     })
 }
@@ -168,7 +228,7 @@ fn holder_gain(factor: i64) -> ForAll {
         let loss = residual(&wave(case, &t)?).huber(1);
         let (sample, radius) = (Distribution::dirac(point(case)?), case.number("radius", "(0, 1/4]")?);
         Ok(at_most(gain(case, &problem(&loss, &sample, &Order::of(2, 1), &radius))?, factor * radius)
-            .named("the gain", "its bound"))
+            .named("R_{P,k}(f; δ) − R_P(f)", "(d + 1) δ ‖ℓ′‖_∞"))
     });
     check.instances(20)
 }

@@ -6,34 +6,50 @@ use crate::checks::prelude::*;
 use crate::learning::network::estimator::Step;
 use crate::learning::network::{Network, absolute_sum};
 
+const LINE_7: &str = r"Start from $x_{adv} = x$. For $k = 0, \dots, K$, let $\gamma_k = 2/(k + 2)$, and let
+    $\delta_x^*$ maximize $\delta_x \cdot \nabla_x \ell$ over $\|\delta_x\| \le \delta/2$, where $\ell$ is the
+    batch's mean loss at $x_{adv}$.";
+const LINE_8: &str = r"Line 8 is $x_{adv} \leftarrow (1 - \gamma_k) x_{adv} + \gamma_k (x_{adv} + \delta_x^*)$.";
+const MAXIMIZER: &str = r"The maximizers of lines 7 and 12 move each coordinate along the sign of its slope. If the
+    norm is the largest of the examples' maximum norms, every example moves by $\delta/2$. If it is their mean over
+    $n$ examples, the one whose gradient has the largest $\ell_1$ norm moves by $n \delta/2$, and the others stay.";
+const POINT_MASSES: &str = r"With one example both batches are point masses, so their Wasserstein distance of every
+    order is at least the covariates' move $\|x_{adv} - x\|_\infty$.";
+
 pub fn claim() -> Claim {
     Claim::new("liu/algorithm-1", "The training algorithm perturbs within its budget")
         .method(
-            r"The paper states no guarantee for the algorithm; the statements here are what its description, as Frank-Wolfe
-            over the ball of radius $\delta$, implies. Lines 3 to 13 are run in rationals, with the estimator's own step rule, on up to three examples, a
-            shallow network and the quadratic loss. The paper does not define the norm $\|\cdot\|_{t,p}$ of line 7; it
-            is taken to be the mean or the largest of the examples' maximum norms. With one example and one covariate,
-            every such norm is the absolute value.",
+            r"The paper states no guarantee for the algorithm; the statements here are what its description, as
+              Frank-Wolfe over the ball of radius $\delta$, implies. Lines 3 to 13 are run in rationals, with the
+              estimator's own step rule, on up to three examples, a shallow network and the quadratic loss. The paper
+              does not define the norm $\|\cdot\|_{t,p}$ of line 7; it is taken to be the mean or the largest of the
+              examples' maximum norms. With one example and one covariate, every such norm is the absolute value.",
         )
         .statement(
             "budget",
-            r"The covariates move by at most $\delta/2$, as Frank-Wolfe over the set of line 7 would ensure, when line 8
-            is $x_{adv} \leftarrow (1 - \gamma_k) x_{adv} + \gamma_k (x_{adv} + \delta_x^*)$.",
+            &format!(r"{LINE_7} {LINE_8} Then the covariates move by at most $\delta/2$, as Frank-Wolfe would ensure."),
             budget(Step::Accumulated, Ratio::ONE),
         )
         .finding(
             Weight::Slip,
             r"Line 8 adds $\gamma_k \delta_x^*$ to the last iterate, so under a steady gradient the move is
-            $\delta (1/2 + 1/3 + \dots + 1/(K + 2))$. With $x$ for its last $x_{adv}$ it is Frank-Wolfe.",
+              $\delta (1/2 + 1/3 + \dots + 1/(K + 2))$. With $x$ for its last $x_{adv}$ it is Frank-Wolfe.",
             "No theorem uses the algorithm. If the experiments ran it as printed, their radii understate the moves.",
         )
         .repair(
             "repaired budget",
-            r"The same, with $x_{adv} \leftarrow (1 - \gamma_k) x_{adv} + \gamma_k (x + \delta_x^*)$.",
+            r"The covariates move by at most $\delta/2$ if line 8 is
+              $x_{adv} \leftarrow (1 - \gamma_k) x_{adv} + \gamma_k (x + \delta_x^*)$.",
             budget(Step::Averaged, Ratio::ONE),
         )
         .mutant("99% of the budget", budget(Step::Averaged, ratio(99, 100)))
-        .statement("ball", r"The perturbed batch is within Wasserstein distance $\delta$ of the batch.", printed_ball())
+        .statement(
+            "ball",
+            &format!(
+                r"{LINE_7} {LINE_8} Then the perturbed batch is within Wasserstein distance $\delta$ of the batch."
+            ),
+            printed_ball(),
+        )
         .finding(
             Weight::Slip,
             "From the third inner step on, the covariates alone can move by more than the whole radius.",
@@ -50,16 +66,16 @@ pub fn claim() -> Claim {
 fn budget(step: Step, share: Ratio) -> ForAll {
     for_all(move |case| {
         let moves = perturb(case, step, 3)?;
-        Ok(at_most(moves.covariates, &share * moves.radius / 2).named("the covariates' move", "the budget"))
+        Ok(at_most(moves.covariates, &share * moves.radius / 2).named("‖x_adv − x‖", "δ/2"))
     })
     .starting_from(steady_gradient(1))
 }
 
-/// Between two point masses, the distance of every order is at least the covariates' move.
 fn printed_ball() -> ForAll {
     for_all(|case| {
         let moves = perturb(case, Step::Accumulated, 1)?;
-        Ok(at_most(moves.covariates, moves.radius).named("the covariates' move", "the radius"))
+        case.closed_form(POINT_MASSES);
+        Ok(at_most(moves.covariates, moves.radius).named("‖x_adv − x‖", "δ"))
     })
     .starting_from(steady_gradient(2))
 }
@@ -67,7 +83,7 @@ fn printed_ball() -> ForAll {
 fn repaired_ball(share: Ratio) -> ForAll {
     for_all(move |case| {
         let moves = perturb(case, Step::Averaged, 3)?;
-        Ok(at_most(moves.covariates + moves.responses, &share * moves.radius).named("the whole move", "its bound"))
+        Ok(at_most(moves.covariates + moves.responses, &share * moves.radius).named("‖x_adv − x‖ + ‖y_adv − y‖", "δ"))
     })
     .starting_from(steady_gradient(2))
 }
@@ -103,6 +119,10 @@ fn perturb(case: &mut Case, step: Step, examples: usize) -> Outcome<Moves> {
         Ok((case.vector("x", dimension, "[0, 1]")?, case.number("y", "[-4, 4]")?))
     })?;
 
+    case.closed_form(MAXIMIZER);
+    case.show("f(x), under the loss (f(x) − y)²", network.to_expr().named(&["x1", "x2"]));
+    case.show("δ and K", format_args!("{radius} and {last_step}"));
+
     // Each example's place, and its residual f(x) - y there.
     let moved = |shifts: &Batch| {
         let place = |x: &[Ratio], shift| izip!(x, shift).map(|(x, shift)| x + shift).collect_vec();
@@ -119,7 +139,7 @@ fn perturb(case: &mut Case, step: Step, examples: usize) -> Outcome<Moves> {
         for (shift, vertex) in izip!(shifts.iter_mut().flatten(), vertex.iter().flatten()) {
             *shift = &kept * &*shift + &added * vertex;
         }
-        case.show(&format!("the move after step k = {index}"), size(&shifts, &order));
+        case.show(&format!("‖x_adv − x‖ after step k = {index}"), size(&shifts, &order));
     }
     let slopes = moved(&shifts).into_iter().map(|(residual, _)| vec![-residual]).collect();
     let responses = size(&steepest(slopes, &order, &(&radius / 2)), &order);

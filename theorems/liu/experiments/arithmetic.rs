@@ -11,14 +11,20 @@ pub const RUNS: i64 = 20;
 pub fn every<Results: IntoIterator<Item = bool>>(
     table: Table,
     items: &'static str,
-    test: impl Fn(&[Published]) -> Results + Send + Sync + 'static,
+    test: impl Fn(&Lab, &[Published]) -> Results + Send + Sync + 'static,
 ) -> Check {
-    measured(move |_| Ok(tally(test(&Published::rows(table)), items, Evidence::Exact)))
+    measured(move |lab| Ok(tally(test(lab, &Published::rows(table)), items, Evidence::Exact)))
 }
 
 /// The statement that every row passes a test.
-pub fn every_row(table: Table, test: impl Fn(&Published) -> bool + Send + Sync + 'static) -> Check {
-    every(table, "rows", move |rows| rows.iter().map(&test).collect::<Vec<_>>())
+pub fn every_row(table: Table, test: impl Fn(&Lab, &Published) -> bool + Send + Sync + 'static) -> Check {
+    every(table, "rows", move |lab, rows| rows.iter().map(|row| test(lab, row)).collect::<Vec<_>>())
+}
+
+/// Names a printed figure as a term of an inequality, and returns the enclosure to use for it.
+pub fn term(lab: &Lab, name: &str, value: impl Into<Real>) -> Real {
+    let factor = lab.term(name, 1.0);
+    value.into() * Real::between_floats(factor, factor)
 }
 
 /// Support if all the results are true, and evidence against otherwise.

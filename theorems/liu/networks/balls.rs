@@ -5,6 +5,12 @@ use crate::checks::prelude::*;
 /// The radii at which the lattices are small enough to count, and fine enough to follow a ball.
 pub const RADII: &str = "[1/12, 1/2]";
 
+/// The formulas of [`covering_number`].
+pub const LATTICES: &str = r"Let $j$ run over the integer vectors in $R^d$ whose entries are all even, or all odd.
+    The unit ball's covering number $N(u)$ is at least the number of points $u j$ in the open ball, which can be
+    spread more than $2u$ apart. It is at most the number of cubes of half-side $s$ around the points $s j$ that meet
+    the open ball, where $s$ is $u$, $u/d$ or $u/\sqrt d$ in the maximum, $\ell_1$ or Euclidean norm.";
+
 /// An enclosure of the least number of balls of this radius that cover the unit ball.
 ///
 /// Each lattice is made of the integer vectors `j` whose entries are all even, or all odd. For the maximum

@@ -5,6 +5,14 @@ use crate::learning::network::{Field, Layer, Network, absolute_sum};
 
 use super::instances::difference;
 
+/// The formulas of [`Cover`].
+pub const GRIDS: &str = r"Let $G = m + m^2 + \cdots + m^L$, and let $\rho$ be $m^{-L}$ for (i) and $1 + m^{-L}$ for
+    (ii). A row of $n$ weights is rounded toward 0 on a grid of step $\epsilon/n$ times its norm bound, where
+    $\epsilon = u/(2 \rho K)$ for the output row and $u/(2 \rho K G)$ for a hidden row. That grid has
+    $\sum_k 2^k C(n, k) C(q, k)$ rows within the bound, where $C$ is the binomial coefficient and
+    $q = \lfloor n/\epsilon \rfloor$. The cover's size is their product over the rows, times $2^{S/2}$ for the choice
+    of architecture.";
+
 /// The two metrics of Theorem 3.3.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Metric {
@@ -24,6 +32,11 @@ impl Metric {
     pub fn at(self, first: &Network<Ratio>, second: &Network<Ratio>, point: &[Ratio]) -> Ratio {
         let value = (first.value(point) - second.value(point)).abs();
         if self == Metric::Supremum { value } else { value + gradient_distance(first, second, point) }
+    }
+
+    /// The theorem's bound, without its constant.
+    pub fn bound_name(self) -> &'static str {
+        if self == Metric::Supremum { "S log(1 + K/u)" } else { "S log(1 + L K m^L/u)" }
     }
 
     /// The theorem's logarithm for networks of this shape, given `K/u`.

@@ -35,18 +35,25 @@ pub fn normalized(network: &Network<Ratio>) -> Outcome<Network<Ratio>> {
     Network::new(network.order(), hidden.collect(), network.output().to_vec()).map_err(Stop::broken)
 }
 
+/// Shows a network as a formula, with its order, its depth and its norm.
+pub fn show_network(case: &mut Case, network: &Network<Ratio>) {
+    case.show("g(x)", network.to_expr().named(&["x1", "x2", "x3"]));
+    case.show("m, L and κ(θ)", format_args!("{}, {} and {}", network.order(), network.depth(), network.kappa()));
+}
+
 /// A point of the cube around which the network is one polynomial, so that it has every derivative.
 pub fn smooth_point(case: &mut Case, network: &Network<Ratio>) -> Outcome<Vec<Ratio>> {
     let point = case.vector("x", network.dimension(), CUBE)?;
+    show_network(case, network);
     case.assume("no unit is at its kink", !network.is_at_kink(&point))?;
     Ok(point)
 }
 
-/// The claim that the Hessian's norm at a point of the cube is at most `bound`.
-pub fn hessian_at_most(case: &mut Case, network: &Network<Ratio>, bound: Ratio) -> Outcome<Comparison> {
+/// The claim that the Hessian's norm at a point of the cube is at most the bound of this name.
+pub fn hessian_at_most(case: &mut Case, network: &Network<Ratio>, name: &str, bound: Ratio) -> Outcome<Comparison> {
     let norm = infinity_norm(&network.hessian(&smooth_point(case, network)?));
     let flat = norm.is_zero();
-    Ok(at_most(norm, bound).trivial_if(flat).named("the Hessian's norm", "its bound"))
+    Ok(at_most(norm, bound).trivial_if(flat).named("‖∇²g(x)‖_∞", name))
 }
 
 /// A rational point of the unit sphere in `d + 1` coordinates, by stereographic projection.

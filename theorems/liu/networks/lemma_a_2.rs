@@ -1,7 +1,10 @@
 //! Lemma A.2: the covering number of a ball of matrices in the infinity norm.
 
-use super::balls::{RADII, covering_number};
+use super::balls::{LATTICES, RADII, covering_number};
 use crate::checks::prelude::*;
+
+const PRODUCT: &str = r"The ball of matrices is a product of $m$ balls of the $\ell_1$ norm in $R^n$. So the $m$-th
+    powers of the two bounds for one unit ball, at the radius $u/r$, enclose its covering number.";
 
 pub fn claim() -> Claim {
     Claim::new("liu/lemma-a.2", "A ball of m × n matrices is covered by (2r/u + 1)^(mn) balls")
@@ -24,8 +27,9 @@ fn upper_bound(exponent: fn(i64, i64) -> i64) -> ForAll {
         let (rows, columns) = (case.integer("m", 1..=10)? as i64, case.integer("n", 1..=3)?);
         let radius = case.number("u/r", RADII)?;
         let bound = (2 / &radius + 1).pow(exponent(rows, columns as i64));
-        Ok(at_most(covering_number(Norm::L1, columns, &radius).powi(rows), bound)
-            .named("the covering number", "its bound"))
+        case.closed_form(LATTICES);
+        case.closed_form(PRODUCT);
+        Ok(at_most(covering_number(Norm::L1, columns, &radius).powi(rows), bound).named("N(u)", "(2r/u + 1)^(mn)"))
     })
     .starting_from(json!({ "m": 8, "n": 2, "u/r": "1/12" }))
 }

@@ -36,7 +36,8 @@ fn rescaling(power: fn(u32, u32) -> u32, limit: Ratio) -> ForAll {
         let largest = Real::largest(hidden.iter().map(norm));
         let rescaled = Network::new(network.order(), hidden, output).map_err(Stop::broken)?;
         let same = equal(rescaled.value(&point), network.value(&point)).named("the new value", "the old");
-        Ok(same.and(at_most(largest, &limit).named("the largest norm of a layer", "its bound")))
+        let limit = case.term("the norm limit 1", &limit);
+        Ok(same.and(at_most(largest, limit).named("the largest ‖(A_s, b_s)‖_q", "the norm limit")))
     })
     .starting_from(chain(2, 2, json!({})))
     .instances(100)

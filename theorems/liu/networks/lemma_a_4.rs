@@ -13,13 +13,15 @@ pub fn claim() -> Claim {
         )
         .statement(
             "gradient",
-            r"If every $\|(A_\ell, b_\ell)\|_\infty \le 1$, then $\|\nabla g\|_1 \le m^L \|A_L\|_\infty$ on $[-1, 1]^d$.",
+            r"If every $\|(A_\ell, b_\ell)\|_\infty \le 1$, then $\|\nabla g\|_1 \le m^L \|A_L\|_\infty$ on
+              $[-1, 1]^d$.",
             gradient(Ratio::ONE),
         )
         .mutant("0.9 times the gradient's bound", gradient(ratio(9, 10)))
         .statement(
             "Hessian",
-            r"There also $\|\nabla^2 g\|_\infty \le L m^{2L} \|A_L\|_\infty$.",
+            r"If every $\|(A_\ell, b_\ell)\|_\infty \le 1$, then $\|\nabla^2 g\|_\infty \le L m^{2L} \|A_L\|_\infty$
+              on $[-1, 1]^d$.",
             hessian(|depth, degree| (depth * degree * degree).into()),
         )
         .mutant("0.9 times the sharp m^L (m^L − 1)", hessian(|_, degree| ratio(9 * degree * (degree - 1), 10)))
@@ -30,7 +32,7 @@ fn gradient(factor: Ratio) -> ForAll {
         let network = normalized(&network(case, 1..=3)?)?;
         let norm = absolute_sum(&network.gradient(&smooth_point(case, &network)?));
         let (bound, flat) = (&factor * i64::from(network.degree()) * absolute_sum(network.output()), norm.is_zero());
-        Ok(at_most(norm, bound).trivial_if(flat).named("the gradient's norm", "its bound"))
+        Ok(at_most(norm, bound).trivial_if(flat).named("‖∇g(x)‖₁", "m^L ‖A_L‖_∞"))
     })
     .starting_from(chain(3, 1, json!({})))
     .instances(100)
@@ -41,7 +43,7 @@ fn hessian(factor: fn(i64, i64) -> Ratio) -> ForAll {
     for_all(move |case| {
         let network = normalized(&network(case, 2..=3)?)?;
         let bound = factor(network.depth() as i64, network.degree().into()) * absolute_sum(network.output());
-        hessian_at_most(case, &network, bound)
+        hessian_at_most(case, &network, "L m^(2L) ‖A_L‖_∞", bound)
     })
     .starting_from(chain(3, 1, json!({})))
     .instances(60)

@@ -7,29 +7,33 @@ use crate::checks::prelude::*;
 use crate::expr::Expr;
 use crate::theorems::families::linear;
 
+const SUPREMA: &str = r"For $h(u) = c + a \sin(v \cdot u)$ on the sphere, $\|h\|_\infty \le |c| + |a|$ and
+    $\|D_{ij} h\|_\infty \le |a| (|v_i| + |v_j|)$. Each is at least the function's size at $u(x)$.";
+
 pub fn claim() -> Claim {
     let constant = || json!({ "m": 2, "d": 1, "offset": 1, "amplitude": 0, "x": ["999/1000"] });
     let steep = json!({ "m": 1, "d": 1, "offset": 0, "amplitude": 1, "v": [40, 0], "x": [0] });
     Claim::new("liu/lemma-a.6", "The operator S_m from the sphere to the ball keeps values and gradients bounded")
         .method(
-            r"The functions are $h(u) = c + a \sin(v \cdot u)$, differentiated as formulas. A supremum over the sphere is
-              enclosed between the value at $u(x)$ and a bound from the coefficients. The constant $C$ is the proof's.",
+            r"The functions are $h(u) = c + a \sin(v \cdot u)$, differentiated as formulas. A supremum over the
+              sphere is enclosed between the value at $u(x)$ and a bound from the coefficients. The constant $C$ is
+              the proof's.",
         )
         .statement(
             "value",
-            r"Let $S_m h(x) = (1 + \|x\|_2^2)^{m/2} h(u(x))$, where $u(x)$ is the unit vector along $(x, 1)$. On the unit
-              ball, $|S_m h| \le 2^{m/2} \|h\|_\infty$.",
+            r"Let $S_m h(x) = (1 + \|x\|_2^2)^{m/2} h(u(x))$, where $u(x)$ is the unit vector along $(x, 1)$. On the
+              unit ball, $|S_m h| \le 2^{m/2} \|h\|_\infty$.",
             value(Ratio::ONE).starting_from(constant()),
         )
         .mutant("0.9 times 2^(m/2)", value(ratio(9, 10)).starting_from(constant()))
         .statement(
             "gradient",
-            r"There $\|\nabla S_m h\|_\infty \le C (\|h\|_\infty + \sum_{i<j} \|D_{ij} h\|_\infty)$, with
+            r"On the unit ball, $\|\nabla S_m h\|_\infty \le C (\|h\|_\infty + \sum_{i<j} \|D_{ij} h\|_\infty)$, with
               $D_{ij} = u_i \partial_j - u_j \partial_i$ and $C = \max(m 2^{m/2-1}, 2^{(m+1)/2} (2 + \sqrt d))$.",
-            gradient(|size, turning| size + turning),
+            gradient(|size, angular| size + angular),
         )
         .mutant("no angular derivatives", gradient(|size, _| size).starting_from(steep))
-        .mutant("the angular derivatives alone", gradient(|_, turning| turning).starting_from(constant()))
+        .mutant("the angular derivatives alone", gradient(|_, angular| angular).starting_from(constant()))
         .step_of(
             &["gradient"],
             "display 35",
@@ -80,7 +84,9 @@ impl Lifted {
     fn read(case: &mut Case) -> Outcome<Lifted> {
         let (order, wave) = (case.integer("m", 1..=4)? as i64, Wave::read(case)?);
         let point = case.vector("x", wave.dimension(), "(-1, 1)")?;
-        case.assume("x is inside the ball", point.iter().map(|x| x * x).sum::<Ratio>() < 1)?;
+        let square: Ratio = point.iter().map(|x| x * x).sum();
+        case.require("x is inside the ball", Comparison::new(square, Relation::Below, 1))?;
+        case.closed_form(SUPREMA);
         let raised = (0..point.len()).map(Expr::coordinate).chain([Expr::constant(Ratio::ONE)]).collect_vec();
         let (direction, length) = normalize(&raised);
         let image = length.pow(order) * wave.formula().substitute(&direction);
@@ -92,11 +98,13 @@ impl Lifted {
         function.substitute(&self.direction).at(&self.point).abs().hull(&bound.into())
     }
 
-    fn size(&self) -> Real {
+    /// `‖h‖_∞`.
+    fn norm(&self) -> Real {
         self.supremum(&self.wave.formula(), self.wave.offset.abs() + self.wave.amplitude.abs())
     }
 
-    fn turning(&self) -> Real {
+    /// `Σ ‖D_ij h‖_∞`.
+    fn angular_norms(&self) -> Real {
         let Wave { amplitude, frequency, .. } = &self.wave;
         let term = |(i, j): (usize, usize)| {
             let bound = amplitude.abs() * (frequency[i].abs() + frequency[j].abs());
@@ -119,13 +127,13 @@ fn root_two(power: i64) -> Real {
 fn value(factor: Ratio) -> ForAll {
     for_all(move |case| {
         let lifted = Lifted::read(case)?;
-        let bound = root_two(lifted.order) * lifted.size() * &factor;
-        Ok(at_most(lifted.image.at(&lifted.point).abs(), bound).named("the value", "its bound"))
+        let bound = root_two(lifted.order) * lifted.norm() * &factor;
+        Ok(at_most(lifted.image.at(&lifted.point).abs(), bound).named("|S_m h(x)|", "2^(m/2) ‖h‖_∞"))
     })
     .instances(60)
 }
 
-/// `terms` combines the supremum of `h` with the sum of those of its angular derivatives.
+/// `terms` combines the term in `h` with that in its angular derivatives.
 fn gradient(terms: fn(Real, Real) -> Real) -> ForAll {
     for_all(move |case| {
         let lifted = Lifted::read(case)?;
@@ -133,7 +141,9 @@ fn gradient(terms: fn(Real, Real) -> Real) -> ForAll {
         let jacobian = Real::from(dimension as i64).sqrt() + 2;
         let constant = (root_two(order - 2) * order).max(root_two(order + 1) * jacobian);
         let norm = Norm::Max.of((0..dimension).map(|axis| lifted.image.derivative(axis).at(&lifted.point)));
-        Ok(at_most(norm, constant * terms(lifted.size(), lifted.turning())).named("the gradient's norm", "its bound"))
+        let size = case.term("C ‖h‖_∞", &constant * lifted.norm());
+        let angular = case.term("C Σ ‖D_ij h‖_∞", constant * lifted.angular_norms());
+        Ok(at_most(norm, terms(size, angular)).named("‖∇S_m h(x)‖_∞", "C (‖h‖_∞ + Σ ‖D_ij h‖_∞)"))
     })
     .instances(40)
 }

@@ -1,4 +1,10 @@
 //! Section 3 and its lemmas: norm-constrained networks, their covers and their approximation rates.
+//!
+//! The claims have one file each, and share three groups of files:
+//!
+//! - `instances` reads deep networks with rational weights, for the exact bounds.
+//! - `balls` encloses covering numbers of unit balls; `cover` and `packing` enclose those of networks.
+//! - `spline_fits`, `ridge_fits` and `thinning` measure errors against the width, and `decay` judges their slopes.
 
 mod balls;
 mod cover;

@@ -1,11 +1,13 @@
 //! Section 3.1: the norm `κ(θ)` bounds a network's Lipschitz constant and its Hessian.
 
-use super::instances::{CUBE, chain, difference, hessian_at_most, network};
+use super::instances::{CUBE, chain, difference, hessian_at_most, network, show_network};
 use crate::checks::prelude::*;
 use crate::learning::network::{Field, Network, absolute_sum};
 
-const LIPSCHITZ: &str = r"$|g_\theta(x) - g_\theta(y)| \le \kappa(\theta) \|x - y\|_\infty$, where
+const LIPSCHITZ: &str = r"A network with $L$ hidden layers $\sigma_m(A_s x + b_s)$ and the output row $A_L$ has
+    $|g_\theta(x) - g_\theta(y)| \le \kappa(\theta) \|x - y\|_\infty$, where
     $\kappa(\theta) = m^L \|A_L\|_\infty \prod_s \max(\|(A_s, b_s)\|_\infty, 1)^{m^{L-s}}$.";
+const KAPPA: &str = "κ(θ)";
 const FAR: &str = "[-10, 10]";
 
 pub fn claim() -> Claim {
@@ -15,10 +17,15 @@ pub fn claim() -> Claim {
         .method(
             r"Values and Hessians of networks with rational weights are exact. The printed supremum names no domain,
               so it is tested on the whole space and on $[-1, 1]^d$. A Hessian is taken only where no unit is at its
-              kink. At $m = 1$ it is 0 there although the gradient jumps, so that bound has content only for $m \ge 2$.",
+              kink. At $m = 1$ it is 0 there although the gradient jumps, so that bound has content only for
+              $m \ge 2$.",
         )
         .reading("the supremum is over the whole space")
-        .statement("Lipschitz bound", LIPSCHITZ, lipschitz(FAR, |network, _| network.kappa()).starting_from(outside()))
+        .statement(
+            "Lipschitz bound",
+            LIPSCHITZ,
+            lipschitz(FAR, KAPPA, |network, _| network.kappa()).starting_from(outside()),
+        )
         .finding(
             Weight::Substantive,
             r"For $m \ge 2$ a network is a piecewise polynomial of degree up to $m^L$, whose slope is unbounded.",
@@ -27,21 +34,31 @@ pub fn claim() -> Claim {
         .repair(
             "Lipschitz bound with growth",
             r"Within the cube $[-R, R]^d$, $R \ge 1$, the Lipschitz constant is at most $\kappa(\theta) R^{m^L - 1}$.",
-            lipschitz(FAR, |network, reach| network.kappa() * reach.power(network.degree() - 1)),
+            lipschitz(FAR, "κ(θ) R^(m^L − 1)", |network, reach| {
+                network.kappa() * reach.power(network.degree() - 1)
+            }),
         )
         .mutant(
             "one power of R fewer",
-            lipschitz(FAR, |network, reach| network.kappa() * reach.power(network.degree().saturating_sub(2)))
-                .starting_from(outside()),
+            lipschitz(FAR, "κ(θ) R^(m^L − 2)", |network, reach| {
+                network.kappa() * reach.power(network.degree().saturating_sub(2))
+            })
+            .starting_from(outside()),
         )
         .reading("the supremum is over the cube")
         .statement(
             "Lipschitz bound on the cube",
             LIPSCHITZ,
-            lipschitz(CUBE, |network, _| network.kappa()).starting_from(near_one(1)),
+            lipschitz(CUBE, KAPPA, |network, _| network.kappa()).starting_from(near_one(1)),
         )
-        .mutant("0.9 κ", lipschitz(CUBE, |network, _| network.kappa() * ratio(9, 10)).starting_from(near_one(1)))
-        .mutant("κ without its powers", lipschitz(CUBE, |network, _| plain_product(network)).starting_from(near_one(2)))
+        .mutant(
+            "0.9 κ",
+            lipschitz(CUBE, "0.9 κ(θ)", |network, _| network.kappa() * ratio(9, 10)).starting_from(near_one(1)),
+        )
+        .mutant(
+            "κ without its powers",
+            lipschitz(CUBE, "the product", |network, _| plain_product(network)).starting_from(near_one(2)),
+        )
         .every_reading()
         .statement(
             "Hessian bound",
@@ -54,15 +71,19 @@ pub fn claim() -> Claim {
 }
 
 /// `constant` is given the network and the least `R ≥ 1` that bounds both points.
-fn lipschitz(domain: &'static str, constant: fn(&Network<Ratio>, Ratio) -> Ratio) -> ForAll {
+fn lipschitz(domain: &'static str, name: &'static str, constant: fn(&Network<Ratio>, Ratio) -> Ratio) -> ForAll {
     let largest = |entries: &[Ratio]| entries.iter().map(Ratio::abs).fold(Ratio::ZERO, Ratio::larger);
     for_all(move |case| {
         let network = network(case, 1..=3)?;
         let (x, y) = (case.vector("x", network.dimension(), domain)?, case.vector("y", network.dimension(), domain)?);
-        case.assume("the points differ", x != y)?;
-        let slope = (network.value(&x) - network.value(&y)).abs() / largest(&difference(&x, &y));
+        let distance = largest(&difference(&x, &y));
+        case.require("the points differ", Comparison::new(&distance, Relation::Above, 0))?;
+        let (at_x, at_y) = (network.value(&x), network.value(&y));
+        show_network(case, &network);
+        case.show("g at x and at y", format_args!("{at_x} and {at_y}"));
+        let slope = (at_x - at_y).abs() / distance;
         let (reach, flat) = (largest(&x).larger(largest(&y)).larger(Ratio::ONE), slope.is_zero());
-        Ok(at_most(slope, constant(&network, reach)).trivial_if(flat).named("the slope", "its bound"))
+        Ok(at_most(slope, constant(&network, reach)).trivial_if(flat).named("|g(x) − g(y)|/‖x − y‖_∞", name))
     })
     .instances(100)
 }
@@ -76,7 +97,8 @@ fn plain_product(network: &Network<Ratio>) -> Ratio {
 fn hessian(factor: fn(i64, i64) -> Ratio) -> ForAll {
     for_all(move |case| {
         let network = network(case, 2..=3)?;
-        hessian_at_most(case, &network, factor(network.depth() as i64, network.degree().into()) * network.kappa())
+        let bound = factor(network.depth() as i64, network.degree().into()) * network.kappa();
+        hessian_at_most(case, &network, "L m^L K", bound)
     })
     .starting_from(chain(3, 1, json!({})))
     .instances(60)

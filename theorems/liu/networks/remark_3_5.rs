@@ -5,26 +5,38 @@ use super::thinning::thinned;
 use crate::checks::prelude::*;
 use crate::learning::network::Network;
 
+const FAMILY: &str = r"The member $t$ has $d = m = W = 1$, $r = 0$, $K = 1/t$ and $f(x) = \max(-x, 0)$. The norm of
+    $f$ is 0, since $f$ vanishes on $[0, 1]$, where $X$ lies. Every $g$ in the class has
+    $|g(-1)| \le \kappa(\theta) \le K \sqrt 2$. So the left side, the least error on the ball, is at least
+    $1 - \sqrt 2/t$, and at least $1/2$ for $t \ge 4$. The right side is $K = 1/t$.";
+
 pub fn claim() -> Claim {
-    let claim = Claim::new("liu/remark-3.5", "Functions of finite variation norm are approximated with their derivatives")
-        .method(
-            r"The remark defines its norm almost everywhere under $P_X$, so on $[0, 1]^d$, and concludes on the unit
-              ball. If the integral is taken to define $f$ on the ball, the test is that of Lemma A.5, with each network's
-              $\kappa$ held to the budget. If not, take $d = m = W = 1$, $f(x) = \max(-x, 0)$ and $K = 1/t$. The norm of $f$
-              is 0, and $|g(-1)| \le \kappa \le \sqrt 2 K$, so the error is at least $1/2$ once $t \ge 4$.",
-        )
-        .reading("f is its integral on the whole ball")
-        .statement(
-            "rate",
-            r"If $f$ has variation norm below $K$ and $0 \le r \le m$, some $g \in NN(W, 1, W(d+1), mK(d+1)^{m/2})$ has its
-              derivatives up to order $r$ within a multiple of $K W^{-1/2-(2(m-r)+1)/(2d)}$ of those of $f$, on the unit ball.",
-            measured(|lab| Ok(rate(lab).provided(thinned(lab).norm <= 1.0 + ROUNDING, "A norm exceeds the budget."))),
-        );
+    let claim =
+        Claim::new("liu/remark-3.5", "Functions of finite variation norm are approximated with their derivatives")
+            .method(
+                r"The remark defines its norm almost everywhere under $P_X$, so on $[0, 1]^d$, and concludes on the
+                  unit ball. If the integral is taken to define $f$ on the ball, the test is that of Lemma A.5, with
+                  each network's $\kappa$ held to the budget. If not, take $d = m = W = 1$, $f(x) = \max(-x, 0)$ and
+                  $K = 1/t$. The norm of $f$ is 0, and $|g(-1)| \le \kappa \le \sqrt 2 K$, so the error is at least
+                  $1/2$ once $t \ge 4$.",
+            )
+            .reading("f is its integral on the whole ball")
+            .statement(
+                "rate",
+                r"If $f$ has variation norm below $K$ and $0 \le r \le m$, some
+                  $g \in NN(W, 1, W(d+1), mK(d+1)^{m/2})$ has its derivatives up to order $r$ within a multiple of
+                  $K W^{-1/2-(2(m-r)+1)/(2d)}$ of those of $f$, on the unit ball.",
+                measured(|lab| {
+                    Ok(rate(lab).provided(thinned(lab).norm <= 1.0 + ROUNDING, "A norm exceeds the budget."))
+                }),
+            );
     with_mutants(claim)
         .reading("f need equal its integral only almost everywhere under P_X")
         .statement(
             "rate on the ball",
-            "The same bound, for every function whose norm as defined is below $K$.",
+            r"Let $f = \int \sigma_m((x, 1) \cdot v)\, d\mu(v)$ almost everywhere under $P_X$, with $\|\mu\| < K$,
+              and $0 \le r \le m$. Some $g \in NN(W, 1, W(d+1), mK(d+1)^{m/2})$ has its derivatives up to order $r$
+              within a multiple of $K W^{-1/2-(2(m-r)+1)/(2d)}$ of those of $f$, on the unit ball.",
             off_the_support(),
         )
         .finding(
@@ -39,7 +51,11 @@ fn off_the_support() -> ForAll {
     bounded_on_family(PowerLaw::new(ratio(1, 2), 0), PowerLaw::new(1, -1), [4, 16, 64], |case, t| {
         let target = Network::shallow(1, [(vec![-Ratio::ONE], Ratio::ZERO, Ratio::ONE)]).map_err(Stop::broken)?;
         // One unit is monotone, so it vanishes between two of its zeros.
-        case.assume("f is 0 on [0, 1]", [0, 1].iter().all(|end| target.value(&[Ratio::from(*end)]).is_zero()))?;
+        for end in [Ratio::ZERO, Ratio::ONE] {
+            case.require("f is 0 on [0, 1]", equal(target.value(&[end]), 0))?;
+        }
+        case.closed_form(FAMILY);
+        case.show(&format!("f and K at t = {t}"), format_args!("max(−x, 0) and {}", 1 / t));
         let error = Real::from(target.value(&[-Ratio::ONE])) - Real::from(2).sqrt() / t;
         Ok((error.hull(&Real::INFINITY), (1 / t).into()))
     })

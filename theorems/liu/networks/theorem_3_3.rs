@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::cover::{Cover, Metric, amplification, gradient_distance};
+use super::cover::{Cover, GRIDS, Metric, amplification, gradient_distance};
 use super::instances::{CUBE, chain, difference, network, normalized};
 use super::packing::{CONSTANT, growth};
 use crate::checks::prelude::*;
@@ -10,6 +10,8 @@ use crate::learning::network::{Field, Network, absolute_sum};
 
 const VALUE: &str = "supremum norm";
 const GRADIENT: &str = "value and gradient";
+const DEEP_FAMILY: &str = r"The member $t$ has $m = 1$, $L = 2^t$ and $K = 3u$, so $B = K$ and $G = L$. The left side
+    is $\log(1 + 12 \cdot 2^t) > t \log 2 > 2t/3$, and the right side is $\log 4 < 2$.";
 
 pub fn claim() -> Claim {
     let product = |size, logarithm| size * logarithm;
@@ -18,13 +20,18 @@ pub fn claim() -> Claim {
     let kink = json!({ "m": 1, "x": ["1/2000"], "direction": [0, -1, 0], "step": "1/1000" });
     Claim::new("liu/theorem-3.3", "The metric entropy of norm-constrained networks is at most S log(1 + K/u)")
         .method(
-            r"A cover rounds each weight of a normalized network toward 0, and its members are counted exactly. A packing
-              gives each of $W$ units its own cell of $[0, 1]$, at depth 1 and with $m = 1$ for (i) and $m = 2$ for (ii).
-              The packing's entropy must have slope 1 against the bound, to within 0.1, and the cover's stay within 8
-              times the bound. Networks of depth up to 3 test the cover and the perturbation bounds, exactly. There a
-              factor $2^{S/2}$ allows for the choice of architecture, which the proof leaves out.",
+            r"A cover rounds each weight of a normalized network toward 0, and its members are counted exactly. A
+              packing gives each of $W$ units its own cell of $[0, 1]$, at depth 1 and with $m = 1$ for (i) and
+              $m = 2$ for (ii). The packing's entropy must have slope 1 against the bound, to within 0.1, and the
+              cover's stay within 8 times the bound. Networks of depth up to 3 test the cover and the perturbation
+              bounds, exactly. There a factor $2^{S/2}$ allows for the choice of architecture, which the proof leaves
+              out.",
         )
-        .statement(VALUE, r"(i) $\log N(u, NN(W, L, S, K), \|\cdot\|_\infty) \lesssim S \log(1 + K/u)$.", growth(Metric::Supremum, product))
+        .statement(
+            VALUE,
+            r"(i) $\log N(u, NN(W, L, S, K), \|\cdot\|_\infty) \lesssim S \log(1 + K/u)$.",
+            growth(Metric::Supremum, product),
+        )
         .mutant("(i) with √S", growth(Metric::Supremum, root_of_size))
         .mutant("(i) with the root of the logarithm", growth(Metric::Supremum, root_of_logarithm))
         .statement(
@@ -45,27 +52,42 @@ pub fn claim() -> Claim {
         .step_of(
             &[GRADIENT],
             "display 16",
-            r"For $m \ge 2$, $\|\nabla g - \nabla \tilde g\|_1 \le m^L (B G t + \nu) \le \nu m^L + t L B m^L + t B m^{2L+1}$.",
-            gradient_perturbation(2..=3, Ratio::ONE).starting_from(nudged_chain()),
+            r"For $m \ge 2$ and two networks as in display 14,
+              $\|\nabla g - \nabla \tilde g\|_1 \le m^L (B G t + \nu) \le \nu m^L + t L B m^L + t B m^{2L+1}$.",
+            gradient_perturbation(2..=3, Ratio::ONE).starting_from(perturbed_chain()),
         )
-        .mutant("0.9 times display 16", gradient_perturbation(2..=3, ratio(9, 10)).starting_from(nudged_chain()))
+        .mutant("0.9 times display 16", gradient_perturbation(2..=3, ratio(9, 10)).starting_from(perturbed_chain()))
         .mutant("display 16 at m = 1", gradient_perturbation(1..=1, Ratio::ONE).starting_from(chain(1, 1, kink)))
         .step_of(
             &[VALUE],
             "cover in value",
-            r"At depth up to 3, the grids for $t$ and $\nu$ give a $u$-cover whose entropy is at most 8 times the bound of (i).",
+            r"At depth up to 3, the grids for $t$ and $\nu$ give a $u$-cover whose entropy is at most 8 times the
+              bound of (i).",
             cover(Metric::Supremum, 1),
         )
         .mutant("a grid too coarse for values", cover(Metric::Supremum, 100))
-        .step_of(&[GRADIENT], "cover in gradient", "Likewise for (ii).", cover(Metric::WithGradient, 1))
+        .step_of(
+            &[GRADIENT],
+            "cover in gradient",
+            r"At depth up to 3, the grids give a $u$-cover in value and gradient whose entropy is at most 8 times the
+              bound of (ii).",
+            cover(Metric::WithGradient, 1),
+        )
         .mutant("a grid too coarse for gradients", cover(Metric::WithGradient, 100))
         .reading("the unnamed constant does not depend on the depth")
-        .step_of(&[VALUE], "the depth drops out", r"The proof of (i) ends with $\log(1 + 4BG/u) \lesssim \log(1 + K/u)$, for $B = K/m^L$.", depth_drops_out())
+        .step_of(
+            &[VALUE],
+            "the depth drops out",
+            r"The proof of (i) ends with $\log(1 + 4BG/u) \lesssim \log(1 + K/u)$, for $B = K/m^L$ and
+              $G = m + m^2 + \dots + m^L$, with a constant that does not depend on the depth $L$.",
+            depth_drops_out(),
+        )
         .finding(
             Weight::EdgeCase,
-            r"For $m \ge 2$, $BG \le 2K$. At $m = 1$ the printed quotient for $G$ is $0/0$ and the sum is $L$, so $BG = LK$.",
-            r"For ReLU networks the proof gives $S \log(1 + LK/u)$; the entropy of Lipschitz functions removes $L$ at a factor $d + 1$. No rate changes
-              while the depth is at most a power of $n$.",
+            r"For $m \ge 2$, $BG \le 2K$. At $m = 1$ the printed quotient for $G$ is $0/0$ and the sum is $L$, so
+              $BG = LK$.",
+            r"For ReLU networks the proof gives $S \log(1 + LK/u)$; the entropy of Lipschitz functions removes $L$ at
+              a factor $d + 1$. No rate changes while the depth is at most a power of $n$.",
         )
         .repair("the depth stays", r"For every $m$, $\log(1 + 4BG/u) \le 4 \log(1 + LK/u)$.", depth_stays(4))
         .mutant("the constant 3", depth_stays(3))
@@ -101,13 +123,13 @@ impl Pair {
         })
     }
 
-    fn value_bound(&self) -> Ratio {
-        let sum = amplification(self.first.order(), self.first.depth());
-        &self.output_norm * &self.hidden_change * sum + &self.output_change
+    /// The proof's `B G t`.
+    fn hidden_term(&self) -> Ratio {
+        &self.output_norm * &self.hidden_change * amplification(self.first.order(), self.first.depth())
     }
 }
 
-fn nudged_chain() -> serde_json::Value {
+fn perturbed_chain() -> serde_json::Value {
     chain(3, 1, json!({ "direction": [-1, 0, -1, 0, -1, 0, 0], "step": "1/1000" }))
 }
 
@@ -116,9 +138,10 @@ fn value_perturbation(factor: Ratio) -> ForAll {
         let pair = Pair::read(case, 1..=3)?;
         let change = Metric::Supremum.at(&pair.first, &pair.second, &pair.point);
         let flat = change.is_zero();
-        Ok(at_most(change, &factor * pair.value_bound()).trivial_if(flat).named("the change in value", "its bound"))
+        let bound = case.term("B G t", pair.hidden_term()) + case.term("ν", &pair.output_change);
+        Ok(at_most(change, &factor * bound).trivial_if(flat).named("|g(x) − g̃(x)|", "B G t + ν"))
     })
-    .starting_from(nudged_chain())
+    .starting_from(perturbed_chain())
     .instances(80)
 }
 
@@ -127,11 +150,17 @@ fn gradient_perturbation(orders: RangeInclusive<usize>, factor: Ratio) -> ForAll
         let pair = Pair::read(case, orders.clone())?;
         let (order, depth, degree) =
             (i64::from(pair.first.order()), pair.first.depth() as i64, i64::from(pair.first.degree()));
-        let (change, bound) = (gradient_distance(&pair.first, &pair.second, &pair.point), pair.value_bound() * degree);
-        let relaxed = (pair.output_change + pair.hidden_change * pair.output_norm * (depth + order * degree)) * degree;
-        let flat = change.is_zero();
-        let sharp = at_most(change, &factor * &bound).trivial_if(flat).named("the change in gradient", "its bound");
-        Ok(sharp.and(at_most(bound, relaxed).trivial_if(flat).named("the first bound", "the second")))
+        let change = gradient_distance(&pair.first, &pair.second, &pair.point);
+        let (hidden, output) = (pair.hidden_term() * degree, &pair.output_change * degree);
+        let first = case.term("m^L B G t", &hidden) + case.term("m^L ν in the first bound", &output);
+        let scale = pair.hidden_change * pair.output_norm * degree;
+        let second = case.term("ν m^L in the second bound", &output)
+            + case.term("t L B m^L", &scale * depth)
+            + case.term("t B m^(2L+1)", scale * (order * degree));
+        let (flat, name) = (change.is_zero(), "m^L (B G t + ν)");
+        let sharp = at_most(change, &factor * first).trivial_if(flat).named("‖∇g(x) − ∇g̃(x)‖₁", name);
+        let relaxed = at_most(hidden + output, second).trivial_if(flat);
+        Ok(sharp.and(relaxed.named(name, "ν m^L + t L B m^L + t B m^(2L+1)")))
     })
     .instances(60)
 }
@@ -141,14 +170,16 @@ fn cover(metric: Metric, coarseness: i64) -> ForAll {
     for_all(move |case| {
         let network = normalized(&network(case, metric.least_order()..=3)?)?;
         let (share, point) = (case.number("u/K", "(0, 1)")?, case.vector("x", network.dimension(), CUBE)?);
-        case.assume("K is positive", network.kappa().is_positive())?;
+        case.require("K is positive", Comparison::new(network.kappa(), Relation::Above, 0))?;
+        case.closed_form(GRIDS);
         let (resolution, size) = (1 / &share, network.size() as i64);
         let cover = Cover::new(metric, &network, &(&resolution / coarseness));
         let distance = metric.at(&network, &cover.round(&network)?, &point);
         let entropy = cover.entropy(&network) + Real::from(2).ln() * ratio(size, 2);
-        let bound = metric.logarithm(&network, &resolution) * (CONSTANT * size);
-        let near = at_most(distance, share * network.kappa()).named("the distance to the cover", "u");
-        Ok(near.and(at_most(entropy, bound).named("the cover's entropy", "its bound")))
+        let name = format!("{CONSTANT} {}", metric.bound_name());
+        let bound = case.term(&name, metric.logarithm(&network, &resolution) * (CONSTANT * size));
+        let near = at_most(distance, case.term("u", share * network.kappa())).named("the distance to the cover", "u");
+        Ok(near.and(at_most(entropy, bound).named("the cover's entropy", name)))
     })
     .starting_from(chain(1, 1, json!({ "u/K": "1/4" })))
     .instances(50)
@@ -160,12 +191,12 @@ fn logarithm_in_the_proof(order: u32, depth: usize, resolution: &Ratio) -> Real 
     Real::from(1 + 4 * share * resolution).ln()
 }
 
-/// At `m = 1`, `L = 2^t` and `K = 3u`, the left side exceeds `t log 2` and the right side is `log 4`.
 fn depth_drops_out() -> ForAll {
     bounded_on_family(PowerLaw::new(ratio(2, 3), 1), PowerLaw::new(2, 0), [1, 4, 16], |case, t| {
         case.assume("t is a whole number up to 16", t.is_integer() && *t <= 16)?;
         let depth = 1 << t.to_i64().unwrap_or_default();
-        case.show(&format!("the depth at t = {t}, with m = 1 and K = 3u"), depth);
+        case.closed_form(DEEP_FAMILY);
+        case.show(&format!("m, L and K/u at t = {t}"), format_args!("1, {depth} and 3"));
         Ok((logarithm_in_the_proof(1, depth, &Ratio::from(3)), Real::from(4).ln()))
     })
 }
@@ -175,7 +206,8 @@ fn depth_stays(constant: i64) -> ForAll {
         let (order, depth) = (case.integer("m", 1..=3)?, case.integer("L", 1..=30)?);
         let resolution = case.number("K/u", "(0, inf)")?;
         let bound = Real::from(1 + &resolution * depth as i64).ln() * constant;
-        Ok(at_most(logarithm_in_the_proof(order as u32, depth, &resolution), bound))
+        let sides = at_most(logarithm_in_the_proof(order as u32, depth, &resolution), bound);
+        Ok(sides.named("log(1 + 4BG/u)", format!("{constant} log(1 + LK/u)")))
     })
     .starting_from(json!({ "m": 1, "L": 1, "K/u": "1/100" }))
     .instances(50)

@@ -9,30 +9,40 @@ use crate::learning::network::{Network, absolute_sum};
 
 const PROVED: &[&str] = &["value", "gradient", "gradient for every smoothness"];
 
+const ROUGH_FAMILY: &str = r"The member $t$ has $\alpha = 1/2$, $d = m = 1$, $N = 4$, $f(x) = \sin(t^4 x)/(2t^2)$ and
+    $K = 8t$, which in the end exceeds any constant in the budget. Over a distance $h$, a wave $a \sin(\omega x)$
+    changes by at most $a \min(2, \omega h) \le a \sqrt{2 \omega h}$, so $f \in H^\alpha$. Every $g$ in the class has
+    $|g'| \le K$ on $[0, 1]$, while $f'(0) = t^2/2$. So the left side, the least error in the gradient, is at least
+    $t^2/2 - 8t$, and at least $t^2/4$ for $t \ge 32$. The right side is $2 \sqrt{\log 4} < 3$.";
+
 pub fn claim() -> Claim {
-    let claim = Claim::new("liu/theorem-3.4", "Networks within a growing norm budget approximate Hölder functions and their gradients")
-        .method(
-            r"Networks of one hidden layer with fixed inner weights are fitted by least squares, and their largest errors
-              are taken on a grid. For $d = 1$ they are splines of 128 to 2048 units, and the targets are series of cosines
-              in the unit Hölder ball. For $d = 2$ they are 67 to 582 ridge units, and the targets are Fourier series
-              with random signs, of smoothness $\alpha$ up to a logarithm. Smoothness lies on both sides of the breakpoint
-              $(d + 2m + 1)/2$, and no fit's norm may grow faster than the budget. A slope must be within 0.075 of the
-              predicted one for $d = 1$. For $d = 2$ it may be 0.15 below or 0.25 above, which cannot separate exponents
-              0.15 apart. A shifted exponent counts as caught only if no setting supports it. Logarithmic factors are
-              out of reach. The condition $N \ge 2$ is ours, since $\log 1 = 0$.",
-        )
-        .statement(
-            "value",
-            r"Let $f \in H^\alpha$, $N \ge 2$, $\beta = \min(\alpha, (d + 2m + 1)/2)$ and
-              $K \gtrsim \max(N^{(d+2m+1-2\alpha)/(2d)}, \sqrt{\log N})$. Some network of width $N$, size $N(d + 1)$ and norm
-              at most $K$ has $\|g - f\|_\infty \lesssim N^{-\beta/d} \sqrt{\log N}$.",
-            rate(Error::Value),
-        );
+    let claim = Claim::new(
+        "liu/theorem-3.4",
+        "Networks within a growing norm budget approximate Hölder functions and their gradients",
+    )
+    .method(
+        r"Networks of one hidden layer with fixed inner weights are fitted by least squares, and their largest errors
+          are taken on a grid. For $d = 1$ they are splines of 128 to 2048 units, and the targets are series of
+          cosines in the unit Hölder ball. For $d = 2$ they are 67 to 582 ridge units, and the targets are Fourier
+          series with random signs, of smoothness $\alpha$ up to a logarithm. Smoothness lies on both sides of the
+          breakpoint $(d + 2m + 1)/2$, and no fit's norm may grow faster than the budget. A slope must be within
+          0.075 of the predicted one for $d = 1$. For $d = 2$ it may be 0.15 below or 0.25 above, which cannot
+          separate exponents 0.15 apart. A shifted exponent counts as caught only if no setting supports it.
+          Logarithmic factors are out of reach. The condition $N \ge 2$ is ours, since $\log 1 = 0$.",
+    )
+    .statement(
+        "value",
+        r"Let $f \in H^\alpha$, $N \ge 2$, $\beta = \min(\alpha, (d + 2m + 1)/2)$ and
+          $K \gtrsim \max(N^{(d+2m+1-2\alpha)/(2d)}, \sqrt{\log N})$. Some network of width $N$, size $N(d + 1)$ and
+          norm at most $K$ has $\|g - f\|_\infty \lesssim N^{-\beta/d} \sqrt{\log N}$.",
+        rate(Error::Value),
+    );
     let claim = with_mutants(claim, Error::Value)
         .statement(
             "the budget must grow",
-            r"Below the breakpoint, that $K$ must grow with $N$ is intrinsic. This is tested for $\alpha > 1$, $d = 1$ and one hidden layer
-              of any width: a lower bound on $\kappa$ from the target's finite differences must grow like the budget.",
+            r"Below the breakpoint, that $K$ must grow with $N$ is intrinsic. This is tested for $\alpha > 1$,
+              $d = 1$ and one hidden layer of any width: a lower bound on $\kappa$ from the target's finite
+              differences must grow like the budget.",
             measured(|lab| {
                 let norms = forced_norms(lab);
                 let caption = "The least norm κ that any network of one hidden layer can have, if it is as near the \
@@ -45,15 +55,18 @@ pub fn claim() -> Claim {
         .reading("the gradient bound presupposes α > 1")
         .statement(
             "gradient",
-            r"The same network has $\|\nabla(g - f)\|_\infty \lesssim N^{-(\beta-1)/d} \sqrt{\log N}$, away from its kinks.",
+            r"The same network has $\|\nabla(g - f)\|_\infty \lesssim N^{-(\beta-1)/d} \sqrt{\log N}$, away from its
+              kinks.",
             rate(Error::Gradient),
         );
     with_mutants(claim, Error::Gradient)
         .reading("the gradient bound is claimed for every α > 0")
         .statement(
             "gradient for every smoothness",
-            r"That bound holds at $\alpha = 1/2$. Take $d = m = 1$, $N = 4$, $f = \sin(t^4 x)/(2t^2)$ and $K = 8t$, which in
-              the end exceeds any constant in the budget. Then $f'(0) = t^2/2$, while $|g'| \le K$.",
+            r"Let $f \in H^\alpha$ for any $\alpha > 0$, $\beta = \min(\alpha, (d + 2m + 1)/2)$ and
+              $K \gtrsim \max(N^{(d+2m+1-2\alpha)/(2d)}, \sqrt{\log N})$. Some network $g$ of width $N$, size
+              $N(d + 1)$ and norm at most $K$ has
+              $\|\nabla(g - f)\|_\infty \lesssim N^{-(\beta-1)/d} \sqrt{\log N}$.",
             rough_gradient(),
         )
         .finding(
@@ -65,15 +78,16 @@ pub fn claim() -> Claim {
         .step_of(
             PROVED,
             "inclusion",
-            r"A sum $\sum_i a_i \sigma_m((x, 1) \cdot v_i)$ with unit vectors $v_i$ has $\kappa \le m (d + 1)^{m/2} \sum_i |a_i|$.",
+            r"A sum $\sum_i a_i \sigma_m((x, 1) \cdot v_i)$ with unit vectors $v_i$ has
+              $\kappa \le m (d + 1)^{m/2} \sum_i |a_i|$.",
             inclusion(Ratio::ONE),
         )
         .mutant("0.9 times that norm", inclusion(ratio(9, 10)))
         .step_of(
             PROVED,
             "balance",
-            r"Let $D = d + 2m + 1 > 2\alpha$ and $K = W^{(D-2\alpha)/(2d)}$. For $r = 0, 1$, the errors $K W^{-(D-2r)/(2d)}$ and
-              $K^{-2(\alpha-r)/(D-2\alpha)}$ are both $W^{-(\alpha-r)/d}$.",
+            r"Let $D = d + 2m + 1 > 2\alpha$ and $K = W^{(D-2\alpha)/(2d)}$. For $r = 0, 1$, the errors
+              $K W^{-(D-2r)/(2d)}$ and $K^{-2(\alpha-r)/(D-2\alpha)}$ are both $W^{-(\alpha-r)/d}$.",
             balance(Ratio::ONE),
         )
         .mutant("a budget of exponent 1% larger", balance(ratio(101, 100)))
@@ -149,10 +163,11 @@ fn with_mutants(claim: Claim, error: Error) -> Claim {
 fn rough_gradient() -> ForAll {
     bounded_on_family(PowerLaw::new(ratio(1, 4), 2), PowerLaw::new(3, 0), [32, 128, 512], |case, t| {
         let (amplitude, frequency) = (t.pow(-2) / 2, t.pow(4));
-        // Over a distance h the wave changes by at most amplitude · min(2, frequency · h).
+        case.closed_form(ROUGH_FAMILY);
         let quotient = Real::from(2 * &frequency).sqrt() * &amplitude;
-        case.assume("f is in the unit Hölder ball", amplitude <= 1 && quotient.is_at_most(1))?;
+        case.require("f is in the unit Hölder ball", at_most(quotient.max(&amplitude), 1))?;
         let wave = (Expr::coordinate(0) * &frequency).sin() * &amplitude;
+        case.show(&format!("f(x) and K at t = {t}"), format_args!("{} and {}", wave.named(&["x"]), 8 * t));
         let error = wave.derivative(0).at(&[Ratio::ZERO]) - 8 * t;
         Ok((error.hull(&Real::INFINITY), (Real::from(4).ln() * 4).sqrt()))
     })
@@ -168,7 +183,7 @@ fn inclusion(factor: Ratio) -> ForAll {
         let network = Network::shallow(order as u32, units).map_err(Stop::broken)?;
         let growth = Real::from(Ratio::from(dimension as i64 + 1).pow(order)).sqrt();
         Ok(at_most(network.kappa(), growth * (&factor * order * absolute_sum(network.output())))
-            .named("κ", "its bound"))
+            .named("κ(θ)", "m (d + 1)^(m/2) Σ |a_i|"))
     })
     .starting_from(json!({ "m": 2, "d": 3, "units": [{ "stereographic": [1, 1, 1], "a": 1 }] }))
     .instances(100)

@@ -159,7 +159,9 @@ fn on_an_arc(sign: f64, rng: &mut Pcg64) -> Vec<Unit> {
     shares().map(unit).collect()
 }
 
-/// Half of a wide network in two variables, cell after cell: a spiral that turns by the golden angle, pushed to one side.
+/// Half of a wide network in two variables, cell after cell.
+///
+/// Its units lie on a spiral that turns by the golden angle, pushed to one side.
 fn on_the_sphere(sign: f64, rng: &mut Pcg64) -> Vec<Unit> {
     let push: [f64; 3] = from_fn(|_| rng.random_range(-0.3..0.3));
     let unit = |(index, share): (usize, f64)| {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::checks::prelude::*;
-use crate::theorems::families::wasserstein;
+use crate::theorems::families::{wasserstein, written};
 
 pub fn claim() -> Claim {
     Claim::new("liu/example-1", "A contaminated response lies in the order-1 ball, and biases least squares")
@@ -20,7 +20,8 @@ pub fn claim() -> Claim {
         .mutant("constant 0.9", ball(Order::ONE, ratio(9, 10)))
         .statement(
             "bias",
-            r"Least squares on the contaminated data finds $f_0 + g$: no $f$ has a smaller risk.",
+            r"If $\tilde Y = f_0(X) + g(X) + \varepsilon$ with $E[\varepsilon \mid X] = 0$, then least squares finds
+              $f_0 + g$: no $f$ has a smaller $E (\tilde Y - f(X))^2$.",
             least_squares(|site| &site.target + &site.shift),
         )
         .mutant("it still finds the target", least_squares(|site| site.target.clone()))
@@ -65,10 +66,12 @@ fn ball(order: Order, factor: Ratio) -> ForAll {
         let sites = sites(case)?;
         let clean = law(&sites, |site| site.target.clone())?;
         let contaminated = law(&sites, |site| &site.target + &site.shift)?;
+        case.show("P", written(&clean));
+        case.show("P̃", written(&contaminated));
         let total: Ratio = sites.iter().map(|site| &site.weight).sum();
         let mean_shift = sites.iter().map(|site| &site.weight * site.shift.abs()).sum::<Ratio>() / total;
         let distance = wasserstein(case, &clean, &contaminated, Ground::new(Norm::Max, order.clone()))?;
-        Ok(at_most(distance, &factor * mean_shift).named("the distance", "its bound"))
+        Ok(at_most(distance, &factor * mean_shift).named("W₁(P̃, P)", "E|g(X)|"))
     })
 }
 
@@ -78,6 +81,7 @@ fn least_squares(solution: fn(&Site) -> Ratio) -> ForAll {
         let rival = case.vector("f", sites.len(), "(-inf, inf)")?;
         // The risk of a function that sees the site, whose two outcomes are consecutive points of the law.
         let data = law(&sites, |site| &site.target + &site.shift)?;
+        case.show("P̃", written(&data));
         let risk = |values: &[Ratio]| -> Ratio {
             let errors = data
                 .atoms()
@@ -87,6 +91,6 @@ fn least_squares(solution: fn(&Site) -> Ratio) -> ForAll {
         };
         case.assume("the values of X are distinct", sites.iter().map(|site| &site.x).all_unique())?;
         let claimed: Vec<Ratio> = sites.iter().map(solution).collect();
-        Ok(at_most(risk(&claimed), risk(&rival)).named("its risk", "another function's"))
+        Ok(at_most(risk(&claimed), risk(&rival)).named("E(Ỹ − f₀(X) − g(X))²", "E(Ỹ − f(X))²"))
     })
 }

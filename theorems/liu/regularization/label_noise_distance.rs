@@ -7,11 +7,13 @@ pub fn claim() -> Claim {
     Claim::new("liu/label-noise-distance", "Label noise stays within a Wasserstein ball")
         .method(
             r"The true law has up to four atoms in $[0,1]^2 \times \{-1, 1\}$; the observed one flips each label with
-              probability $\xi$. Their distance is a solved transport problem in the max norm. A single atom gives equality.",
+              probability $\xi$. Their distance is a solved transport problem in the max norm. A single atom gives
+              equality.",
         )
         .statement(
             "bound",
-            r"$W_k(P_{\mathrm{true}}, P_{\mathrm{obs}}) \le 2 \xi^{1/k}$.",
+            r"If labels $\pm 1$ are flipped with probability $\xi$, then
+              $W_k(P_{\mathrm{true}}, P_{\mathrm{obs}}) \le 2 \xi^{1/k}$.",
             within(|noise, order| 2 * noise.pow(1 / order)),
         )
         .mutant("constant 1.8", within(|noise, order| ratio(9, 5) * noise.pow(1 / order)))
@@ -33,7 +35,7 @@ fn within(bound: fn(Real, &Ratio) -> Real) -> ForAll {
         let observed = Distribution::new(points, weights).map_err(Stop::broken)?;
         let bound = bound(noise.into(), order.exponent());
         let distance = wasserstein(case, &truth, &observed, Ground::new(Norm::Max, order))?;
-        Ok(at_most(distance, bound).named("the distance", "its bound"))
+        Ok(at_most(distance, bound).named("W_k(P_true, P_obs)", "2ξ^(1/k)"))
     })
     .starting_from(json!({ "k": 2, "xi": "1/4" }))
 }

@@ -2,11 +2,22 @@
 
 use itertools::Itertools;
 
-use super::regression::{Regression, Space};
+use super::regression::{Regression, STEEPEST, Space};
 use crate::checks::prelude::*;
 use crate::number::Extended;
 use crate::problem::continuous::ContinuousProblem;
 use crate::theorems::families::{gain, written};
+
+/// The name of the gain, as the paper writes it.
+pub const GAIN: &str = "R_{P,k}(f; δ) − R_P(f)";
+
+const ON_THE_GRAPH: &str = r"Where $Y = f(X)$ the loss is 0, and so is the gradient of a smooth loss. So the part of
+    $P$ on which $X$ is uniform adds nothing to the mean of either.";
+const MIDPOINTS: &str = r"The part of $P$ on which $X$ is uniform and $Y = f(X)$, of mass $s$, is replaced by equal
+    atoms on the graph of $f$ over the midpoints of $c^d$ equal cells. That keeps $R_P(f)$, and moves $P$ by at most
+    $\eta = s^{1/k} \max(1, \Lambda)/(2c)$ in $W_k$, where $\Lambda$ bounds $\|\nabla f\|_1$ on the cube. By the
+    triangle inequality, $R_{P,k}(f;\delta)$ lies between the finite law's worst cases at the radii
+    $\max(\delta - \eta, 0)$ and $\delta + \eta$.";
 
 /// A law of `(X, Y)`: some atoms, and a share of mass with `X` uniform on the cube and `Y = f(X)`.
 ///
@@ -24,14 +35,17 @@ impl Law {
     pub fn read(case: &mut Case, model: &Regression, full_support: bool) -> Outcome<Law> {
         let atoms = case.distribution("P", 1..=3, |case| model.point(case))?;
         if !full_support {
+            case.show("P", written(&atoms));
             return Ok(Law { atoms, share: Ratio::ZERO, cells: 0 });
         }
         let share = case.choice("uniform share", &[ratio(1, 1_000_000), ratio(1, 100), Ratio::ONE])?;
         let cells = if model.covariates() == 1 && share > ratio(1, 1000) { 8 } else { 1 };
-        let uniform = "with X uniform on the cube and Y = f(X)";
-        let rest = format!("mass {share} {uniform}, and the rest shared as {}", written(&atoms));
-        case.show("P", if share == 1 { format!("all its mass {uniform}") } else { rest });
-        Ok(Law { atoms, share, cells })
+        let law = Law { atoms, share, cells };
+        let atoms = law.atoms().map(|(point, mass)| format!("{mass} at ({})", point.iter().format(", ")));
+        let uniform = format!("{} with X uniform on the cube and Y = f(X)", law.share);
+        case.show("P", atoms.chain([uniform]).format(", "));
+        case.closed_form(ON_THE_GRAPH);
+        Ok(law)
     }
 
     /// The atoms with their masses.
@@ -58,30 +72,31 @@ impl Law {
     }
 
     /// A point of the support: the first atom, or the graph's point over it if the atoms have no mass.
-    pub fn anchor(&self, model: &Regression) -> Outcome<Point> {
+    pub fn support_point(&self, model: &Regression) -> Outcome<Point> {
         let first = &self.atoms.points()[0];
         if self.share == 1 { on_graph(model, first[..model.covariates()].to_vec()) } else { Ok(first.clone()) }
     }
 
-    /// The worst-case risk less the mean loss.
-    ///
-    /// Moving the uniform share to its cells' midpoints is a move of some length `η` that keeps the mean, so
-    /// by the triangle inequality the gain lies between those of the finite law at the radii `δ ∓ η`.
+    /// The worst-case risk less the mean loss, enclosed as [`MIDPOINTS`] says.
     pub fn gain(&self, case: &mut Case, model: &Regression, order: &Order, radius: &Ratio) -> Outcome<Real> {
+        case.show("k and δ", format_args!("{order} and {radius}"));
         let sample = self.finite(model)?;
-        let mut at = |radius: Ratio| {
+        let at = |case: &mut Case, radius: Ratio| {
             let (loss, domain) = (model.composed.clone(), model.space.domain(model.covariates()));
             let ground = Ground::new(Norm::Max, order.clone());
             gain(case, &ContinuousProblem { loss, sample: sample.clone(), domain, ground, radius })
         };
         if self.share.is_zero() {
-            return at(radius.clone());
+            return at(case, radius.clone());
         }
-        let drift =
-            Real::from(&self.share).pow(1 / order.exponent()) * model.steepest(Space::Cube).max(1) / (2 * self.cells);
-        let drift = drift.upper().finite().ok_or_else(|| Stop::broken("the drift is finite"))?.clone();
-        let drift = if drift.size() > 64 { drift.round_up(16) } else { drift };
-        Ok(at((radius - &drift).max(Ratio::ZERO))?.hull(&at(radius + drift)?))
+        let steepest = model.steepest(Space::Cube);
+        let distance = Real::from(&self.share).pow(1 / order.exponent()) * steepest.max(1) / (2 * self.cells);
+        let distance = distance.upper().finite().ok_or_else(|| Stop::broken("the midpoints are infinitely far"))?;
+        let distance = if distance.size() > 64 { distance.round_up(16) } else { distance.clone() };
+        case.closed_form(MIDPOINTS);
+        case.closed_form(STEEPEST);
+        case.show("s, c and η", format_args!("{}, {} and {}", self.share, self.cells, Real::from(&distance)));
+        Ok(at(case, (radius - &distance).max(Ratio::ZERO))?.hull(&at(case, radius + distance)?))
     }
 
     fn finite(&self, model: &Regression) -> Outcome<Distribution> {
@@ -119,9 +134,21 @@ impl Setting {
     }
 }
 
-/// The claim that a gain is at least `bound`. No gain is negative, so a bound up to 0 says nothing and needs no solver.
-pub fn gain_at_least(bound: Real, gain: impl FnOnce() -> Outcome<Real>) -> Outcome<Comparison> {
+/// The claim that a gain is at least the bound of this name.
+///
+/// No gain is negative, so a bound up to 0 says nothing and needs no solver. The gain is a term, since shrinking it
+/// shows how much larger the bound's leading term could be before the test noticed.
+pub fn gain_at_least(
+    case: &mut Case,
+    name: &str,
+    bound: Real,
+    gain: impl FnOnce(&mut Case) -> Outcome<Real>,
+) -> Outcome<Comparison> {
     let says_nothing = bound.is_at_most(0);
-    let gain = if says_nothing { Real::between(0, Extended::Infinity) } else { gain()? };
-    Ok(at_least(gain, bound).trivial_if(says_nothing).named("the gain", "its lower bound"))
+    let gain = if says_nothing {
+        Real::between(0, Extended::Infinity)
+    } else {
+        gain(case).map(|gain| case.term(GAIN, gain))?
+    };
+    Ok(at_least(gain, bound).trivial_if(says_nothing).named(GAIN, name))
 }

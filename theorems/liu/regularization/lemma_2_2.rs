@@ -3,7 +3,10 @@
 use crate::checks::prelude::*;
 use crate::problem::distance::DistanceProblem;
 use crate::theorems::families::tables::{Table, one_step, strong_duality};
-use crate::theorems::families::whole_orders;
+use crate::theorems::families::{whole_orders, written};
+
+const SUPREMUM: &str = r"The supremum over $Q$ is the larger of the objective's values at two laws: the given $Q$,
+    and the law that sends each atom $z$ of $P$ to a maximizer of $\ell(z') - \gamma \|z' - z\|^k$.";
 
 pub fn claim() -> Claim {
     Claim::new("liu/lemma-2.2", "The worst-case risk has a one-dimensional dual")
@@ -16,7 +19,8 @@ pub fn claim() -> Claim {
         )
         .statement(
             "duality",
-            r"For $\delta > 0$, $R_{P,k}(f;\delta) = \inf_{\gamma \ge 0} \{\gamma \delta^k + E_P \varphi_{\gamma,k}(Z)\}$.",
+            r"For $\delta > 0$,
+              $R_{P,k}(f;\delta) = \inf_{\gamma \ge 0} \{\gamma \delta^k + E_P \varphi_{\gamma,k}(Z)\}$.",
             strong_duality(whole_orders(), true, Ground::budget),
         )
         .mutant("the radius without its power", strong_duality(whole_orders(), true, |_, radius| radius.into()))
@@ -34,15 +38,17 @@ fn penalized(penalty: fn(Real, &Ratio) -> Real) -> ForAll {
         let table = Table::read_rational(case, &whole_orders())?;
         let multiplier = case.number("gamma", "[0, inf)")?;
         let drawn = case.vector("Q", table.points.len(), "[0, inf)")?;
-        case.assume("Q has mass", drawn.iter().any(Ratio::is_positive))?;
+        case.require("Q has mass", Comparison::new(drawn.iter().sum::<Ratio>(), Relation::Above, 0))?;
+        case.closed_form(SUPREMUM);
 
         let mut maximizing = vec![Ratio::ZERO; table.points.len()];
         for (atom, weight) in table.sample.weights().iter().enumerate() {
             let best = table.moves(atom).max_by_key(|step| (&step.rise - &multiplier * &step.cost).lower().clone());
             maximizing[best.map_or(atom, |step| step.target)] += weight;
         }
-        let mut objective = |weights: Vec<Ratio>| -> Outcome<Real> {
+        let mut objective = |name: &str, weights: Vec<Ratio>| -> Outcome<Real> {
             let law = Distribution::new(table.points.clone(), weights).map_err(Stop::broken)?;
+            case.show(name, written(&law));
             let risk: Ratio = law.weights().iter().zip(&table.losses).map(|(weight, loss)| weight * loss).sum();
             let cost = case.optimum(&DistanceProblem {
                 first: law,
@@ -51,9 +57,9 @@ fn penalized(penalty: fn(Real, &Ratio) -> Real) -> ForAll {
             })?;
             Ok(risk - &multiplier * penalty(cost, table.ground.order.exponent()))
         };
-        let supremum = objective(drawn)?.max(objective(maximizing)?);
+        let supremum = objective("Q", drawn)?.max(objective("the maximizing law", maximizing)?);
         let envelope = table.dual().surplus(&multiplier.clone().into()) + table.nominal();
-        Ok(equal(supremum, envelope).named("the penalized risk", "the mean envelope"))
+        Ok(equal(supremum, envelope).named("sup {E_Q ℓ − γ W_k(Q, P)^k}", "E_P φ_{γ,k}(Z)"))
     })
     .starting_from({
         let mut start = one_step(2, "1");

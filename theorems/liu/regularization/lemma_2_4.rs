@@ -1,11 +1,11 @@
 //! Lemma 2.4: at order 1 the gain is at least the steepest gradient on the support, less a remainder.
 
 use super::law::{Law, Setting, gain_at_least};
-use super::regression::{Loss, Regression, Space, atom_on_a_crest, atom_on_the_edge};
+use super::regression::{Loss, MODULUS, Regression, STEEPEST, Space, atom_at_the_steepest_point, atom_on_the_edge};
 use crate::checks::prelude::*;
 
-const LOWER_BOUND: &str = r"If $\|\nabla\ell(\tilde z) - \nabla\ell(z)\|_1 \le H(z) \|\tilde z - z\|_\infty^q$, and the set $A$ on which
-    $\|\nabla\ell\|_1$ takes its essential supremum $G$ has mass, then
+const LOWER_BOUND: &str = r"If $\|\nabla\ell(\tilde z) - \nabla\ell(z)\|_1 \le H(z) \|\tilde z - z\|_\infty^q$, and
+    the set $A$ on which $\|\nabla\ell\|_1$ takes its essential supremum $G$ has mass, then
     $R_{P,1}(f;\delta) - R_P(f) \ge \delta G - \delta^{1+q} E[H 1_A] / P(A)^{1+q}$.";
 
 pub fn claim() -> Claim {
@@ -20,7 +20,11 @@ pub fn claim() -> Claim {
         .statement("lower bound", LOWER_BOUND, lower_bound(Setting::Whole, |_| Ratio::ONE))
         .mutant("a remainder of the other sign", lower_bound(Setting::Whole, |_| ratio(-1, 100)))
         .reading(Space::Cube.reading())
-        .statement("lower bound on the cube", LOWER_BOUND, lower_bound(Setting::Cube, |_| Ratio::ONE).starting_from(atom_on_the_edge()))
+        .statement(
+            "lower bound on the cube",
+            LOWER_BOUND,
+            lower_bound(Setting::Cube, |_| Ratio::ONE).starting_from(atom_on_the_edge()),
+        )
         .finding(
             Weight::Substantive,
             r"The proof moves the mass of $A$ by $\delta / P(A)$ along the sign of the gradient. From a point near the
@@ -29,10 +33,14 @@ pub fn claim() -> Claim {
         )
         .repair(
             "lower bound away from the boundary",
-            r"On the cube the bound holds if $A$ is at least $\delta / P(A)$ from the boundary, even with its remainder divided by $1 + q$.",
+            r"On the cube, if $A$ is at least $\delta / P(A)$ from the boundary, then under the lemma's hypotheses
+              $R_{P,1}(f;\delta) - R_P(f) \ge \delta G - \delta^{1+q} E[H 1_A] / ((1 + q) P(A)^{1+q})$.",
             lower_bound(Setting::Interior, |q| 1 / (1 + q)),
         )
-        .mutant("no remainder away from the boundary", lower_bound(Setting::Interior, |_| Ratio::ZERO).starting_from(atom_on_a_crest()))
+        .mutant(
+            "no remainder away from the boundary",
+            lower_bound(Setting::Interior, |_| Ratio::ZERO).starting_from(atom_at_the_steepest_point()),
+        )
         .uses("liu/lemma-2.3", &["upper bound", "upper bound for networks"])
 }
 
@@ -44,21 +52,25 @@ fn lower_bound(setting: Setting, weight: fn(&Ratio) -> Ratio) -> ForAll {
         let (exponent, radius) = (case.choice("q", &[Ratio::ONE, ratio(1, 2)])?, case.number("radius", "(0, 1/2]")?);
 
         let steepest = Real::largest(law.atoms().map(|(point, _)| model.gradient_norm(point)));
-        case.assume("the gradient is not 0 almost surely", Real::ZERO.is_below(&steepest))?;
+        case.require("the gradient is not 0 almost surely", Comparison::new(&steepest, Relation::Above, 0))?;
         let set: Vec<_> = law.atoms().filter(|(point, _)| steepest.is_at_most(model.gradient_norm(point))).collect();
         let mass: Ratio = set.iter().map(|(_, mass)| mass).sum();
         let modulus: Real = set.iter().map(|(point, mass)| model.modulus(point, &exponent) * mass).sum();
+        case.closed_form(MODULUS);
+        case.closed_form(STEEPEST);
         case.assume("H is finite", modulus.is_finite())?;
         let step = Real::from(&radius / &mass);
         if setting == Setting::Interior {
-            case.assume(
-                "the move stays in the cube",
-                set.iter().all(|(point, _)| step.is_at_most(model.margin(point))),
-            )?;
+            let margin = Real::smallest(set.iter().map(|(point, _)| model.margin(point)));
+            case.require("the move stays in the cube", at_most(&step, margin))?;
         }
         case.show("G, P(A) and E[H 1_A]", format_args!("{steepest}, {mass} and {modulus}"));
 
-        let bound = &radius * steepest - weight(&exponent) * step.pow(1 + &exponent) * modulus;
-        gain_at_least(bound, || law.gain(case, &model, &Order::ONE, &radius))
+        let name = match setting {
+            Setting::Interior => "δ^(1+q) E[H 1_A]/((1 + q) P(A)^(1+q))",
+            _ => "δ^(1+q) E[H 1_A]/P(A)^(1+q)",
+        };
+        let bound = &radius * steepest - case.term(name, weight(&exponent) * step.pow(1 + &exponent) * modulus);
+        gain_at_least(case, &format!("δ G − {name}"), bound, |case| law.gain(case, &model, &Order::ONE, &radius))
     })
 }

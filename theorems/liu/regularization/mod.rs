@@ -1,4 +1,8 @@
 //! Section 2: duality, and robustness as regularization.
+//!
+//! Lemmas 2.3 to 2.5 read a loss of a network from `regression` and a law of the data from `law`, which also
+//! encloses the worst case. `figures` has their plots and the measured order of the remainder. Every other file is
+//! one claim that needs none of these.
 
 mod example_1;
 mod figures;

@@ -16,7 +16,7 @@ pub fn claim() -> Claim {
             distances(Relation::AtMost),
         )
         .mutant("reversed", distances(Relation::AtLeast))
-        .statement("risk", r"So $R_{P,q}(f;\delta) \le R_{P,k}(f;\delta)$ for $k \le q$.", risks(Relation::AtMost))
+        .statement("risk", r"$R_{P,q}(f;\delta) \le R_{P,k}(f;\delta)$ for $k \le q$.", risks(Relation::AtMost))
         .mutant("reversed for the risk", risks(Relation::AtLeast))
 }
 
@@ -36,8 +36,7 @@ fn distances(relation: Relation) -> ForAll {
         let point = |case: &mut Case| case.vector("z", dimension, "(-inf, inf)");
         let (first, second) = (case.distribution("P", 1..=4, point)?, case.distribution("Q", 1..=4, point)?);
         let mut distance = |order| wasserstein(case, &first, &second, Ground::new(norm, order));
-        Ok(Comparison::new(distance(low)?, relation, distance(high)?)
-            .named("the distance of order k", "that of order q"))
+        Ok(Comparison::new(distance(low)?, relation, distance(high)?).named("W_k(P, Q)", "W_q(P, Q)"))
     })
 }
 
@@ -47,7 +46,8 @@ fn risks(relation: Relation) -> ForAll {
         let radius = case.number("radius", "[0, inf)")?;
         let low = table.gain(case, &radius)?;
         table.ground.order = higher_order(case, &table.ground.order)?;
-        Ok(Comparison::new(table.gain(case, &radius)?, relation, low).named("the gain of order q", "that of order k"))
+        Ok(Comparison::new(table.gain(case, &radius)?, relation, low)
+            .named("R_{P,q}(f; δ) − R_P(f)", "R_{P,k}(f; δ) − R_P(f)"))
     })
     .starting_from(one_step(1, "1"))
 }

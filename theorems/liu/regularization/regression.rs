@@ -11,6 +11,26 @@ use crate::learning::network::Network;
 use crate::problem::continuous::{Domain, Lipschitz, Range as Side};
 use crate::theorems::families::{gradient_norm, linear};
 
+/// The formula of [`Regression::steepest`].
+pub const STEEPEST: &str = r"For $f(x) = \theta \cdot x + \sum_j a_j \sigma_m(w_j \cdot x + b_j)$, a bound on
+    $\|\nabla f\|_1$ is $\Lambda = \|\theta\|_1 + \sum_j |a_j| \|w_j\|_1$ at $m = 1$. At $m = 2$ it is
+    $\Lambda = \|\theta\|_1 + 2 \sum_j |a_j| \|w_j\|_1 (\|w_j\|_1 + |b_j|)$ on the cube, and infinite on the whole
+    space if $f$ has a unit.";
+
+/// The formula of [`Regression::modulus`], which refers to [`STEEPEST`].
+pub const MODULUS: &str = r"For $f(x) = \theta \cdot x + \sum_j a_j \sigma_2(w_j \cdot x + b_j)$, let
+    $\Gamma = 1 + \|\nabla f(x)\|_1$ and $S = 2 \sum_j |a_j| \|w_j\|_1^2$. The hypothesis on $\nabla \ell$ holds at
+    the exponent 1 with $H(z) = S + \Gamma (\Gamma + \sqrt S)$ for Huber's loss with threshold 1, and with
+    $H(z) = 2 \Gamma^2$ for the quadratic loss of a linear $f$. For Huber's loss at an exponent $q < 1$ it holds with
+    $H(z)^q (2 + 2\Lambda)^{1-q}$, where $\Lambda$ bounds $\|\nabla f\|_1$ on the space. Where $X$ is uniform,
+    $\Gamma$ is replaced by its bound on the cube.";
+
+/// The formula of [`Regression::growth_at_infinity`].
+pub const GROWTH: &str = r"Along a ray of direction $(u, v)$ with $\|(u, v)\|_\infty = 1$, the quotient of condition
+    (i) tends to $\ell(v - f_\infty(u))$. Here $f_\infty$ is the ReLU network $f$ without its biases, and Huber's
+    loss counts as the absolute loss. The upper limit is at least the largest such value with $v = \pm 1$ and each
+    $u_i = \pm 1$, or $u = 0$ on the cube.";
+
 /// The paper never defines the space in which mass moves. These are its two fair readings.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Space {
@@ -98,7 +118,10 @@ impl Regression {
         let regressor = linear(&slope) + network(activation, &units)?;
         let composed = loss.of(&(Expr::coordinate(covariates) - &regressor));
         let model = Regression { space, loss, activation, slope, units, regressor, composed };
-        case.show("the loss", model.composed.named(&[&["x1", "x2"][..covariates], &["y"]].concat()));
+        let names = [&["x1", "x2"][..covariates], &["y"]].concat();
+        case.show("the space", format_args!("{}, in the max norm", space.reading()));
+        case.show("f(x)", model.regressor.named(&names));
+        case.show("ℓ(z; f)", model.composed.named(&names));
         Ok(model)
     }
 
@@ -191,7 +214,7 @@ pub fn atom_on_the_edge() -> Value {
 }
 
 /// Huber's loss of a smooth step, with an atom at its steepest point, where the gain is `3δ − δ²`.
-pub fn atom_on_a_crest() -> Value {
+pub fn atom_at_the_steepest_point() -> Value {
     let unit = |b: &str, a: i64| json!({ "w": [1], "b": b, "a": a });
     json!({
         "loss": "huber", "d": 1, "theta": [0], "units": [unit("1/2", 1), unit("-1/2", -2), unit("-3/2", 1)],

@@ -13,7 +13,8 @@ pub fn claim() -> Claim {
         )
         .statement(
             "identity",
-            r"With the cost $\|x - x'\|_q$ and $y$ fixed, $R_{P,2}(\beta;\delta) = ((E (y - x^\top \beta)^2)^{1/2} + \delta \|\beta\|_{q^*})^2$.",
+            r"With the cost $\|x - x'\|_q$ and $y$ fixed,
+              $R_{P,2}(\beta;\delta) = ((E (y - x^\top \beta)^2)^{1/2} + \delta \|\beta\|_{q^*})^2$.",
             identity(Norm::dual, |risk, penalty| (risk.sqrt() + penalty).square()),
         )
         .mutant("the norm for its dual", identity(|norm| norm, |risk, penalty| (risk.sqrt() + penalty).square()))
@@ -32,7 +33,7 @@ fn identity(penalty_norm: fn(Norm) -> Norm, formula: fn(Real, Real) -> Real) -> 
         let predicted = formula(sample.mean(|point| loss.at(point)), &radius * penalty_norm(norm).of(&beta));
         let ground = Ground { norm, order: Order::of(2, 1), fixed: vec![2] };
         let worst = case.optimum(&ContinuousProblem { loss, sample, domain: Domain::whole(3), ground, radius })?;
-        Ok(equal(worst, predicted).named("the worst case", "the formula"))
+        Ok(equal(worst, predicted).named("R_{P,2}(β; δ)", "(√R_P(β) + δ ‖β‖_q*)²"))
     })
     .starting_from(json!({ "norm": "max", "beta": [1, 1], "P": [{ "x": [0, 0], "y": 1 }], "radius": 1 }))
 }
