@@ -1,9 +1,10 @@
 //! Instance families that claims of both papers share.
+//!
+//! This file has the quantities that both papers define, such as a regularizer or a gradient penalty. `tables` reads
+//! losses on a few points, where they are exact, and `curves` follows a worst case along a range of radii.
 
 pub mod curves;
 pub mod tables;
-
-use itertools::Itertools;
 
 use crate::checks::prelude::*;
 use crate::expr::Expr;
@@ -44,7 +45,7 @@ pub fn conjugate(order: &Order) -> Ratio {
 
 /// A distribution on one line, as in `1/3 at (0, 1), 2/3 at (2, 0)`.
 pub fn written(distribution: &Distribution) -> String {
-    distribution.atoms().map(|(point, weight)| format!("{weight} at ({})", point.iter().format(", "))).join(", ")
+    tables::listed(distribution.points(), distribution.weights()).to_string()
 }
 
 /// The Wasserstein distance itself, the root of the least cost.

@@ -1,9 +1,17 @@
 //! Losses tabulated on a few points, on which every supremum is a finite maximum.
 
+use std::fmt::Display;
+
 use itertools::Itertools;
 
 use crate::checks::prelude::*;
 use crate::problem::finite::FiniteProblem;
+
+/// Values at points on one line, as in `1/3 at (0, 1), 2/3 at (2, 0)`. Nothing is formatted until it is displayed.
+pub fn listed(points: &[Point], values: &[Ratio]) -> impl Display {
+    let pairs = points.iter().zip(values);
+    pairs.format_with(", ", |(point, value), write| write(&format_args!("{value} at ({})", point.iter().format(", "))))
+}
 
 /// A finite space with a loss, and a distribution on its first points.
 pub struct Table {
@@ -34,6 +42,8 @@ impl Table {
         let sample = case.distribution("P", 1..=3, &mut point)?;
         let points = [sample.points().to_vec(), case.list("others", 1..=4, &mut point)?].concat();
         case.assume("the points are distinct", points.iter().all_unique())?;
+        case.show("the law", listed(sample.points(), sample.weights()));
+        case.show("the loss", listed(&points, &losses));
         Ok(Table { sample, points, losses, ground })
     }
 
@@ -134,9 +144,9 @@ impl Dual<'_> {
         let kinks =
             kinks.ok_or_else(|| Stop::broken("a cost is irrational"))?.into_iter().sorted().dedup().collect_vec();
         let objective = |kink: &Ratio| (deviation - self.surplus(&kink.into())) / kink;
-        let peak =
+        let best =
             kinks.windows(2).collect_vec().partition_point(|step| objective(&step[0]).is_below(objective(&step[1])));
-        Ok(kinks.get(peak).map_or(Real::ZERO, objective).max(0))
+        Ok(kinks.get(best).map_or(Real::ZERO, objective).max(0))
     }
 
     /// The objective less the mean loss, at one multiplier.

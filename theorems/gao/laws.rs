@@ -5,8 +5,10 @@
 
 use itertools::Itertools;
 
+use super::inequalities::positive;
 use crate::checks::prelude::*;
 use crate::stats::tails::Multinomial;
+use crate::theorems::families::tables::listed;
 
 /// A finitely supported law in a normed space.
 #[derive(Clone, Debug)]
@@ -37,6 +39,12 @@ impl FiniteLaw {
         Ok(FiniteLaw { distribution: Distribution::new(points, weights).map_err(Stop::broken)?, norm })
     }
 
+    /// Shows the law in a counterexample, with its masses.
+    pub fn show(&self, case: &mut Case) {
+        let masses = listed(self.distribution.points(), self.distribution.weights());
+        case.show("the law P", format_args!("{masses}, in the {} norm", self.norm));
+    }
+
     /// The distance between two points.
     pub fn distance(&self, from: &Point, to: &Point) -> Real {
         Ground::new(self.norm, Order::ONE).distance(from, to)
@@ -51,8 +59,9 @@ impl FiniteLaw {
     /// A positive constant of T₁, which is sharp on two points.
     pub fn t1(&self, case: &mut Case) -> Outcome<Ratio> {
         let (tau, fact) = self.t1_constant()?;
-        case.assume("the law has two points or more", tau.is_positive())?;
+        case.require("the law has two points or more", positive(&tau))?;
         case.cite(fact);
+        case.show("τ", &tau);
         Ok(tau)
     }
 
@@ -76,17 +85,21 @@ impl FiniteLaw {
 /// The sharp constant of T_p, `1 ≤ p ≤ 2`, for a Gaussian law whose coordinates are independent with this
 /// standard deviation, in the Euclidean norm.
 pub fn gaussian_t2(case: &mut Case, deviation: &Ratio) -> Outcome<Ratio> {
-    case.assume("the Gaussian law is not degenerate", deviation.is_positive())?;
+    case.require("the Gaussian law is not degenerate", positive(deviation))?;
     case.cite(Fact::TALAGRAND);
-    Ok(2 * deviation.pow(2))
+    let tau = 2 * deviation.pow(2);
+    case.show("τ", &tau);
+    Ok(tau)
 }
 
 /// A constant of T_p, `1 ≤ p ≤ 2`, for the uniform law on a cube of any dimension, in the Euclidean norm.
 pub fn cube_t2(case: &mut Case, side: &Ratio) -> Outcome<Ratio> {
-    case.assume("the cube is not a point", side.is_positive())?;
+    case.require("the cube is not a point", positive(side))?;
     case.cite(Fact::TALAGRAND_ON_A_CUBE);
     // 333/106 < π.
-    Ok(side.pow(2) * ratio(106, 333))
+    let tau = side.pow(2) * ratio(106, 333);
+    case.show("τ", &tau);
+    Ok(tau)
 }
 
 /// A positive number itself if it is rational, and otherwise a short fraction within a millionth above it.

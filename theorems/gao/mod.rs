@@ -1,7 +1,11 @@
 //! Gao, "Finite-Sample Guarantees for Wasserstein Distributionally Robust Optimization".
+//!
+//! Each folder is a part of the paper, with one file a claim. All of them take their laws from `laws`, and the forms of
+//! their inequalities from `inequalities`. The `examples` apply the guarantees of `localization`.
 
 mod concentration;
 mod examples;
+mod inequalities;
 mod laws;
 mod localization;
 mod regularization;

@@ -25,6 +25,7 @@ mod gao_concentration;
 mod gao_examples;
 mod gao_localization;
 mod gao_regularization;
+mod gao_reports;
 mod liu_appendix;
 mod liu_applications;
 mod liu_convergence;

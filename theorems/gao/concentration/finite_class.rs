@@ -6,10 +6,18 @@
 use itertools::Itertools;
 
 use super::finite_space::{any_law, bit, length, sample_size};
-use super::level::{fails_at_most, level};
+use super::level::{shown_level, union_fails_at_most};
 use super::tabulated::Tabulated;
 use crate::checks::prelude::*;
+use crate::theorems::gao::inequalities::class_term;
 use crate::theorems::gao::laws::FiniteLaw;
+
+const EXTENSION: &str = r"Each loss extends from the points $z_j$ of the law to the whole space as
+    $\min_j (f(z_j) + \|f\|_{\mathrm{Lip}} \|z - z_j\|)$, which attains its Lipschitz norm at infinity. So
+    $R_{P_n,1}(\rho; f) = \rho \|f\|_{\mathrm{Lip}}$, by Lemma 1.";
+const LOWERED_RATE: &str = r"With $\kappa$ the largest Lipschitz norm in the class,
+    $I_1(\varepsilon; -f) \ge \varepsilon/\kappa$. So at $\varepsilon = \kappa \rho$ the bound is at most $N e^{-t}$,
+    where $t = n \rho^2/\tau$.";
 
 /// The norm in which a class is covered.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,6 +33,8 @@ pub enum Cover {
 pub enum Penalty {
     /// `ρ ‖f‖_Lip`.
     Lipschitz,
+    /// `R_(Pₙ,1)(ρ; f)` on the whole space, which equals it.
+    RobustLoss,
     /// The largest `ρ ‖f‖_Lip` in the class.
     Uniform,
     /// `R_(P,1)(ρ; −f)` on the finite space.
@@ -45,17 +55,16 @@ pub fn uniform_bound(cover: Cover, penalty: Penalty, factor: Ratio) -> ForAll {
             any_law(case)?
         };
         let size = sample_size(case, &law)?;
-        let class = if coordinates { spikes(case, &law)? } else { near_multiples(case, &law, size)? };
+        let class = if coordinates { negated_coordinates(case, &law)? } else { near_multiples(case, &law, size)? };
         let (radius, tau) = (length(case, "radius", &law)?, &factor * law.t1(case)?);
         let thresholds = thresholds(case, &class, penalty, &radius)?;
-        let remainder = if cover == Cover::Printed { 2 } else { 4 } / Ratio::integer(size);
+        let (name, multiple) = if cover == Cover::Printed { ("2/n", 2) } else { ("4/n", 4) };
+        let remainder = case.event_term(name, multiple / Ratio::integer(size));
         let thresholds = thresholds.into_iter().map(|threshold| threshold + &remainder).collect_vec();
-        let (t, count) = (level(size, &radius, &tau), covering_number(&class, cover, size));
-        case.show("τ", &tau);
-        case.show("t", &t);
-        case.show("the size of a cover, whatever the sample", count);
+        let (t, count) = (shown_level(case, size, &radius, &tau), covering_number(&class, cover, size));
+        case.show("N, the size of a cover whatever the sample", count);
         case.show("the largest gap allowed", Real::largest(&thresholds));
-        Ok(fails_at_most(some_gap_above(&class, &thresholds, size), Real::integer(count), t))
+        Ok(union_fails_at_most(some_gap_above(&class, &thresholds, size), "N e^(−t)", Real::integer(count), t))
     })
     .starting_from(json!({ "class": "0 and each −h·zⱼ", "unit vectors": 13, "n": 1, "h": 13, "radius": "3/4" }))
     .starting_from(rare_point)
@@ -63,8 +72,10 @@ pub fn uniform_bound(cover: Cover, penalty: Penalty, factor: Ratio) -> ForAll {
 }
 
 /// The loss 0 and each negated coordinate times `h`, on the unit vectors.
-fn spikes<'a>(case: &mut Case, law: &'a FiniteLaw) -> Outcome<Vec<Tabulated<'a>>> {
+fn negated_coordinates<'a>(case: &mut Case, law: &'a FiniteLaw) -> Outcome<Vec<Tabulated<'a>>> {
     let (height, points) = (case.number("h", "(0, 20]")?, law.distribution.points());
+    case.show("the law P", format_args!("uniform on the {} unit vectors, in the max norm", points.len()));
+    case.show("the class", format_args!("0, and −{height} zⱼ for each coordinate j"));
     let zero = vec![Ratio::ZERO; points.len()];
     let negated = points.iter().map(|unit| unit.iter().map(|entry| -entry * &height).collect());
     Ok([zero].into_iter().chain(negated).map(|values| Tabulated { law, values }).collect())
@@ -76,17 +87,32 @@ fn near_multiples<'a>(case: &mut Case, law: &'a FiniteLaw, size: usize) -> Outco
     case.list("members", 1..=4, |case| {
         let (multiple, shift) = (case.choice("multiple", &[1, -1])?, case.vector("shift", base.len(), "[-1, 1]")?);
         let values = base.iter().zip(shift).map(|(value, shift)| multiple * value + shift / Ratio::integer(size));
-        Ok(Tabulated { law, values: values.collect() })
+        let values = values.collect_vec();
+        case.show("a member of the class, by its values at those points", values.iter().format(", "));
+        Ok(Tabulated { law, values })
     })
 }
 
 fn thresholds(case: &mut Case, class: &[Tabulated], penalty: Penalty, radius: &Ratio) -> Outcome<Vec<Real>> {
     let lipschitz = class.iter().map(|loss| loss.lipschitz() * radius);
-    match penalty {
-        Penalty::Lipschitz => Ok(lipschitz.collect()),
-        Penalty::Uniform => Ok(vec![Real::largest(lipschitz); class.len()]),
-        Penalty::Regularizer => class.iter().map(|loss| loss.negated().regularizer(case, radius)).collect(),
-    }
+    let (name, penalties): (_, Vec<Real>) = match penalty {
+        Penalty::Lipschitz => ("ρₙ ‖f‖", lipschitz.collect()),
+        Penalty::RobustLoss => {
+            case.closed_form(EXTENSION);
+            ("R(ρₙ; f)", lipschitz.collect())
+        }
+        Penalty::Uniform => {
+            case.closed_form(LOWERED_RATE);
+            let deviation = Real::largest(lipschitz);
+            case.show("ε", &deviation);
+            ("ε", vec![deviation; class.len()])
+        }
+        Penalty::Regularizer => {
+            ("R(√(τt/n); −f)", class.iter().map(|loss| loss.negated().regularizer(case, radius)).try_collect()?)
+        }
+    };
+    let factor = class_term(case, name, &Real::largest(&penalties));
+    Ok(penalties.into_iter().map(|penalty| penalty * &factor).collect())
 }
 
 fn some_gap_above(class: &[Tabulated], thresholds: &[Real], size: usize) -> Real {

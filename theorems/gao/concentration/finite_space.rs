@@ -6,6 +6,8 @@ use serde_json::Value;
 use crate::checks::prelude::*;
 use crate::problem::distance::DistanceProblem;
 use crate::stats::tails::Multinomial;
+use crate::theorems::families::tables::listed;
+use crate::theorems::gao::inequalities::positive;
 use crate::theorems::gao::laws::FiniteLaw;
 
 /// A law on two to four points of the line, or on as many unit vectors. The space is all the points,
@@ -15,7 +17,7 @@ pub fn any_law(case: &mut Case) -> Outcome<FiniteLaw> {
         return law_on_line(case, 4);
     }
     let weights = case.list("P", 2..=4, |case| case.number("weight", "(0, 1]"))?;
-    FiniteLaw::on_unit_vectors(weights)
+    FiniteLaw::on_unit_vectors(weights).inspect(|law| law.show(case))
 }
 
 /// A law on at most `most` points of the line.
@@ -24,7 +26,7 @@ pub fn law_on_line(case: &mut Case, most: usize) -> Outcome<FiniteLaw> {
     let (points, weights): (Vec<Ratio>, Vec<Ratio>) = case.list("P", 2..=most, atom)?.into_iter().unzip();
     case.assume("the points differ", points.iter().all_unique())?;
     case.assume("the law has two points or more", weights.iter().filter(|weight| weight.is_positive()).count() > 1)?;
-    FiniteLaw::on_line(&points, weights)
+    FiniteLaw::on_line(&points, weights).inspect(|law| law.show(case))
 }
 
 /// The stored form of a law on the points 0 and 1, with these relative weights.
@@ -76,9 +78,10 @@ impl Tilt<'_> {
         let (points, weights) = (law.distribution.points(), law.distribution.weights());
         let density = case.vector("density", points.len(), "[0, 2]")?;
         let masses = density.iter().zip(weights).map(|(density, weight)| density * weight).collect_vec();
-        case.assume("Q has some mass", masses.iter().any(Ratio::is_positive))?;
+        case.require("Q has some mass", positive(masses.iter().sum::<Ratio>()))?;
         let tilted = Distribution::new(points.to_vec(), masses).map_err(Stop::broken)?;
         case.assume("Q is not P", tilted != law.distribution)?;
+        case.show("the law Q", listed(tilted.points(), tilted.weights()));
         Ok(Tilt { law, tilted })
     }
 
@@ -96,8 +99,9 @@ impl Tilt<'_> {
         masses.filter(|(q, _)| q.is_positive()).map(|(q, p)| Real::from(q / p).ln() * q).sum()
     }
 
-    /// The claim that Q does not violate T_p(τ).
-    pub fn obeys(&self, case: &mut Case, order: Order, tau: impl Into<Real>) -> Outcome<Comparison> {
-        Ok(at_most(self.squared_distance(case, order)?, tau.into() * self.entropy()).named("W(Q, P)²", "τ H(Q‖P)"))
+    /// The claim that Q does not violate T_p(τ), where the statement writes τ as `constant`.
+    pub fn obeys(&self, case: &mut Case, order: Order, constant: &str, tau: impl Into<Real>) -> Outcome<Comparison> {
+        let sides = at_most(self.squared_distance(case, order)?, tau.into() * self.entropy());
+        Ok(sides.named("W(Q, P)²", format!("{constant} H(Q‖P)")))
     }
 }

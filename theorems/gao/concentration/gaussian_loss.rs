@@ -6,6 +6,15 @@ use crate::checks::prelude::*;
 use crate::stats::tails::{ChiSquare, exceeds, normal_above};
 use crate::theorems::gao::laws::gaussian_t2;
 
+const LINEAR: &str = r"For $f = c z_1$ under $N(0, I)$, the gap is $N(0, c^2/n)$, the gradient has norm $c$ and is
+    $\hbar$-Lipschitz for every $\hbar > 0$, $R(\rho; \pm f) = c \rho$, and $I(\varepsilon; \pm f) = \varepsilon/c$.";
+const QUADRATIC: &str = r"For $f = c \|z\|^2/2$ under $N(\mu e_1, I_d)$, put $m = E \|z\|^2 = d + \mu^2$. Then
+    $n E_{P_n} \|z\|^2$ is chi-square with $nd$ degrees of freedom and noncentrality $n \mu^2$. The gradient has
+    $\hbar = c$, root mean square $c \sqrt{m}$ and $\sigma^2 = 1 + (2d + 4\mu^2)/m^2$. The regularizers are
+    $R(\rho; \pm f) = c \rho \sqrt{m} \pm c \rho^2/2$, except that $R(\rho; -f) = cm/2$ for $\rho \ge \sqrt{m}$, and
+    $I_2(\varepsilon; \pm f) = |\sqrt{m \pm 2\varepsilon/c} - \sqrt{m}|$ where the root is real.";
+
+/// The form of a loss.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
     Linear,
@@ -50,6 +59,8 @@ impl GaussianLoss {
             _ => (case.integer("d", 1..=10)?, case.number("mu", "[0, 2]")?, 300),
         };
         let loss = GaussianLoss { shape, scale, dimension, offset, size: case.integer("n", 1..=most)? };
+        case.show("the law P", format_args!("N({} e₁, I) in dimension {dimension}", loss.offset));
+        case.closed_form(if shape == Shape::Linear { LINEAR } else { QUADRATIC });
         Ok((loss, gaussian_t2(case, &Ratio::ONE)?))
     }
 

@@ -9,17 +9,16 @@ use crate::stats::tails::Binomial;
 pub fn claim() -> Claim {
     Claim::new("gao/lemma-9", "Bennett's inequality")
         .method(
-            r"Each variable takes two values. The first has up to a million independent copies, whose sum is
-            binomial, and the others are enumerated. $W$ is the sum of the second moments, and $b$ the least
-            nonnegative upper bound, since the bound grows with both. So $b = 0$, the case that the paper uses, is
-            among them.",
+            r"Each variable takes two values. The first has up to a million independent copies, whose sum is binomial,
+              and the others are enumerated. $W$ is the sum of the second moments, and $b$ the least nonnegative upper
+              bound, since the bound grows with both. So $b = 0$, the case that the paper uses, is among them.",
         )
         .statement(
             "inequality",
             r"Let $X_i \le b$ be independent, with $b \ge 0$ and $\sum_i E X_i^2 \le W$. For $\varepsilon \ge 0$,
-            $\sum_i (X_i - E X_i) \ge \varepsilon$ has probability at most
-            $\exp(-\frac{\varepsilon^2}{2W} \psi(b\varepsilon/W))$, where $\psi(u) = 2((1 + u)\ln(1 + u) - u)/u^2$
-            and $\psi(0) = 1$.",
+              $\sum_i (X_i - E X_i) \ge \varepsilon$ has probability at most
+              $\exp(-\frac{\varepsilon^2}{2W} \psi(b\varepsilon/W))$, where $\psi(u) = 2((1 + u)\ln(1 + u) - u)/u^2$ and
+              $\psi(0) = 1$.",
             bennett(PRINTED),
         )
         .mutant("0.9 W", bennett(tighter()))
@@ -64,10 +63,13 @@ fn bennett(factor: Ratio) -> ForAll {
             case.number("epsilon", Range::closed(0, (16 * Real::from(&moments).sqrt()).ceil().upper().clone()))?;
 
         let moments = &factor * moments;
+        case.show("b", &top);
+        case.show("W", &moments);
         let u = top * &deviation / &moments;
         let psi = if u.is_zero() { Real::ONE } else { 2 * (Real::from(1 + &u).ln() * (1 + &u) - &u) / u.pow(2) };
         let bound = decay(psi * deviation.pow(2) / (2 * moments));
-        Ok(probability_at_most(at_or_above(&first, copies, &others, &deviation), bound))
+        Ok(probability_at_most(at_or_above(&first, copies, &others, &deviation), bound)
+            .named("the tail probability", "exp(−ε² ψ(bε/W)/(2W))"))
     })
     .starting_from(json!({
         "X": { "low": 0, "rise": 1, "chance": "1/100" }, "copies up to": 1_000_000, "copies": 1_000_000,

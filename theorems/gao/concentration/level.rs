@@ -1,6 +1,7 @@
 //! The confidence level `t` of a bound, and the radius `ρ = √(τt/n)` that goes with it.
 
 use crate::checks::prelude::*;
+use crate::theorems::gao::inequalities::FAILURE;
 
 /// The two ways in which a concentration bound is stated.
 #[derive(Clone, Copy)]
@@ -31,12 +32,24 @@ pub fn level(size: usize, radius: impl Into<Real>, tau: &Ratio) -> Real {
     radius.into().square() * Ratio::integer(size) / tau
 }
 
+/// The same, shown in a counterexample, whose instance holds the radius and not the level.
+pub fn shown_level(case: &mut Case, size: usize, radius: impl Into<Real>, tau: &Ratio) -> Real {
+    let t = level(size, radius, tau);
+    case.show("t", &t);
+    t
+}
+
 /// The radius `√(τt/n)`.
 pub fn radius(size: usize, t: &Ratio, tau: &Ratio) -> Real {
     Real::from(tau * t / Ratio::integer(size)).sqrt()
 }
 
-/// The claim that a bound fails with probability at most `count · e^(−t)`.
-pub fn fails_at_most(probability: Real, count: impl Into<Real>, t: impl Into<Real>) -> Comparison {
-    probability_at_most(probability, count.into() * decay(t)).named("the probability of failure", "what is allowed")
+/// The claim that a bound fails with probability at most `e^(−t)`, which the statement writes as `formula`.
+pub fn fails_at_most(probability: Real, formula: &str, t: impl Into<Real>) -> Comparison {
+    union_fails_at_most(probability, formula, 1, t)
+}
+
+/// The same with `count · e^(−t)`, for a union of so many events.
+pub fn union_fails_at_most(probability: Real, formula: &str, count: impl Into<Real>, t: impl Into<Real>) -> Comparison {
+    probability_at_most(probability, count.into() * decay(t)).named(FAILURE, formula)
 }

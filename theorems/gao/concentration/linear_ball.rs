@@ -1,7 +1,8 @@
 //! Linear losses on a cube of high dimension, whose cover is small only because it follows the sample.
 
-use super::level::{fails_at_most, radius};
+use super::level::{radius, union_fails_at_most};
 use crate::checks::prelude::*;
+use crate::theorems::gao::inequalities::positive;
 use crate::theorems::gao::laws::cube_t2;
 
 /// How the two sides are bounded, for the method of a claim.
@@ -10,6 +11,14 @@ pub const METHOD: &str = r"The counterexample at order 2 is the class $\theta \c
     each sample point lies in one of $\lceil\sqrt{d}\rceil$ cells of width $1/n$, so $N \le \lceil\sqrt{d}\rceil^n$
     for every sample. The largest gap is $\|\bar z\|/n$, and $\|\bar z\|^2$ has mean $d/(12n)$ and variance at most
     $2d/(12n)^2$.";
+
+const CLOSED_FORM: &str = r"The class is $\theta \cdot z$, $\|\theta\| \le 1/n$, under the uniform law on
+    $[-1/2, 1/2]^d$. Any two members are within $1/(n\sqrt{3})$ in $L^1(P)$, and a member's value at each sample point
+    lies in one of $\lceil\sqrt{d}\rceil$ cells of width $1/n$, so $N \le \lceil\sqrt{d}\rceil^n$ for every sample. The
+    gradient penalty and the regularizer are at most $\rho \|\theta\|$, where $\rho = \sqrt{\tau t/n}$, and every
+    $\hbar > 0$ is valid. The largest gap is $\|\bar z\|/n$, so the bound fails when the sample mean has
+    $\|\bar z\| > A = \rho + \hbar \tau t + 2$. Now $\|\bar z\|^2$ has mean $m = d/(12n)$ and variance at most
+    $v = 2d/(12n)^2$, so for $A^2 < m$ this has probability at least $1 - v/(v + (m - A^2)^2)$.";
 
 /// The claim that, but with probability `N e^(−t)`, no gap exceeds `ρ‖θ‖ + (ħτt + 2)/n`.
 ///
@@ -24,16 +33,18 @@ pub fn uniform_bound() -> ForAll {
         let allowed = radius(size, &t, &tau) + smoothness * &tau * &t + 2;
         let variance = 1 / Ratio::integer(12 * size);
         let margin = Ratio::integer(dimension) * &variance - allowed.square();
-        case.assume("the mean of ‖z̄‖² is above what the bound allows", Real::ZERO.is_below(&margin))?;
+        case.require("the mean of ‖z̄‖² is above what the bound allows", positive(&margin))?;
+        case.closed_form(CLOSED_FORM);
         case.cite(Fact::CANTELLI);
         let spread = Ratio::integer(2 * dimension) * variance.pow(2);
         let success = &spread / (margin.square() + &spread);
 
-        case.show("τ", tau);
-        case.show("the size of a cover, whatever the sample", &count);
+        case.show("the law P", format_args!("uniform on [−1/2, 1/2]^{dimension}"));
+        case.show("the class", format_args!("θ·z for every ‖θ‖ ≤ 1/{size}"));
+        case.show("N, the size of a cover whatever the sample", &count);
         case.show("the largest ‖z̄‖ allowed", allowed);
         case.show("the root mean square of ‖z̄‖", Real::from(Ratio::integer(dimension) * variance).sqrt());
-        Ok(fails_at_most((1 - success).hull(&Real::ONE), count, t))
+        Ok(union_fails_at_most((1 - success).hull(&Real::ONE), "N e^(−t)", count, t))
     })
     .starting_from(json!({ "n": 100, "d": 20_000, "t": 510, "hbar": "1/1000000" }))
 }

@@ -1,4 +1,9 @@
 //! Sections 3.2 to 4.1 and their lemmas: concentration for one loss, and for a class by covering.
+//!
+//! Each claim is one file, which reads its instances from the families. At order 1, `finite_space` has the laws,
+//! `tabulated` one loss on them, and `finite_class` a class with its cover. At order 2, `gaussian_loss` has one loss,
+//! and `linear_ball` and `bumps` the classes whose covers follow the sample. `level` turns a confidence level into a
+//! radius and a probability, and `sample_bound` has the terms of Corollary 3.
 
 mod corollary_1;
 mod corollary_2;
@@ -19,6 +24,7 @@ mod finite_space;
 mod gaussian_loss;
 mod level;
 mod linear_ball;
+mod sample_bound;
 mod tabulated;
 
 use crate::checks::Claim;

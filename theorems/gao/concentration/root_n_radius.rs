@@ -17,31 +17,33 @@ const SIZES: [usize; 5] = [32, 64, 128, 256, 512];
 /// Coordinates are the midpoints of this many cells of [0, 1], so that exact distances stay cheap.
 const CELLS: i64 = 1 << 16;
 
+const MOVES: &str = r"The loss $|\theta \cdot z - b|$ is 1-Lipschitz, so a worst case in the plane moves each atom by
+    $\rho$ along $\theta$ or against it. The space is cut down to the atoms and those moves.";
+
 pub fn claim() -> Claim {
     let root_n = |_| Rate::near(-0.5, 0.1);
     // The faces of the cube make the distance fall a little faster than its limiting rate.
-    let cursed = |dimension| Rate::within(-1.0 / dimension as f64, 0.08, 0.02);
+    let by_dimension = |dimension| Rate::within(-1.0 / dimension as f64, 0.08, 0.02);
     Claim::new(
         "gao/root-n-radius",
         "A radius of order 1/√n makes the robust loss bound the true loss, in any dimension",
     )
     .method(
-        r"The space is $\mathbb{R}^d$, and
-            $P$ is uniform on $[0, 1]^d$ for $d$ = 3, 5, 10 and 20, while $n$ runs from 32 to 512. The class holds the
-            losses $\theta \cdot z$ with $\|\theta\| = 1$ and $|z_j - b|$ with $0 \le b \le 1$. At orders 1 and 2 the
-            robust loss of each is its empirical loss plus the radius, so the smallest valid radius is the largest
-            gap in the class, which is found exactly for each sample. The largest of nine such radii is valid for a
-            new sample with probability 0.9, and its mean is fitted. The distance is solved between two independent
-            samples; its mean is between $E\, W_1(P_n, P)$ and twice that. Only the exponent is free of the dimension:
-            the constant grows like $\sqrt{d}$.",
+        r"The space is $\mathbb{R}^d$, and $P$ is uniform on $[0, 1]^d$ for $d$ = 3, 5, 10 and 20, while $n$ runs from
+          32 to 512. The class holds the losses $\theta \cdot z$ with $\|\theta\| = 1$ and $|z_j - b|$ with
+          $0 \le b \le 1$. At orders 1 and 2 the robust loss of each is its empirical loss plus the radius, so the
+          smallest valid radius is the largest gap in the class, which is found exactly for each sample. The largest of
+          nine such radii is valid for a new sample with probability 0.9, and its mean is fitted. The distance is solved
+          between two independent samples; its mean is between $E\, W_1(P_n, P)$ and twice that. Only the exponent is
+          free of the dimension: the constant grows like $\sqrt{d}$.",
     )
     .statement(
         "radius",
-        r"For a class of low complexity, a radius $\rho_0/\sqrt{n}$ makes the robust loss bound the true loss of
-            every member with high probability, whatever the dimension.",
+        r"For a class of low complexity, a radius $\rho_0/\sqrt{n}$ makes the robust loss bound the true loss of every
+          member with high probability, whatever the dimension.",
         measured(move |lab| Ok(judged(&radii(lab), root_n).with_plot(plot(&radii(lab), &distances(lab)?)))),
     )
-    .mutant("the radius falls like n^(−1/d)", measured(move |lab| Ok(judged(&radii(lab), cursed))))
+    .mutant("the radius falls like n^(−1/d)", measured(move |lab| Ok(judged(&radii(lab), by_dimension))))
     .mutant(
         "the class of all 1-Lipschitz losses, which needs the radius W₁",
         measured(move |lab| Ok(judged(&distances(lab)?, root_n))),
@@ -49,7 +51,7 @@ pub fn claim() -> Claim {
     .statement(
         "distance",
         r"A ball that contains $P$ needs the radius $W_1(P_n, P)$, which falls only like $n^{-1/d}$.",
-        measured(move |lab| Ok(judged(&distances(lab)?, cursed))),
+        measured(move |lab| Ok(judged(&distances(lab)?, by_dimension))),
     )
     .mutant(
         "the distance falls like n^(−2/d)",
@@ -57,8 +59,8 @@ pub fn claim() -> Claim {
     )
     .statement(
         "robust loss of the class",
-        r"At orders 1 and 2, the robust loss of $|\theta \cdot z - b|$ with $\|\theta\| = 1$ is its empirical loss
-            plus $\rho$: display (1) with no remainder.",
+        r"At orders 1 and 2, the robust loss of $|\theta \cdot z - b|$ with $\|\theta\| = 1$ is its empirical loss plus
+          $\rho$: display (1) with no remainder.",
         robust_loss(PRINTED),
     )
     .mutant("0.9 ρ", robust_loss(tighter()))
@@ -158,7 +160,7 @@ fn plot(radii: &Curves, distances: &Curves) -> Plot {
     Plot::new("radius", "The radius that a Wasserstein ball needs", caption, panels)
 }
 
-/// The space is cut down to the sample and its moves by the radius, either way along θ, which holds a worst case.
+/// The robust loss on the points of [`MOVES`].
 fn robust_loss(factor: Ratio) -> ForAll {
     for_all(move |case| {
         let slope = case.number("tan(angle/2)", "[-1, 1]")?;
@@ -169,6 +171,8 @@ fn robust_loss(factor: Ratio) -> ForAll {
         let moved = |(z, step): (&Point, Ratio)| z.iter().zip(&theta).map(|(z, theta)| z + theta * &step).collect();
         let support = sample.points().iter().cartesian_product([radius.clone(), -&radius]).map(moved).collect();
         let loss = |z: &Point| (&theta[0] * &z[0] + &theta[1] * &z[1] - &kink).abs();
+        case.show("θ", theta.iter().format(", "));
+        case.closed_form(MOVES);
         let predicted = sample.mean(loss) + &factor * &radius;
         let problem = FiniteProblem::tabulate(sample, support, loss, Ground::new(Norm::L2, order), radius);
         Ok(equal(case.optimum(&problem)?, predicted).named("the robust loss", "the empirical loss plus ρ"))

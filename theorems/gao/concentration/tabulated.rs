@@ -6,7 +6,7 @@ use super::finite_space::length;
 use super::level::Form;
 use crate::checks::prelude::*;
 use crate::stats::tails::exceeds;
-use crate::theorems::families::tables::Table;
+use crate::theorems::families::tables::{Table, listed};
 use crate::theorems::gao::laws::FiniteLaw;
 
 /// A loss f, by its value at each point of a law's space. Its gap is `E_true f − E_n f`.
@@ -19,6 +19,7 @@ impl Tabulated<'_> {
     pub fn draw<'a>(case: &mut Case, law: &'a FiniteLaw) -> Outcome<Tabulated<'a>> {
         let values = case.vector("f", law.distribution.points().len(), "(-inf, inf)")?;
         case.assume("the loss is not constant", !values.iter().all_equal())?;
+        case.show("f", listed(law.distribution.points(), &values));
         Ok(Tabulated { law, values })
     }
 

@@ -2,32 +2,39 @@
 
 use super::finite_space::{any_law, bit, sample_size};
 use super::gaussian_loss::{GaussianLoss, Shape, confidence, far_tail};
-use super::level::{Form, PRINTED, decay, fails_at_most, level, radius, tighter};
+use super::level::{Form, PRINTED, decay, fails_at_most, level, radius, shown_level, tighter};
 use super::tabulated::Tabulated;
 use crate::checks::prelude::*;
 use crate::theorems::gao::laws::{FiniteLaw, rounded_up};
+
+const TAIL: &str = "exp(−n I(ε; −f)²/τ)";
+const REGULARIZER: &str = "R(√(τt/n); −f)";
+
+const QUADRATIC_GAP: &str = r"The loss $f = -z^2$ is bounded above, and $P = N(0, 1)$ satisfies $T_1(2)$. At $n = 1$ the
+    gap is $F(z) = z^2 - 1$. So at $z = t + 1$ with $t \ge 1$ it is at least $t^2$, while $1 + |z| \le 3t$.";
 
 pub fn claim() -> Claim {
     let below_two = ["tail bound", "deviation bound"];
     let at_two = ["tail bound, order 2", "deviation bound, order 2"];
     Claim::new("gao/theorem-1", "The regularizer bounds how far an empirical loss falls below the true one")
         .method(
-            r"Every probability is computed. At order 1 the samples of a finite law are enumerated, the regularizer
-            $R$ comes from the solver, and the rate function $I_1$ from its definition. At order 2 the law is
-            $N(\mu e_1, I_d)$ and the loss linear or quadratic, so that $R$ and $I_2$ have closed forms and the tails
-            are normal or chi-square. For a linear loss the same numbers serve every order from 1 to 2. The
-            families contain $-f$ with $f$, which tests the bounds for the upper tail too.",
+            r"Every probability is computed. At order 1 the samples of a finite law are enumerated, the regularizer $R$
+              comes from the solver, and the rate function $I_1$ from its definition. At order 2 the law is
+              $N(\mu e_1, I_d)$ and the loss linear or quadratic, so that $R$ and $I_2$ have closed forms and the tails
+              are normal or chi-square. For a linear loss the same numbers serve every order from 1 to 2. The families
+              contain $-f$ with $f$, which tests the bounds for the upper tail too.",
         )
         .statement(
             below_two[0],
             r"Let $1 \le p < 2$, let $P$ satisfy $T_p(\tau)$, and let $f \le M + L\|z\|^p$. For $\varepsilon > 0$,
-            $E_P f - E_{P_n} f > \varepsilon$ has probability at most $\exp(-n I_p(\varepsilon; -f)^2/\tau)$.",
+              $E_P f - E_{P_n} f > \varepsilon$ has probability at most $\exp(-n I_p(\varepsilon; -f)^2/\tau)$.",
             finite(Form::Tail, PRINTED),
         )
         .mutant("0.9 τ in the tail bound", finite(Form::Tail, tighter()))
         .statement(
             below_two[1],
-            r"For $t > 0$, with probability at least $1 - e^{-t}$, $E_P f \le E_{P_n} f + R_{P,p}(\sqrt{\tau t/n}; -f)$.",
+            r"For $t > 0$, with probability at least $1 - e^{-t}$,
+              $E_P f \le E_{P_n} f + R_{P,p}(\sqrt{\tau t/n}; -f)$.",
             finite(Form::Deviation, PRINTED),
         )
         .mutant("0.9 τ in the deviation bound", finite(Form::Deviation, tighter()))
@@ -37,16 +44,16 @@ pub fn claim() -> Claim {
         .mutant("0.9 τ in the deviation bound at order 2", gaussian(Form::Deviation, tighter()))
         .step(
             "growth of the gap",
-            r"The gap $F = E_P f - E_{P_n} f$ has the growth that Lemma 7 asks for. At $p = n = 1$ this is
-            $F(z) \lesssim 1 + |z|$.",
+            r"If $P$ satisfies $T_p(\tau)$ and $f \le M + L\|z\|^p$, then the gap $F = E_P f - E_{P_n} f$ has the growth
+              that Lemma 7 asks for. At $p = n = 1$ this is $F(z) \lesssim 1 + |z|$.",
             growth_of_the_gap(),
         )
         .finding(
             Weight::Slip,
-            r"The theorem bounds $f$ from above, but the gap grows with $-f$. For $f = -z^2$ under $N(0, 1)$ the gap
-            at $z = t + 1$ is at least $t^2$, while $1 + |z| \le 3t$.",
-            r"The theorem survives: if $-f$ grows faster than every $L\|z\|^p$, its regularizer is infinite and the bound says
-            nothing. The later results assume Lipschitz or smooth losses, which grow slowly both ways.",
+            r"The theorem bounds $f$ from above, but the gap grows with $-f$. For $f = -z^2$ under $N(0, 1)$ the gap at
+              $z = t + 1$ is at least $t^2$, while $1 + |z| \le 3t$.",
+            r"The theorem survives: if $-f$ grows faster than every $L\|z\|^p$, its regularizer is infinite and the
+              bound says nothing. The later results assume Lipschitz or smooth losses, which grow slowly both ways.",
         )
         .repair(
             "growth of −f",
@@ -67,7 +74,13 @@ fn finite(form: Form, factor: Ratio) -> ForAll {
         let (size, loss) = (sample_size(case, &law)?, Tabulated::draw(case, &law)?);
         let (deviation, radius) = loss.deviation(case, form)?;
         let tau = &factor * law.t1(case)?;
-        Ok(fails_at_most(loss.gap_above(size, &deviation), 1, level(size, radius, &tau)))
+        let t = shown_level(case, size, radius, &tau);
+        Ok(match form {
+            Form::Tail => fails_at_most(loss.gap_above(size, &deviation), TAIL, t),
+            Form::Deviation => {
+                fails_at_most(loss.gap_above(size, &case.event_term(REGULARIZER, deviation)), "e^(−t)", t)
+            }
+        })
     })
     .starting_from(json!({
         "space": "line", "P": bit("99/100", "1/100"), "n": 1, "f": [1, 0], "epsilon": "989/1000", "radius": "989/1000",
@@ -80,12 +93,13 @@ fn gaussian(form: Form, factor: Ratio) -> ForAll {
         let (t, tau, mirror) = (confidence(case)?, &factor * tau, loss.negated());
         let deviation = mirror.regularizer(&radius(loss.size, &t, &tau));
         Ok(match form {
-            Form::Deviation => fails_at_most(loss.gap_above(&deviation), 1, t),
+            Form::Deviation => fails_at_most(loss.gap_above(&case.event_term(REGULARIZER, deviation)), "e^(−t)", t),
             Form::Tail => {
                 // Any ε will do; this one keeps the exponent near t, and is within reach of the loss.
                 let deviation = rounded_up(&(deviation * ratio(999, 1000)))?;
                 let exponent = level(loss.size, mirror.rate(&deviation), &tau);
-                fails_at_most(loss.gap_above(&deviation.into()), 1, exponent)
+                case.show("ε", &deviation);
+                fails_at_most(loss.gap_above(&deviation.into()), TAIL, exponent)
             }
         })
     })
@@ -93,7 +107,8 @@ fn gaussian(form: Form, factor: Ratio) -> ForAll {
 }
 
 fn growth_of_the_gap() -> ForAll {
-    bounded_on_family(PowerLaw::new(1, 2), PowerLaw::new(3, 1), [1, 10, 100], |_, t| {
+    bounded_on_family(PowerLaw::new(1, 2), PowerLaw::new(3, 1), [1, 10, 100], |case, t| {
+        case.closed_form(QUADRATIC_GAP);
         let z = t + 1;
         Ok(((z.pow(2) - 1).into(), (1 + z.abs()).into()))
     })

@@ -6,12 +6,29 @@ use super::experiment::{Prediction, experiment, with_mutants};
 use super::labels;
 use super::populations::Classifiers;
 use crate::checks::prelude::*;
-use crate::theorems::gao::localization::setting::{Class, Constants, Guarantee};
-use crate::theorems::gao::localization::table::Table;
+use crate::theorems::families::tables::listed;
+use crate::theorems::gao::localization::guarantee::{Constants, Guarantee, Penalty};
+use crate::theorems::gao::localization::setting::Class;
+use crate::theorems::gao::localization::table::ClassTable;
 use crate::theorems::gao::localization::{corollary_5, regularizer};
 
 /// The statements that are about a sample.
 const GUARANTEES: &[&str] = &["regression", "classification", "classification, sampled", "robust loss"];
+
+const REGRESSION: &str = r"Let the loss be $f = \ell(\theta \cdot x - y)$.";
+const CLASSIFICATION: &str = r"Let the loss be $f = \ell(y \theta \cdot x)$ with $y = \pm 1$.";
+const SETTING: &str = r"Let $\ell$ attain its Lipschitz norm $L$ at infinity, let $\|\theta\| \le B = \kappa$, and let
+    $C = \ln E \exp(a \|x\|^2)$ be finite. Put $\tau = 2 (1 + C)/a$, $r_* = C/(a n)$, $\rho_n = 2 L \sqrt{\tau t/n} + 4
+    L^2 \sqrt{r_*} + 2 L/(n \sqrt{r_*})$ and $\epsilon_n = 4 L^2 r_* + 2L/n$. With probability at least
+    $1 - \lceil \log_2(L \kappa \sqrt{\tau t n}) \rceil e^{-t}$, where that count is positive, every $\theta$ has";
+const PENALTY: &str = r"$E f - E_n f \le \rho_n \|\theta\| + \epsilon_n$.";
+const ROBUST_LOSS: &str = r"$E f - E_n f \le R_{P_n,1}(\rho_n; f) + \epsilon_n$.";
+
+const REGULARIZER: &str = r"As a function of $x$ the loss is $L \|\theta\|$-Lipschitz, and attains that norm at
+    infinity. So $R_{P_n,1}(\rho; f) = L \rho \|\theta\|$, by Lemma 1.";
+
+/// The penalty on the slope alone.
+const ON_SLOPE: Penalty = Penalty::Variation("‖θ‖");
 
 pub fn claim() -> Claim {
     let claim = Claim::new("gao/example-1", "The stated radius covers linear prediction with a Lipschitz loss")
@@ -23,12 +40,8 @@ pub fn claim() -> Claim {
         )
         .statement(
             "regression",
-            r"Let $C = \ln E \exp(a \|x\|^2)$ be finite, $\|\theta\| \le B$, and the loss $\ell(\theta \cdot x - y)$
-              with $\ell$ attaining its Lipschitz norm $L$ at infinity. Put $\tau = 2 (1 + C)/a$, $r_* = C/(a n)$,
-              $\rho_n = 2 L \sqrt{\tau t/n} + 4 L^2 \sqrt{r_*} + 2 L/(n \sqrt{r_*})$ and $\epsilon_n = 4 L^2 r_* + 2L/n$.
-              With probability at least $1 - \lceil \log_2(L B \sqrt{\tau t n}) \rceil e^{-t}$ every $\theta$ has
-              $E f - E_n f \le \rho_n \|\theta\| + \epsilon_n$.",
-            printed(Task::Regression, |_| Ratio::ONE).starting_from(noisy_label(4, 100, 10)),
+            &format!("{REGRESSION} {SETTING} {PENALTY}"),
+            printed(Task::Regression, ON_SLOPE).starting_from(noisy_label(4, 100, 10)),
         )
         .finding(Weight::Substantive, labels::CAUSE, r"With labels that move, the radius of order $n^{-1/2}$ survives.")
         .repair(
@@ -40,13 +53,13 @@ pub fn claim() -> Claim {
         .mutant("the variation in x alone", moving_labels(0).starting_from(noisy_label(1, 100, 5)))
         .statement(
             "classification",
-            r"The same bound for the loss $\ell(y \theta \cdot x)$ with $y = \pm 1$, where the count is positive.",
-            printed(Task::Classification, |_| Ratio::ONE).starting_from(flat_loss()),
+            &format!("{CLASSIFICATION} {SETTING} {PENALTY}"),
+            printed(Task::Classification, ON_SLOPE).starting_from(flat_loss()),
         )
         .finding(
             Weight::EdgeCase,
-            r"The labels do no harm here, as $y x$ has the same constant $C$. But the example inherits the factor $L^2$ of
-              Corollary 5, and its generous $\tau$ does not make up for that when $L$ and $t$ are both small.",
+            r"The labels do no harm here, as $y x$ has the same constant $C$. But the example inherits the factor $L^2$
+              of Corollary 5, and its generous $\tau$ does not make up for that when $L$ and $t$ are both small.",
             r"With the repair of that corollary, the radius of order $n^{-1/2}$ survives.",
         )
         .repair(
@@ -57,14 +70,16 @@ pub fn claim() -> Claim {
         .mutant("radius/16", classification(ratio(1, 16)).starting_from(fair_margin(Ratio::ONE, 400)))
         .statement(
             "classification, sampled",
-            r"The printed bound holds at $L = 1$ for the hinge loss in five dimensions, and the radius needed falls like $n^{-1/2}$.",
+            r"The printed bound holds at $L = 1$ for the hinge loss in five dimensions, and the radius needed falls like
+              $n^{-1/2}$.",
             experiment::<Classifiers>(Prediction::Guarantee),
         );
     with_mutants::<Classifiers>(claim)
         .statement(
             "regularizer",
-            r"The penalty is the regularizer: $R_{P_n,1}(\rho; f) = \rho \|\theta\|$.",
-            penalty(|_| Ratio::ONE).starting_from(steep_loss()),
+            r"Let the loss be $f = \ell(\theta \cdot x - y)$, where $\ell$ attains its Lipschitz norm $L$ at infinity
+              and only $x$ may move. The penalty is the regularizer: $R_{P_n,1}(\rho; f) = \rho \|\theta\|$.",
+            penalty("ρ ‖θ‖", |_| Ratio::ONE).starting_from(steep_loss()),
         )
         .finding(
             Weight::Slip,
@@ -74,13 +89,13 @@ pub fn claim() -> Claim {
         .repair(
             "regularizer, with L",
             r"On $X = \mathbb{R}^d$, $R_{P_n,1}(\rho; f) = L \rho \|\theta\|$.",
-            penalty(Ratio::clone),
+            penalty("L ρ ‖θ‖", Ratio::clone),
         )
-        .mutant("1.01 L", penalty(|lipschitz| lipschitz * ratio(101, 100)).starting_from(steep_loss()))
+        .mutant("1.01 L", penalty("L ρ ‖θ‖", |lipschitz| lipschitz * ratio(101, 100)).starting_from(steep_loss()))
         .statement(
             "robust loss",
-            r"In classification, the bound holds with $R_{P_n,1}(\rho_n; f)$ in place of $\rho_n \|\theta\|$.",
-            printed(Task::Classification, Ratio::clone).starting_from(fair_margin(ratio(1, 100), 100)),
+            &format!("{CLASSIFICATION} {SETTING} {ROBUST_LOSS}"),
+            printed(Task::Classification, Penalty::Regularizer).starting_from(fair_margin(ratio(1, 100), 100)),
         )
         .finding(
             Weight::Slip,
@@ -106,7 +121,8 @@ fn fair_margin(lipschitz: Ratio, size: usize) -> Value {
 
 fn flat_loss() -> Value {
     let law = json!([{ "x": 10, "y": 1, "weight": 1 }, { "x": 10, "y": -1, "weight": 1 }]);
-    json!({ "law": law, "B": 100, "class": [{ "θ": 100 }, { "θ": -100 }], "L": "1/100", "a": 1, "n": 1, "t": "1/100" })
+    let class = json!([{ "θ": 100 }, { "θ": -100 }]);
+    json!({ "law": law, "B": 100, "class": class, "L": "1/100", "a": 1, "n": 1, "t": "1/100" })
 }
 
 fn steep_loss() -> Value {
@@ -129,6 +145,12 @@ impl Task {
         Ok(vec![x, y])
     }
 
+    /// Shows a law of `(x, y)` and the loss in a counterexample.
+    fn show(self, case: &mut Case, name: &str, law: &Distribution) {
+        case.show(name, listed(law.points(), law.weights()));
+        case.show("the loss", if self == Task::Regression { "L |θx − y|" } else { "L max(0, 1 − yθx)" });
+    }
+
     /// The loss at `L = 1`.
     fn loss(self, slope: &Ratio, point: &Point) -> Ratio {
         match self {
@@ -140,7 +162,7 @@ impl Task {
 
 /// Linear predictors under a finite law.
 struct Predictors {
-    table: Table,
+    table: ClassTable,
     lipschitz: Ratio,
     constants: Constants,
     /// `√r*`.
@@ -157,35 +179,43 @@ impl Predictors {
         let (lipschitz, rate) = (case.number("L", "(0, 4]")?, case.number("a", "(0, 4]")?);
         let size = case.integer("n", 1..=if law.points().len() == 2 { 400 } else { 12 })?;
         let moment = law.mean(|point| (Norm::L2.power(&point[..moving], &2.into()) * &rate).exp()).ln();
+        let (tau, fixed_point) = (2 * (1 + &moment) / &rate, &moment / &rate / size as i64);
+        task.show(case, "the law of (x, y)", &law);
         case.show("C", &moment);
+        case.show("τ", &tau);
+        case.show("r*", &fixed_point);
         let variation = |slope: &Ratio| Real::from(slope.pow(2) + label_slope.pow(2)).sqrt();
         let losses = |slope| law.points().iter().map(|point| &lipschitz * task.loss(slope, point)).collect();
         let (rows, variations) = slopes.iter().map(|slope| (losses(slope), variation(slope))).unzip();
-        Ok(Predictors {
-            table: Table { weights: law.weights().to_vec(), rows, variations, size },
-            constants: Constants::read(case, size, 2 * (1 + &moment) / &rate, variation(&radius))?,
-            root: (moment / rate / size as i64).sqrt(),
-            lipschitz,
-        })
+        let table = ClassTable { weights: law.weights().to_vec(), rows, variations, size };
+        table.show_members(case);
+        let constants = Constants::read(case, size, tau, variation(&radius))?;
+        Ok(Predictors { table, lipschitz, constants, root: fixed_point.sqrt() })
     }
 
-    fn mended(&self, case: &mut Case) -> Guarantee {
+    fn repaired(&self, case: &mut Case, penalty: Penalty) -> Guarantee {
         case.cite(Fact::BOLLEY_VILLANI);
-        corollary_5::mended(&self.constants, &self.lipschitz, &self.root)
+        Guarantee { penalty, ..corollary_5::repaired(&self.constants, &self.lipschitz, &self.root) }
     }
 
-    fn test(&self, case: &mut Case, guarantee: &Guarantee) -> Comparison {
-        guarantee.against(case, &self.constants.level, self.table.failure(&guarantee.slope, &guarantee.remainder))
+    /// Tests a guarantee, with its radius times `scale`.
+    fn test(&self, case: &mut Case, guarantee: &Guarantee, scale: &Ratio) -> Comparison {
+        let (slope, remainder) = guarantee.bound(case, &self.constants);
+        guarantee.against(case, &self.constants, self.table.failure(&(slope * scale), &remainder))
     }
 }
 
-/// The printed guarantee, with its radius times `scale(L)`.
-fn printed(task: Task, scale: fn(&Ratio) -> Ratio) -> ForAll {
+fn printed(task: Task, penalty: Penalty) -> ForAll {
     for_all(move |case| {
         let predictors = Predictors::read(case, task, 1, 0)?;
-        let mut guarantee = corollary_5::printed(case, &predictors.constants, &predictors.lipschitz, &predictors.root)?;
-        guarantee.slope *= scale(&predictors.lipschitz);
-        Ok(predictors.test(case, &guarantee))
+        let guarantee = corollary_5::printed(case, &predictors.constants, &predictors.lipschitz, &predictors.root)?;
+        let scale = if penalty == Penalty::Regularizer {
+            case.closed_form(REGULARIZER);
+            predictors.lipschitz.clone()
+        } else {
+            Ratio::ONE
+        };
+        Ok(predictors.test(case, &Guarantee { penalty, ..guarantee }, &scale))
     })
     .instances(100)
 }
@@ -193,8 +223,9 @@ fn printed(task: Task, scale: fn(&Ratio) -> Ratio) -> ForAll {
 fn moving_labels(label_slope: i64) -> ForAll {
     for_all(move |case| {
         let predictors = Predictors::read(case, Task::Regression, 2, label_slope)?;
-        let guarantee = predictors.mended(case);
-        Ok(predictors.test(case, &guarantee))
+        let penalty = if label_slope == 0 { ON_SLOPE } else { Penalty::Variation("√(1 + ‖θ‖²)") };
+        let guarantee = predictors.repaired(case, penalty);
+        Ok(predictors.test(case, &guarantee, &Ratio::ONE))
     })
     .instances(100)
 }
@@ -203,21 +234,22 @@ fn moving_labels(label_slope: i64) -> ForAll {
 fn classification(scale: Ratio) -> ForAll {
     for_all(move |case| {
         let predictors = Predictors::read(case, Task::Classification, 1, 0)?;
-        let guarantee = predictors.mended(case);
-        Ok(predictors.test(case, &Guarantee { slope: &guarantee.slope * &scale, ..guarantee }))
+        let guarantee = predictors.repaired(case, ON_SLOPE);
+        Ok(predictors.test(case, &guarantee, &scale))
     })
     .instances(100)
 }
 
-/// The regularizer is `factor(L) ρ |θ|`.
-fn penalty(factor: fn(&Ratio) -> Ratio) -> ForAll {
+/// The regularizer is `factor(L) ρ |θ|`, which is written as `formula`.
+fn penalty(formula: &'static str, factor: fn(&Ratio) -> Ratio) -> ForAll {
     for_all(move |case| {
         let sample = case.distribution("sample", 1..=3, |case| Task::Regression.point(case))?;
         let (slope, lipschitz) = (case.number("θ", "[-10, 10]")?, case.number("L", "(0, 4]")?);
         let radius = case.number("ρ", "(0, 10]")?;
+        Task::Regression.show(case, "the sample's law of (x, y)", &sample);
         let loss = |point: &Point| Real::from(&lipschitz * Task::Regression.loss(&slope, point));
         let gain = regularizer::on_the_line(case, sample, loss, &(&lipschitz * slope.abs()).into(), &radius)?;
-        Ok(equal(gain, factor(&lipschitz) * radius * slope.abs()).named("the regularizer", "the penalty"))
+        Ok(equal(gain, factor(&lipschitz) * radius * slope.abs()).named("R(ρ; f)", formula))
     })
     .instances(100)
 }

@@ -7,7 +7,7 @@ use crate::checks::FALSE_ALARM;
 use crate::checks::prelude::*;
 use crate::stats::Estimate;
 use crate::stats::tails::clopper_pearson;
-use crate::theorems::gao::localization::setting::Guarantee;
+use crate::theorems::gao::localization::guarantee::Guarantee;
 
 const SIZES: [usize; 5] = [16, 64, 256, 1024, 4096];
 /// How far the slope of the radius needed may be from the predicted one.
@@ -54,8 +54,8 @@ pub fn experiment<P: Population>(prediction: Prediction) -> Check {
     measured(move |lab| {
         let runs = lab.shared(P::NAME, run::<P>);
         Ok(match prediction {
-            Prediction::Guarantee => rate(&runs, -0.5).and(coverage(&runs, 1.0)).with_plot(plot(&runs, P::NAME)),
-            Prediction::NoRadius => Measurement { tightness: None, ..coverage(&runs, 0.0) },
+            Prediction::Guarantee => rate(&runs, -0.5).and(coverage(lab, &runs, 1.0)).with_plot(plot(&runs, P::NAME)),
+            Prediction::NoRadius => Measurement { tightness: None, ..coverage(lab, &runs, 0.0) },
             Prediction::FasterRadius => rate(&runs, -1.0),
         })
     })
@@ -66,13 +66,8 @@ struct Run {
     size: usize,
     /// For each sample, each member's gap and variation.
     samples: Vec<Vec<(f64, f64)>>,
-    promise: Option<Promise>,
-}
-
-struct Promise {
-    radius: f64,
-    remainder: f64,
-    allowed: f64,
+    /// The guarantee, with the probability of failure that it allows.
+    guarantee: Option<(Guarantee, f64)>,
 }
 
 impl Run {
@@ -83,10 +78,10 @@ impl Run {
         Estimate::of(&self.samples.iter().map(largest).collect::<Vec<_>>())
     }
 
-    /// On each sample, the largest ratio of a gap to its bound, with the radius scaled.
-    fn loads(&self, promise: &Promise, scale: f64) -> Vec<f64> {
-        let load = |(gap, variation): &(f64, f64)| gap / (scale * promise.radius * variation + promise.remainder);
-        self.samples.iter().map(|sample| sample.iter().map(load).fold(0.0, f64::max)).collect()
+    /// On each sample, the largest ratio of a gap to its bound.
+    fn ratios(&self, radius: f64, remainder: f64) -> Vec<f64> {
+        let ratio = |(gap, variation): &(f64, f64)| gap / (radius * variation + remainder);
+        self.samples.iter().map(|sample| sample.iter().map(ratio).fold(0.0, f64::max)).collect()
     }
 }
 
@@ -102,10 +97,9 @@ fn run<P: Population>(lab: &Lab) -> Vec<Run> {
     let at = |size: usize| Run {
         size,
         samples: (0..repetitions).into_par_iter().map(|repetition| sample(size, repetition)).collect(),
-        promise: population.guarantee(size).map(|(guarantee, level)| Promise {
-            radius: guarantee.slope.to_f64(),
-            remainder: guarantee.remainder.to_f64(),
-            allowed: guarantee.allowed(&level).to_f64(),
+        guarantee: population.guarantee(size).map(|(guarantee, level)| {
+            let allowed = guarantee.events.probability(&level).to_f64();
+            (guarantee, allowed)
         }),
     };
     SIZES.map(at).into()
@@ -117,34 +111,39 @@ fn rate(runs: &[Run], predicted: f64) -> Measurement {
 }
 
 /// Compares the share of failures at each size with the chance allowed, by Clopper–Pearson bounds.
-fn coverage(runs: &[Run], scale: f64) -> Measurement {
-    let (mut supports, mut loads) = (Vec::new(), Vec::new());
-    let promised = runs.iter().filter_map(|run| run.promise.as_ref().map(|promise| (run, promise)));
-    for (run, promise) in promised.filter(|(_, promise)| promise.allowed < 1.0) {
-        let here = run.loads(promise, scale);
-        let failures = here.iter().filter(|load| **load > 1.0).count();
+///
+/// The guarantee's radius is multiplied by `scale`.
+fn coverage(lab: &Lab, runs: &[Run], scale: f64) -> Measurement {
+    let (mut supports, mut ratios) = (Vec::new(), Vec::new());
+    for run in runs {
+        let Some((guarantee, allowed)) = run.guarantee.as_ref().filter(|(_, allowed)| *allowed < 1.0) else { continue };
+        let radius: f64 = guarantee.slope_terms().map(|(name, value)| lab.term(&name, value.to_f64())).sum();
+        let remainder = guarantee.remainder.iter().map(|(name, value)| lab.term(name, value.to_f64())).sum();
+        let allowed = lab.term(&guarantee.events.name(), *allowed);
+        let here = run.ratios(scale * radius, remainder);
+        let failures = here.iter().filter(|ratio| **ratio > 1.0).count();
         let chance = |risk| clopper_pearson(failures, here.len(), risk).to_f64_bounds();
         supports.push(match (chance(FALSE_ALARM / runs.len() as f64).0, chance(0.05).1) {
-            (least, _) if least > promise.allowed => Support::Against,
-            (_, most) if most <= promise.allowed => Support::For,
+            (least, _) if least > allowed => Support::Against,
+            (_, most) if most <= allowed => Support::For,
             _ => Support::Unclear,
         });
-        loads.extend(here);
+        ratios.extend(here);
     }
-    let failures = loads.iter().filter(|load| **load > 1.0).count();
+    let failures = ratios.iter().filter(|ratio| **ratio > 1.0).count();
     let summary = format!(
         "The bound failed on {failures} of {} samples, at the {} sizes up to {} where it applies.",
-        loads.len(),
+        ratios.len(),
         supports.len(),
         SIZES[SIZES.len() - 1]
     );
     let support = supports.into_iter().max().unwrap_or(Support::Empty);
-    Measurement::new(support, Evidence::Statistical, loads.len(), summary)
-        .with_tightness(loads.into_iter().fold(0.0, f64::max))
+    Measurement::new(support, Evidence::Statistical, ratios.len(), summary)
+        .with_tightness(ratios.into_iter().fold(0.0, f64::max))
 }
 
 fn plot(runs: &[Run], name: &str) -> Plot {
-    let promised = runs.iter().filter_map(|run| Some((run.size as f64, run.promise.as_ref()?.radius)));
+    let promised = runs.iter().filter_map(|run| Some((run.size as f64, run.guarantee.as_ref()?.0.radius().to_f64())));
     let needed = runs.iter().map(|run| {
         let (needed, size) = (run.needed(), run.size as f64);
         let (low, high) = needed.interval(0.05);
@@ -154,8 +153,8 @@ fn plot(runs: &[Run], name: &str) -> Plot {
         .with(Mark::Line, "radius of the guarantee", promised)
         .with(Mark::Measured, "radius needed", needed)
         .with_slope("slope −1/2", -0.5);
-    let caption = "The radius needed is the largest ratio of a member's gap to its variation: its mean over the samples, \
-                   with a 95% interval. The guarantee, drawn where its hypotheses hold, is the printed one for \
-                   classifiers and the repaired one for the other classes.";
+    let caption = "The radius needed is the largest ratio of a member's gap to its variation: its mean over the \
+                   samples, with a 95% interval. The guarantee, drawn where its hypotheses hold, is the printed one \
+                   for classifiers and the repaired one for the other classes.";
     Plot::new("radius", &format!("The radius for {name}"), caption, [panel])
 }

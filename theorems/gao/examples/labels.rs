@@ -10,6 +10,11 @@ pub const CAUSE: &str = r"
     infinite cost for moving $y$, that forces $y$ to be constant; otherwise nothing in the bound pays for the noise of
     the labels.";
 
+const BINOMIAL: &str = r"Let $x$ be uniform on $[1 - w, 1 + w]$, so that $E x^2 = 1 + w^2/3$, and let $y$ be an
+    independent fair sign. Take a loss that is linear in $x$ with a slope of size $s$, and whose values at $x = 1$ under
+    the two labels are 2 apart. If $K$ of the $n$ labels give the lower value, its gap is within $s w$ of $2K/n - 1$,
+    and $K$ is binomial with chance $1/2$.";
+
 /// An input that is uniform on `[1 − width, 1 + width]`, and an independent fair label.
 pub struct Labels {
     pub width: Ratio,
@@ -22,6 +27,11 @@ impl Labels {
     /// Reads the law and the sample size.
     pub fn read(case: &mut Case) -> Outcome<Labels> {
         let width = case.number("w", "(0, 1]")?;
+        case.show(
+            "the law",
+            format_args!("x is uniform on [{}, {}], and y is an independent fair ±1", 1 - &width, 1 + &width),
+        );
+        case.closed_form(BINOMIAL);
         Ok(Labels { tau: cube_t2(case, &(2 * &width))?, width, size: case.integer("n", 1..=1_000_000)? })
     }
 
@@ -31,10 +41,10 @@ impl Labels {
     }
 
     /// Encloses the chance that `E f − E_n f > bound`, for a loss whose values at `x = 1` under the two labels are
-    /// `spread` apart, and that is linear in `x` with a slope of size `slope`.
-    pub fn failure(&self, spread: &Ratio, slope: &Ratio, bound: &Real) -> Real {
-        let wiggle = slope * &self.width;
-        let share = (bound + Real::between(-&wiggle, wiggle)) / spread + ratio(1, 2);
+    /// 2 apart, and that is linear in `x` with a slope of size `slope`.
+    pub fn failure(&self, slope: &Ratio, bound: &Real) -> Real {
+        let input_noise = slope * &self.width;
+        let share = (bound + Real::between(-&input_noise, input_noise)) / 2 + ratio(1, 2);
         Binomial::new(self.size, ratio(1, 2)).above(&(share * self.size as i64))
     }
 }

@@ -3,6 +3,9 @@
 use crate::checks::prelude::*;
 use crate::stats::rademacher;
 
+const SUPREMUM: &str =
+    r"Over $\|\theta\|_2 \le B$, the largest $\sum_i \sigma_i \theta \cdot x_i$ is $B \|\sum_i \sigma_i x_i\|_2$.";
+
 pub fn claim() -> Claim {
     let sharp = || json!({ "d": 1, "law": [{ "x": [1], "weight": 1 }], "n": 1, "B": 1 });
     Claim::new("gao/lemma-16", "A linear class has Rademacher average at most B √(E‖x‖²/n)")
@@ -29,7 +32,8 @@ fn bound(factor: Ratio) -> ForAll {
         let average = rademacher::expected(law.weights(), size, |net| {
             Norm::L2.of((0..dimension).map(|axis| signed_sum(net, axis)))
         });
+        case.closed_form(SUPREMUM);
         let scale = (law.mean(|x| Norm::L2.power(x, &2.into())) / size as i64).sqrt();
-        Ok(at_most(average * &radius, scale * radius * &factor).named("the average", "its bound"))
+        Ok(at_most(average * &radius, scale * radius * &factor).named("the Rademacher average", "B√(E‖x‖²/n)"))
     })
 }

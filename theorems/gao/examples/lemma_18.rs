@@ -10,13 +10,16 @@ use crate::stats::rademacher;
 
 const ORTHONORMAL: &str = "orthonormal rows";
 
+const NUCLEAR_NORM: &str = r"Over the orthogonal $2 \times 2$ matrices $W$, the supremum is the nuclear norm of the
+    matrix $A$ with rows $\sum_i \sigma_{ij} x_i$, which is $\sqrt{\|A\|_F^2 + 2 |\det A|}$.";
+
 pub fn claim() -> Claim {
     Claim::new("gao/lemma-18", "Contraction for vector-valued functions, and for matrices with orthonormal rows")
         .method(
             r"The first part is enumerated on tables of vectors in the plane, and the repair of the second is enclosed
               over all rotations and reflections. The evidence against the second part is argued, not replayed: its
-              instances are too large to compute, and the code only evaluates the lower bound that the following argument
-              gives. Index $p = 2^q$ coordinates by the patterns $a$ of $q$ signs, add $q$ more, and let $x$ be
+              instances are too large to compute, and the code only evaluates the lower bound that the following
+              argument gives. Index $p = 2^q$ coordinates by the patterns $a$ of $q$ signs, add $q$ more, and let $x$ be
               uniform on the $pq$ points $(e_a + e_b)/\sqrt{2}$, with $n = \lambda p q$. Put $\ell = a_b/2$ there and
               $\ell = 0$ at $(e_b - e_a)/\sqrt{2}$; these points are at least 1 apart, so $\ell$ extends with $L = 1$.
               The sums $S_{ab}$ of the signs drawn at each point give each $a$ an independent uniform pattern. A signed
@@ -26,15 +29,15 @@ pub fn claim() -> Claim {
         )
         .statement(
             "vector contraction",
-            r"If $\ell$ is $L$-Lipschitz on Euclidean $m$-space, then $\mathrm{Rad}(\ell \circ H) \le
-              (\sqrt{2} L/n) E \sup_H \sum_{i,j} \sigma_{ij} h_j(x_i)$.",
+            r"If $\ell$ is $L$-Lipschitz on Euclidean $m$-space, then $\mathrm{Rad}(\ell \circ H) \le (\sqrt{2} L/n) E
+              \sup_H \sum_{i,j} \sigma_{ij} h_j(x_i)$.",
             vector_contraction(Real::from(2).sqrt()).starting_from(diagonal()),
         )
         .mutant("factor 1.4", vector_contraction(ratio(7, 5).into()).starting_from(diagonal()))
         .statement(
             ORTHONORMAL,
-            r"For the maps $W x$ with $m$ orthonormal rows,
-              $\mathrm{Rad}(\ell \circ H) \le \sqrt{2} L \sqrt{m E \|x\|^2/n}$.",
+            r"For the maps $W x$ with $m$ orthonormal rows, $\mathrm{Rad}(\ell \circ H) \le \sqrt{2} L \sqrt{m E
+              \|x\|^2/n}$.",
             measured(|_| Ok(sign_patterns())),
         )
         .finding(
@@ -53,8 +56,8 @@ pub fn claim() -> Claim {
         .step_of(
             &[ORTHONORMAL],
             "supremum over the rows",
-            r"On any sample, the mean over the signs of $\sup_W \sum_{i,j} \sigma_{ij} w_j \cdot x_i$ is at most
-              $\sqrt{m \sum_i \|x_i\|^2}$.",
+            r"Let $W$ run over the matrices with $m$ orthonormal rows $w_j$. On any sample, the mean over the signs of
+              $\sup_W \sum_{i,j} \sigma_{ij} w_j \cdot x_i$ is at most $\sqrt{m \sum_i \|x_i\|^2}$.",
             nuclear_norm().starting_from(json!({ "sample": [{ "x": [1, 0] }, { "x": [0, 1] }] })),
         )
         .finding(
@@ -83,9 +86,10 @@ fn vector_contraction(factor: Real) -> ForAll {
         let loss = |value: &Point| Norm::L2.of(value.iter().zip(&centre).map(|(value, centre)| value - centre));
         let composed = class.iter().map(|member| member.iter().map(loss).collect_vec()).collect_vec();
         let flat = class.iter().map(|member| member.concat()).collect_vec();
+        case.show("ℓ", "the distance to the centre");
         let average = rademacher::empirical(size, |signs| rademacher::largest_sum(&composed, signs));
         let of_vectors = rademacher::over_signs(2 * size, |signs| rademacher::largest_sum(&flat, signs)) / size as i64;
-        Ok(at_most(average, &factor * of_vectors).named("the composed average", "its bound"))
+        Ok(at_most(average, &factor * of_vectors).named("Rad(ℓ∘H)", "(√2 L/n) E sup Σ σᵢⱼ hⱼ(xᵢ)"))
     })
 }
 
@@ -119,12 +123,13 @@ fn rotations(factor: Real) -> ForAll {
         let layer = Layer::read(case)?;
         let centre = case.vector("centre", layer.rows, "[-4, 4]")?.iter().map(Interval::from).collect_vec();
         let loss = |image: &[Interval]| length(&image.iter().zip(&centre).map(|(u, c)| *u - *c).collect_vec());
+        case.show("ℓ", "the distance to the centre");
         let average = layer.average(|image| vec![loss(image)], |sums| sums[0]);
-        Ok(at_most(average, &factor * layer.scale() * layer.rows as i64).named("the average", "its bound"))
+        Ok(at_most(average, &factor * layer.scale() * layer.rows as i64).named("Rad(ℓ∘H)", "√2 L m √(E‖x‖²/n)"))
     })
 }
 
-/// In the plane, the squared nuclear norm is the squared Frobenius norm plus twice the size of the determinant.
+/// The step for two rows in the plane.
 fn nuclear_norm() -> ForAll {
     for_all(|case| {
         let sample = case.list("sample", 1..=3, |case| case.vector("x", 2, "[-4, 4]"))?;
@@ -135,8 +140,10 @@ fn nuclear_norm() -> ForAll {
             let [a, b, c, d] = [entry(0, 0), entry(0, 1), entry(1, 0), entry(1, 1)];
             Real::from(a.pow(2) + b.pow(2) + c.pow(2) + d.pow(2) + 2 * (a * d - b * c).abs()).sqrt()
         });
+        case.show("m", 2);
+        case.closed_form(NUCLEAR_NORM);
         let squares: Ratio = sample.iter().flatten().map(|x| x.pow(2)).sum();
-        Ok(at_most(supremum, Real::from(2 * squares).sqrt()).named("the mean supremum", "its bound"))
+        Ok(at_most(supremum, Real::from(2 * squares).sqrt()).named("the mean supremum", "√(m Σ ‖xᵢ‖²)"))
     })
     .instances(100)
 }

@@ -2,9 +2,15 @@
 
 use serde_json::Value;
 
+use super::example_4::NETWORKS;
 use super::orthonormal::{Layer, length};
 use crate::checks::prelude::*;
 use crate::number::Interval;
+
+const BOUND: &str = r"The functions $W_2 \phi(W_1 x)$ have Rademacher average at most $B \sqrt{2 d_2 E \|x\|^2/n}$.";
+
+const SUPREMUM: &str = r"Over $\|W_2\|_2 \le B$, the largest $\sum_i \sigma_i W_2 \phi(W_1 x_i)$ is
+    $B \|\sum_i \sigma_i \phi(W_1 x_i)\|_2$.";
 
 pub fn claim() -> Claim {
     let root_two = || Real::from(2).sqrt();
@@ -17,8 +23,7 @@ pub fn claim() -> Claim {
         )
         .statement(
             "bound",
-            r"In the setting of Example 4, the functions $W_2 \phi(W_1 x)$, where $W_1$ has $d_2$ orthonormal rows and
-              $\|W_2\|_2 \le B$, have Rademacher average at most $B \sqrt{2 d_2 E \|x\|^2/n}$.",
+            &format!("{NETWORKS} {BOUND}"),
             bound(false, root_two()).starting_from(one_point("sigmoid")),
         )
         .finding(
@@ -43,15 +48,20 @@ fn one_point(activation: &str) -> Value {
 fn bound(through_zero: bool, factor: Real) -> ForAll {
     for_all(move |case| {
         let (layer, radius) = (Layer::read(case)?, case.number("B", "(0, 10]")?);
-        let activation = match case.choice("activation", &["identity", "tanh", "sigmoid", "softplus"])? {
+        let name = case.choice("activation", &["identity", "tanh", "sigmoid", "softplus"])?;
+        let activation = match name {
             "tanh" => Interval::tanh,
             "sigmoid" => Interval::sigmoid,
             "softplus" => Interval::softplus,
             _ => |u| u,
         };
+        case.show("d₂", layer.rows);
+        case.show("φ", format_args!("{name}{}", if through_zero { ", less its value at 0" } else { "" }));
+        case.show("ℓ(u)", "u");
+        case.closed_form(SUPREMUM);
         let offset = if through_zero { activation(Interval::ZERO) } else { Interval::ZERO };
         let average = layer.average(|image| image.iter().map(|u| activation(*u) - offset).collect(), length);
         let bound = &factor * Real::integer(layer.rows).sqrt() * layer.scale();
-        Ok(at_most(average * &radius, bound * radius).named("the average", "its bound"))
+        Ok(at_most(average * &radius, bound * radius).named("the Rademacher average", "B√(2d₂ E‖x‖²/n)"))
     })
 }

@@ -1,4 +1,8 @@
 //! Section 5 and its lemmas: linear, kernel and network classes.
+//!
+//! Each claim is one file. An example applies a guarantee of Section 4.2 in two ways: exactly, on a small family such
+//! as the random `labels`, and by sampling, where `experiment` judges one of the `populations`. `orthonormal` encloses
+//! the suprema over weight matrices that Lemmas 18 and 19 need.
 
 // Instance families and experiments.
 mod experiment;

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::checks::prelude::*;
 use crate::number::Interval;
 use crate::stats::rademacher;
+use crate::theorems::families::tables::listed;
 
 /// The circle is covered by this many arcs.
 const ARCS: u32 = 64;
@@ -22,6 +23,7 @@ impl Layer {
         let dimension = case.integer("d", 1..=2)?;
         let law = case.distribution("law", 1..=2, |case| case.vector("x", dimension, "[-4, 4]"))?;
         case.assume("x is not always 0", law.points().iter().flatten().any(|x| !x.is_zero()))?;
+        case.show("the law of x", listed(law.points(), law.weights()));
         Ok(Layer { law, rows: case.integer("rows", 1..=dimension)?, size: case.integer("n", 1..=4)? })
     }
 

@@ -10,8 +10,8 @@ use rand_pcg::Pcg64;
 
 use super::experiment::Population;
 use crate::checks::prelude::*;
-use crate::theorems::gao::localization::peeling::Count;
-use crate::theorems::gao::localization::setting::{Constants, Guarantee};
+use crate::theorems::gao::localization::guarantee::{Constants, Events, Guarantee, Penalty};
+use crate::theorems::gao::localization::peeling::{Count, SPAN};
 use crate::theorems::gao::localization::{corollary_5, corollary_6};
 
 /// How many members of each class are drawn.
@@ -48,7 +48,8 @@ impl Population for Classifiers {
     fn guarantee(&self, size: usize) -> Option<(Guarantee, Ratio)> {
         let constants = Constants::new(size, ratio(9, 4), 4.into(), 4);
         let root = Real::integer(size).sqrt().recip();
-        Some((corollary_5::printed_terms(&constants, &Ratio::ONE, &root), constants.level))
+        let guarantee = corollary_5::printed_terms(&constants, &Ratio::ONE, &root);
+        Some((Guarantee { penalty: Penalty::Variation("‖θ‖"), ..guarantee }, constants.level))
     }
 }
 
@@ -108,9 +109,10 @@ impl Population for Regressions {
         };
         let shortfall = real(self.kurtosis) * Real::from(2 * &constants.level / constants.n()).sqrt();
         let guarantee = Guarantee {
-            slope: constants.radius() * (1 + &shortfall),
-            remainder: constants.curvature() / constants.n(),
-            events: Real::integer(2 * MEMBERS),
+            slope: vec![("√(τt/n)", constants.radius()), ("σ√(2t/n) √(τt/n)", &shortfall * constants.radius())],
+            penalty: Penalty::Variation("Vₙ(f)"),
+            remainder: vec![("ħ(1 + B²)τt/n", constants.curvature() / constants.n())],
+            events: Events { formula: "2N".to_owned(), count: Real::integer(2 * MEMBERS) },
         };
         shortfall.is_at_most(ratio(1, 2)).then_some((guarantee, constants.level))
     }
@@ -171,7 +173,7 @@ impl Population for Kernels {
     fn guarantee(&self, size: usize) -> Option<(Guarantee, Ratio)> {
         let constants = Constants::new(size, 18, ratio(9, 2), Kernels::NORM);
         let root = 2 / (real(self.coercivity) * constants.n()).sqrt();
-        Some((corollary_5::mended(&constants, &Ratio::ONE, &root), constants.level))
+        Some((corollary_5::repaired(&constants, &Ratio::ONE, &root), constants.level))
     }
 }
 
@@ -233,16 +235,17 @@ impl Population for Networks {
     /// `Rad(G)` is Massart's bound in the hypothesis and 0 in the radius, so both err on the strict side.
     fn guarantee(&self, size: usize) -> Option<(Guarantee, Ratio)> {
         let ([most, least], n) = (Networks::SLOPES, size as f64);
-        let peak = (most / least).powi(2) / normal_mean(|u| Networks::activation(u)[1].powi(2));
+        let gradient_ratio = (most / least).powi(2) / normal_mean(|u| Networks::activation(u)[1].powi(2));
         let constants = Constants {
             smoothness: real(most * 0.43 * Networks::NORM + Networks::NORM.powi(2) / 8.0),
             ..Constants::new(size, 2, ratio(9, 2), real(most * Networks::NORM))
         };
-        let massart = real(peak / 2.0 * (2.0 * libm::log(MEMBERS as f64) / n).sqrt());
-        let small = (corollary_6::shortfall(&constants, &real(peak)) + 2 * massart).is_below(ratio(1, 2));
+        let massart = real(gradient_ratio / 2.0 * (2.0 * libm::log(MEMBERS as f64) / n).sqrt());
+        let small = (corollary_6::shortfall(&constants, &real(gradient_ratio)) + 2 * massart).is_below(ratio(1, 2));
         // r* = 2 L² σ² d₂ / (η² ζ n), with σ² = 3 and d₂ = 2.
-        let (root, shells) = (real((12.0 * peak / n).sqrt()), Count::Mended.of(&constants.span()));
-        small.then(|| (corollary_6::penalty(&constants, &real(peak), &root, shells), constants.level))
+        let (root, shells) =
+            (real((12.0 * gradient_ratio / n).sqrt()), Count::Repaired.events(SPAN, &constants.span()));
+        small.then(|| (corollary_6::penalty(&constants, &real(gradient_ratio), &root, shells), constants.level))
     }
 }
 

@@ -1,9 +1,27 @@
 //! Classes under a Gaussian law, whose suprema and Rademacher averages have closed forms.
 
-use super::setting::{Class, Constants, Setting};
+use super::guarantee::Constants;
+use super::setting::{Class, Setting};
 use crate::checks::prelude::*;
 use crate::stats::tails::{ChiSquare, chi_mean};
 use crate::theorems::gao::laws::gaussian_t2;
+
+const BALL: &str = r"Under $N(0, s^2 I_d)$, the function $\theta \cdot z$ has the variation $\|\theta\|$, on every
+    sample as under the law, and its normalized squared gradient is 1. The sample mean has length $s \chi_d/\sqrt{n}$.
+    So some $\|\theta\| \le B$ has a gap above $a \|\theta\| + b$ with probability $P(\chi_d^2 > n (a + b/B)^2/s^2)$.";
+const HALF_SPACE: &str = r"On $y \le 0$, with $x \sim N(0, s^2 I_d)$ and $y = 0$, a law of finite relative entropy stays
+    on the boundary, so $\tau$ is that of $x$. The functions $\theta \cdot x + M y$ with $\|\theta\| = B$ have the
+    variation $\kappa = \sqrt{B^2 + M^2}$ everywhere, and their normalized squared gradient is 1. Some member has a gap
+    above $b$ with probability $P(\chi_d^2 > n b^2/(B s)^2)$.";
+const PARABOLOIDS: &str = r"Under $N(0, s^2 I)$, the function $-\hbar \|z\|^2/2$ of a block of $d$ coordinates has the
+    variation $\hbar s \sqrt{d}$, and a gap above $b$ with probability $P(\chi_{nd}^2 > n (d + 2b/(\hbar s^2)))$. Two
+    blocks are independent. Put $A = 0$ for one block and $A = E \chi_{nd}\, E \chi_1/n$ for two. Then
+    $\mathrm{Rad}(G) = A/d$.";
+const RIPPLES: &str = r"Under $N(0, I)$ in dimension $n + 1$, each $B (1 - \cos(w \cdot z))$ with $\|w\| = 1$ has the
+    mean $B (1 - e^{-1/2})$, a $B$-Lipschitz gradient, and the variation $B \sqrt{v}$, where $v = (1 - e^{-2})/2$. Its
+    normalized squared gradient lies in $[0, 1/v]$, so $0 \le \mathrm{Rad}(G) \le 1/(2v)$. Some $w$ is orthogonal to the
+    whole sample, on which its function and gradient vanish. So a bound with the sample's gradient norm fails surely if
+    its remainder is below that mean.";
 
 /// The linear functions of norm at most `radius`, under `N(0, deviation² I)`.
 ///
@@ -20,6 +38,14 @@ pub struct Ball {
 impl Ball {
     /// Reads the class.
     pub fn read(case: &mut Case) -> Outcome<Ball> {
+        let ball = Ball::read_variables(case)?;
+        case.show("the law", format_args!("N(0, s² I) in dimension {}, with s = {}", ball.dimension, ball.deviation));
+        case.show("the class", format_args!("θ·z for every ‖θ‖ ≤ {}", ball.radius));
+        case.closed_form(BALL);
+        Ok(ball)
+    }
+
+    fn read_variables(case: &mut Case) -> Outcome<Ball> {
         Ok(Ball {
             dimension: case.integer("d", 1..=400)?,
             deviation: case.number("s", "[1/10, 10]")?,
@@ -43,8 +69,10 @@ impl Ball {
     fn linear_setting(&self, case: &mut Case, class: impl Class + 'static, kappa: Real) -> Outcome<Setting> {
         let tau = gaussian_t2(case, &self.deviation)?;
         let constants = Constants::read(case, self.size, tau, kappa)?;
-        let mut setting = Setting::new(class, Constants { smoothness: ratio(1, 1000).into(), ..constants });
-        setting.peak = Real::ONE;
+        let smoothness = Real::from(ratio(1, 1000));
+        case.show("ħ, at order 2", &smoothness);
+        let mut setting = Setting::new(class, Constants { smoothness, ..constants });
+        setting.gradient_ratio = Real::ONE;
         Ok(setting)
     }
 
@@ -54,6 +82,13 @@ impl Ball {
 }
 
 impl Class for Ball {
+    fn average_formula(&self) -> Option<&'static str> {
+        Some(r"For this class, $\mathrm{Rad}(F) = B s\, E \chi_d/\sqrt{n}$.")
+    }
+
+    fn local_average_formula(&self) -> &'static str {
+        r"The average localized at level $r$ is at most $\gamma \sqrt{r}$, where $\gamma = s\, E \chi_d/\sqrt{n}$."
+    }
     fn average(&self) -> Real {
         self.local_average() * &self.radius
     }
@@ -81,7 +116,11 @@ pub struct HalfSpace {
 impl HalfSpace {
     /// Reads the class.
     pub fn read(case: &mut Case) -> Outcome<HalfSpace> {
-        let (ball, slope) = (Ball::read(case)?, case.number("M", "[0, 10000]")?);
+        let (ball, slope) = (Ball::read_variables(case)?, case.number("M", "[0, 10000]")?);
+        case.show("Z", format_args!("the pairs (x, y) with x in dimension {} and y ≤ 0", ball.dimension));
+        case.show("the law", format_args!("x is N(0, s² I) with s = {}, and y = 0", ball.deviation));
+        case.show("the class", format_args!("θ·x + {slope} y for every ‖θ‖ = {}", ball.radius));
+        case.closed_form(HALF_SPACE);
         Ok(HalfSpace { kappa: Real::from(ball.radius.pow(2) + slope.pow(2)).sqrt(), ball })
     }
 
@@ -98,6 +137,14 @@ impl HalfSpace {
 }
 
 impl Class for HalfSpace {
+    fn average_formula(&self) -> Option<&'static str> {
+        self.ball.average_formula()
+    }
+
+    fn local_average_formula(&self) -> &'static str {
+        r"The average localized at level $r$ is at most $\gamma \sqrt{r}$, where
+          $\gamma = B s\, E \chi_d/(\kappa \sqrt{n})$."
+    }
     fn average(&self) -> Real {
         self.ball.average()
     }
@@ -140,6 +187,13 @@ impl Paraboloids {
 
     /// Adds the constants.
     pub fn into_setting(self, case: &mut Case) -> Outcome<Setting> {
+        case.show("the law", format_args!("N(0, s² I), with s = {}", self.deviation));
+        let (curvature, blocks, dimension) = (&self.curvature, self.blocks, self.dimension);
+        case.show(
+            "the class",
+            format_args!("−{curvature} ‖z‖²/2 on each of {blocks} blocks of {dimension} coordinates"),
+        );
+        case.closed_form(PARABOLOIDS);
         let tau = gaussian_t2(case, &self.deviation)?;
         let constants = Constants {
             smoothness: (&self.curvature).into(),
@@ -171,6 +225,14 @@ impl Paraboloids {
 }
 
 impl Class for Paraboloids {
+    fn average_formula(&self) -> Option<&'static str> {
+        Some(r"For this class, $\mathrm{Rad}(F) = \hbar s^2 A/2$.")
+    }
+
+    fn local_average_formula(&self) -> &'static str {
+        r"The average localized at level $r$ is at most $\gamma \sqrt{r}$, where
+          $\gamma = s (A + \sqrt{d (d + 2)/n}/2)/(2 \sqrt{d})$."
+    }
     fn average(&self) -> Real {
         self.average_of_squares() * self.scale()
     }
@@ -202,18 +264,21 @@ impl Ripples {
     /// Reads the class, with its constants.
     pub fn setting(case: &mut Case) -> Outcome<Setting> {
         let (size, height) = (case.integer("n", 1..=10_000)?, case.number("B", "(0, 10000]")?);
-        let (tau, peak) = (gaussian_t2(case, &Ratio::ONE)?, Ripples::mean_square_slope().recip());
+        let (tau, gradient_ratio) = (gaussian_t2(case, &Ratio::ONE)?, Ripples::mean_square_slope().recip());
         let constants = Constants {
             smoothness: (&height).into(),
-            // Members of G lie between 0 and the peak, and half of the signs are positive on average.
-            gradient_average: Real::ZERO.hull(&(&peak / 2)),
+            // Members of G lie between 0 and that ratio, and half of the signs are positive on average.
+            gradient_average: Real::ZERO.hull(&(&gradient_ratio / 2)),
             ..Constants::read(case, size, tau, Ripples::mean_square_slope().sqrt() * &height)?
         };
+        case.show("the law", format_args!("N(0, I) in dimension {}", size + 1));
+        case.show("the class", format_args!("{height} (1 − cos(w·z)) for every unit vector w"));
+        case.show("ħ", &height);
+        case.closed_form(RIPPLES);
         let ripples = Ripples { height };
-        case.show("dimension", size + 1);
         case.show("E f − E_n f at a direction orthogonal to the sample", ripples.mean());
         let mut setting = Setting::new(ripples, constants);
-        setting.peak = peak;
+        setting.gradient_ratio = gradient_ratio;
         Ok(setting)
     }
 
@@ -228,11 +293,18 @@ impl Ripples {
 }
 
 impl Class for Ripples {
+    fn average_formula(&self) -> Option<&'static str> {
+        Some(r"The members lie in $[0, 2B]$, so $0 \le \mathrm{Rad}(F) \le B$.")
+    }
+
+    fn local_average_formula(&self) -> &'static str {
+        r"A member over its variation lies in $[0, 2/\sqrt{v}]$, so the average localized at level $r$ is at most
+          $\gamma \sqrt{r}$, where $\gamma = 1/\sqrt{v}$."
+    }
     fn average(&self) -> Real {
         Real::between(0, &self.height)
     }
 
-    /// A member over its variation lies between 0 and `2/√(E sin²)`.
     fn local_average(&self) -> Real {
         Ripples::mean_square_slope().sqrt().recip()
     }

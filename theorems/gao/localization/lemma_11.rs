@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::setting::Class;
-use super::table::Table;
+use super::table::ClassTable;
 use crate::checks::prelude::*;
 
 pub fn claim() -> Claim {
@@ -26,13 +26,12 @@ fn sharp() -> Value {
 
 fn bound(factor: Ratio) -> ForAll {
     for_all(move |case| {
-        let table = Table::read(case, "[-10, 10]")?;
+        let table = ClassTable::read(case, "[-10, 10]")?;
         let mut read = |name| case.number(name, "[-10, 10]");
         let (a, b, c, kink) = (read("a")?, read("b")?, read("c")?, read("kink")?);
+        case.show("ℓ(u)", "a |u − kink| + b u + c");
         let composed = table.map(|_, u| &a * (u - &kink).abs() + &b * u + &c);
         let bound = &factor * (a.abs() + b.abs()) * table.average();
-        Ok(at_most(composed.average(), bound)
-            .named("the composed average", "its bound")
-            .trivial_if(table.rows.len() == 1))
+        Ok(at_most(composed.average(), bound).named("Rad(ℓ∘H)", "‖ℓ‖ Rad(H)").trivial_if(table.rows.len() == 1))
     })
 }

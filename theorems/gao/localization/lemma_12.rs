@@ -1,11 +1,17 @@
 //! Lemma 12: the regularizer of a whole class bounds every gap.
 
+use super::families::{Family, ORDER_2};
 use super::gaussian::{Ball, Paraboloids};
+use super::guarantee::Guarantee;
 use super::regularizer;
-use super::setting::{Change, Family, Guarantee, ORDER_2, Setting};
+use super::setting::{Change, Setting};
 use super::sharp::{high_dimension, paraboloid, rare_point};
-use super::table::Table;
+use super::table::ClassTable;
 use crate::checks::prelude::*;
+
+const REGULARIZER: &str = r"With $\kappa$ the largest variation, $R_{\otimes,2}(\rho; -F)$ is $\rho \kappa$ for the
+    linear functions of norm at most $\kappa$, and $\rho \kappa + \hbar \rho^2/2$ for the one function
+    $-\hbar \|z\|^2/2$.";
 
 pub fn claim() -> Claim {
     Claim::new("gao/lemma-12", "The regularizer of the class and its Rademacher average bound every gap")
@@ -38,7 +44,7 @@ pub fn claim() -> Claim {
 
 fn order_1(change: Change) -> ForAll {
     for_all(move |case| {
-        let (table, points) = Table::on_line(case)?;
+        let (table, points) = ClassTable::on_line(case)?;
         let setting = table.clone().into_setting(case, &points)?.changed(change);
         let regularizer = regularizer::of_class(&table, &points, &setting.constants.radius())?;
         Ok(test(case, &setting, regularizer))
@@ -54,12 +60,13 @@ fn order_2(change: Change) -> ForAll {
             (paraboloid.clone().into_setting(case)?, paraboloid.curvature)
         };
         let setting = setting.changed(change);
+        case.closed_form(REGULARIZER);
         let radius = setting.constants.radius();
         Ok(test(case, &setting, &radius * &setting.constants.kappa + curvature * radius.square() / 2))
     })
 }
 
 fn test(case: &mut Case, setting: &Setting, regularizer: Real) -> Comparison {
-    let remainder = regularizer + 2 * setting.average(case);
-    setting.test(case, &Guarantee { slope: Real::ZERO, remainder, events: Real::ONE })
+    let guarantee = Guarantee::uniform(vec![("R⊗(√(τt/n); −F)", regularizer), ("2Rad(F)", 2 * setting.average(case))]);
+    setting.test(case, &guarantee)
 }

@@ -1,15 +1,19 @@
 //! Section 4.2 and Appendix B.2: guarantees from local Rademacher complexity.
+//!
+//! Each claim is one file, which builds a `guarantee` from the constants of a `setting`: a class under a law. The
+//! classes are in `table`, `subsets` and `gaussian`, and each computes the probability that some member breaks a bound.
+//! `families` chooses among them, and `sharp` has the instances on which one term matters most. `peeling` has the
+//! count of shells with its two readings, and `regularizer` the worst cases of order 1.
 
-// Laws and classes on which a guarantee's chance of failing is computed.
+mod families;
 pub(super) mod gaussian;
+pub(super) mod guarantee;
+pub(super) mod peeling;
+pub(super) mod regularizer;
 pub(super) mod setting;
 mod sharp;
 mod subsets;
 pub(super) mod table;
-
-// What several of the statements share.
-pub(super) mod peeling;
-pub(super) mod regularizer;
 
 mod corollary_4;
 pub(super) mod corollary_5;
@@ -23,7 +27,7 @@ mod lemma_15;
 mod lemma_3;
 mod lemma_4;
 mod theorem_2;
-mod theorem_3;
+pub(super) mod theorem_3;
 
 use crate::checks::Claim;
 

@@ -2,10 +2,14 @@
 
 use itertools::Itertools;
 
-use super::table::Table;
+use super::table::ClassTable;
 use crate::checks::prelude::*;
 use crate::problem::finite::FiniteProblem;
 use crate::theorems::gao::laws::rounded_up;
+
+const ON_THE_LINE: &str = r"The regularizer on the line is at least that of the finite problem in which an atom of mass
+    $w$ may move by $\rho/w$ either way, which is certified. It is at most $\rho$ times a Lipschitz constant of the
+    loss, which is the dual objective at that multiplier.";
 
 /// Encloses the worst-case gain of a loss whose first coordinate ranges over the line, the others being fixed.
 ///
@@ -23,13 +27,14 @@ pub fn on_the_line(
     };
     let support = sample.atoms().cartesian_product([-1, 1]).map(moved).collect();
     let ground = Ground { fixed: (1..sample.dimension()).collect(), ..Ground::new(Norm::L2, Order::ONE) };
+    case.closed_form(ON_THE_LINE);
     let nominal = sample.mean(&loss);
     let gain = case.optimum(&FiniteProblem::tabulate(sample, support, &loss, ground, radius.clone()))? - nominal;
     Ok(gain.hull(&(lipschitz * radius)))
 }
 
 /// `R_⊗,1(ρ; −F)` for a table on these points of the line, which are the whole space.
-pub fn of_class(table: &Table, points: &[Ratio], radius: &Real) -> Outcome<Real> {
+pub fn of_class(table: &ClassTable, points: &[Ratio], radius: &Real) -> Outcome<Real> {
     let outcomes = table.sample().outcomes();
     let at = |radius: Ratio| Dual { table, points, outcomes: &outcomes, radius }.minimum();
     // The regularizer does not fall as the radius grows.
@@ -55,7 +60,7 @@ impl Line {
 
 /// The convex, piecewise linear objective whose minimum over `λ ≥ 0` is the regularizer of a class.
 struct Dual<'a> {
-    table: &'a Table,
+    table: &'a ClassTable,
     points: &'a [Ratio],
     outcomes: &'a [(Vec<usize>, Ratio)],
     radius: Ratio,

@@ -2,10 +2,15 @@
 
 use dashu_int::UBig;
 
-use super::setting::{Class, Constants, Setting};
+use super::guarantee::Constants;
+use super::setting::{Class, Setting};
 use crate::checks::prelude::*;
 use crate::stats::rademacher;
 use crate::stats::tails::{Multinomial, exceeds};
+
+const LARGEST_GAP: &str = r"Under the uniform law on $m$ points at mutual distance 1, each $-\kappa 1_S$ but 0 has
+    Lipschitz norm $\kappa$. The largest gap is $\kappa (1 - D/m)$, at the set of the $D$ distinct draws, and the law of
+    $D$ is counted exactly.";
 
 /// The functions `−height · 1_S` for all proper subsets `S`, under the uniform law on points at mutual distance 1.
 ///
@@ -22,14 +27,20 @@ impl Subsets {
     /// Reads the class.
     pub fn read(case: &mut Case) -> Outcome<Subsets> {
         let size = case.integer("n", 1..=128)?;
-        Ok(Subsets { points: case.integer("points", size + 1..=4096)?, height: case.number("κ", "(0, 100]")?, size })
+        let (points, height) = (case.integer("points", size + 1..=4096)?, case.number("κ", "(0, 100]")?);
+        case.show("the law", format_args!("uniform on {points} points at mutual distance 1"));
+        case.show("the class", format_args!("−{height} on S and 0 elsewhere, for every proper subset S"));
+        case.closed_form(LARGEST_GAP);
+        Ok(Subsets { points, height, size })
     }
 
     /// Reads the class, with its constants.
     pub fn setting(case: &mut Case) -> Outcome<Setting> {
         let subsets = Subsets::read(case)?;
         case.cite(Fact::PINSKER);
-        let constants = Constants::read(case, subsets.size, ratio(1, 2), &subsets.height)?;
+        let tau = ratio(1, 2);
+        case.show("τ", &tau);
+        let constants = Constants::read(case, subsets.size, tau, &subsets.height)?;
         Ok(Setting::new(subsets, constants))
     }
 
@@ -57,11 +68,19 @@ impl Subsets {
 }
 
 impl Class for Subsets {
+    fn average_formula(&self) -> Option<&'static str> {
+        Some(r"With $X$ the sum of the signs drawn at one point, $\mathrm{Rad}(F) = \kappa m E|X|/(2n)$.")
+    }
+
+    fn local_average_formula(&self) -> &'static str {
+        r"With $X$ the sum of the signs drawn at one point, the average localized at level $r$ is at most
+          $\gamma \sqrt{r}$, where $\gamma = m E|X|/(2n)$."
+    }
     fn average(&self) -> Real {
         self.local_average() * &self.height
     }
 
-    /// The best set holds the points whose signs have a negative sum, so each point adds half the mean size of its sum.
+    /// The best set holds the points whose signs have a negative sum, so each adds half the mean size of its sum.
     fn local_average(&self) -> Real {
         let one_point = Multinomial::new(self.size, &[Ratio::ONE, Ratio::integer(self.points - 1)]);
         let mean_size = one_point.mean(|counts| match counts[0] {

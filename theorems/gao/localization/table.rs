@@ -2,15 +2,17 @@
 
 use itertools::Itertools;
 
-use super::setting::{Class, Constants, Setting};
+use super::guarantee::Constants;
+use super::setting::{Class, Setting};
 use crate::checks::prelude::*;
 use crate::stats::rademacher;
 use crate::stats::tails::{Multinomial, exceeds};
+use crate::theorems::gao::inequalities::positive;
 use crate::theorems::gao::laws::FiniteLaw;
 
 /// The values of some functions on the points of a finite law.
 #[derive(Clone, Debug)]
-pub struct Table {
+pub struct ClassTable {
     /// The probabilities of the points.
     pub weights: Vec<Ratio>,
     /// One row of values for each function.
@@ -21,36 +23,49 @@ pub struct Table {
     pub size: usize,
 }
 
-impl Table {
+impl ClassTable {
     /// Reads functions with values in `range` on two or three points, of no variation as yet.
-    pub fn read(case: &mut Case, range: &str) -> Outcome<Table> {
+    pub fn read(case: &mut Case, range: &str) -> Outcome<ClassTable> {
         let points = case.integer("points", 2..=3)?;
         let weights = case.vector("weights", points, "[1/100, 100]")?;
         let total: Ratio = weights.iter().sum();
         let rows = case.list("class", 1..=3, |case| case.vector("f", points, range))?;
-        Ok(Table {
+        let table = ClassTable {
             weights: weights.iter().map(|weight| weight / &total).collect(),
             variations: vec![Real::ZERO; rows.len()],
             rows,
             size: case.integer("n", 1..=if points == 2 { 10 } else { 4 })?,
-        })
+        };
+        case.show("the masses of the points", table.weights.iter().format(", "));
+        table.show_members(case);
+        Ok(table)
+    }
+
+    /// Shows each function in a counterexample.
+    pub fn show_members(&self, case: &mut Case) {
+        let members =
+            self.rows.iter().format_with(", ", |row, write| write(&format_args!("({})", row.iter().format(", "))));
+        case.show("the members, by their values at the points", members);
     }
 
     /// Reads a table on points of the line, with the Lipschitz norms as variations.
-    pub fn on_line(case: &mut Case) -> Outcome<(Table, Vec<Ratio>)> {
-        let mut table = Table::read(case, "[-100, 100]")?;
+    pub fn on_line(case: &mut Case) -> Outcome<(ClassTable, Vec<Ratio>)> {
+        let mut table = ClassTable::read(case, "[-100, 100]")?;
         let gaps = case.vector("spacing", table.weights.len() - 1, "[1/100, 100]")?;
         let steepest = |row: &Vec<Ratio>| {
             Real::largest(row.iter().tuple_windows().zip(&gaps).map(|((from, to), gap)| (to - from).abs() / gap))
         };
         table.variations = table.rows.iter().map(steepest).collect();
-        case.assume("no member is constant", table.variations.iter().all(|norm| Real::ZERO.is_below(norm)))?;
-        Ok((table, (0..=gaps.len()).map(|count| gaps[..count].iter().sum()).collect()))
+        case.require("no member is constant", positive(Real::smallest(&table.variations)))?;
+        let points: Vec<Ratio> = (0..=gaps.len()).map(|count| gaps[..count].iter().sum()).collect();
+        case.show("the points, on the line", points.iter().format(", "));
+        case.show("the members' Lipschitz norms", table.variations.iter().format(", "));
+        Ok((table, points))
     }
 
     /// Reads a table on the line, with its constants.
     pub fn setting(case: &mut Case) -> Outcome<Setting> {
-        let (table, points) = Table::on_line(case)?;
+        let (table, points) = ClassTable::on_line(case)?;
         table.into_setting(case, &points)
     }
 
@@ -63,19 +78,20 @@ impl Table {
 
     /// Reads the squared gradient norms of some functions, and returns them with the class `G`, in which each is
     /// divided by its mean.
-    pub fn of_gradients(case: &mut Case) -> Outcome<(Table, Table)> {
-        let table = Table::read(case, "[0, 100]")?;
+    pub fn of_gradients(case: &mut Case) -> Outcome<(ClassTable, ClassTable)> {
+        let table = ClassTable::read(case, "[0, 100]")?;
         let means = table.true_means();
-        case.assume("no gradient vanishes everywhere", means.iter().all(Ratio::is_positive))?;
+        case.require("no gradient vanishes everywhere", positive(Real::smallest(&means)))?;
+        case.show("each of those values", "a squared gradient norm");
         let normalized = table.map(|member, value| value / &means[member]);
         Ok((table, normalized))
     }
 
     /// Changes each value, given the number of its function. The variations stay.
-    pub fn map(&self, change: impl Fn(usize, &Ratio) -> Ratio) -> Table {
+    pub fn map(&self, change: impl Fn(usize, &Ratio) -> Ratio) -> ClassTable {
         let rows = self.rows.iter().enumerate();
         let rows = rows.map(|(member, row)| row.iter().map(|value| change(member, value)).collect()).collect();
-        Table { rows, ..self.clone() }
+        ClassTable { rows, ..self.clone() }
     }
 
     /// The law of the counts of the points in a sample.
@@ -103,12 +119,20 @@ impl Table {
     }
 }
 
-impl Class for Table {
+impl Class for ClassTable {
+    fn average_formula(&self) -> Option<&'static str> {
+        None
+    }
+
+    fn local_average_formula(&self) -> &'static str {
+        r"A member localized at level $r$ is $f/\|f\|_{Lip}$ times a number from 0 to $\sqrt{r}$. So the localized
+          average is at most $\gamma \sqrt{r}$, where $\gamma$ is the Rademacher average of 0 and the functions
+          $f/\|f\|_{Lip}$, which is enumerated."
+    }
     fn average(&self) -> Real {
         rademacher::expected(&self.weights, self.size, |net| rademacher::largest_sum(&self.rows, net))
     }
 
-    /// A localized member is at most `√r` times `f / V(f)`, and may be 0.
     fn local_average(&self) -> Real {
         let normalized = |(row, norm): (&Vec<Ratio>, &Real)| row.iter().map(|value| value / norm).collect();
         let rows: Vec<Vec<Real>> = self.rows.iter().zip(&self.variations).map(normalized).collect();
@@ -128,6 +152,7 @@ impl Class for Table {
     /// Here `ℓ(u) = |u − kink|`.
     fn composed_failure(&self, case: &mut Case, slope: &Real, remainder: &Real) -> Outcome<Real> {
         let kink = case.number("kink", "[-100, 100]")?;
+        case.show("ℓ(u)", format_args!("L |u − k|, with k = {kink}"));
         Ok(self.map(|_, value| (value - &kink).abs()).failure(slope, remainder))
     }
 }

@@ -3,9 +3,14 @@
 use crate::checks::prelude::*;
 use crate::expr::Expr;
 use crate::problem::continuous::{ContinuousProblem, Domain};
+use crate::theorems::families::tables::listed;
 use crate::theorems::families::{gain, linear};
 
-/// A piecewise-linear loss on the plane, not convex in general, that is steepest at infinity; and its Lipschitz constant.
+const LIPSCHITZ_NORM: &str = r"The loss is the largest of some affine pieces $a \cdot z + b$ and of the smaller of two
+    more that are no steeper. Its Lipschitz norm is the largest $\|a\|_*$ among the former, and is attained at
+    infinity.";
+
+/// A piecewise-linear loss on the plane that is steepest at infinity and need not be convex, with its Lipschitz norm.
 ///
 /// It is the largest of some affine pieces and of a ridge, the smaller of two more, that is no steeper than they are.
 fn steep_at_infinity(case: &mut Case, slope_norm: Norm) -> Outcome<(Expr, Real)> {
@@ -15,7 +20,8 @@ fn steep_at_infinity(case: &mut Case, slope_norm: Norm) -> Outcome<(Expr, Real)>
     };
     let (pieces, ridge) = (case.list("pieces", 1..=2, piece)?, case.list("ridge", 2..=2, piece)?);
     let squared = Real::largest(pieces.iter().map(|(_, squared)| squared));
-    case.assume("Assumption 1(II)", ridge.iter().all(|(_, other)| other.is_at_most(&squared)))?;
+    case.require("Assumption 1(II)", at_most(Real::largest(ridge.iter().map(|(_, squared)| squared)), &squared))?;
+    case.closed_form(LIPSCHITZ_NORM);
     let loss = pieces.iter().fold(ridge[0].0.min(&ridge[1].0), |loss, (piece, _)| loss.max(piece));
     Ok((loss, squared.sqrt()))
 }
@@ -30,7 +36,7 @@ pub fn lipschitz_equality(slope_norm: fn(Norm) -> Norm, cap: Option<i64>) -> For
         let (loss, lipschitz) = steep_at_infinity(case, slope_norm(norm))?;
         let loss = cap.map_or(loss.clone(), |cap| loss.min(cap));
         let problem = around_atoms(case, loss, Ground::new(norm, Order::ONE), 2, "(-inf, inf)")?;
-        Ok(equal(gain(case, &problem)?, &problem.radius * lipschitz).named("the regularizer", "the penalty"))
+        Ok(equal(gain(case, &problem)?, &problem.radius * lipschitz).named("R(ρ; f)", "ρ ‖f‖"))
     })
     .starting_from(json!({ "pieces": [{ "a": [1, 1], "b": 0 }], "radius": 4 }))
 }
@@ -56,7 +62,10 @@ pub fn around_atoms(
     let domain = Domain::parse(&vec![side; dimension]).map_err(Stop::broken)?;
     let radius = case.number("radius", "[0, inf)")?;
     case.degenerate_if(radius.is_zero());
+    case.show("Z", format_args!("{side} in each coordinate"));
     case.show("f", loss.named(&["z1", "z2"]));
+    case.show("the law Q", listed(sample.points(), sample.weights()));
+    case.show("ρ", &radius);
     Ok(ContinuousProblem { loss, sample, domain, ground, radius })
 }
 

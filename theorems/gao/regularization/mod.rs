@@ -1,4 +1,7 @@
 //! Sections 2 and 3.1: duality, and the Wasserstein regularizer.
+//!
+//! Each claim is one file. Those on finite spaces read the shared tables, and the others read their losses and
+//! worst-case problems from `losses`.
 
 mod duality;
 mod lemma_1;

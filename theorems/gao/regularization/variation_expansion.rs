@@ -9,34 +9,47 @@ use crate::problem::continuous::{ContinuousProblem, Domain};
 use crate::theorems::families::curves::{banded, gains, slope_of};
 use crate::theorems::families::{gain, gradient_penalty};
 
+const BOUNDED_LOSS: &str = r"Take $f(z) = \min(\max(z - 1, 0), 1)$ on the line, so that $\|f\|_{\mathrm{Lip}} = 1$, and
+    data that are always 0. At $n = t^2$ and $\rho_n = 1/t$ the worst case moves mass $1/(2t)$ to 2, so for every
+    $t \ge 1$ the remainder has size $1/(2t)$, against $1/n = 1/t^2$.";
+
 pub fn claim() -> Claim {
     Claim::new("gao/variation-expansion", "The robust loss is the empirical loss plus a variation penalty")
         .method(
-            r"The display is informal and names no hypotheses. At order 2 the remainder is enclosed for samples of growing
-              size from a law on five points of the plane, with an indefinite quadratic loss. At order 1 it is enclosed on
-              the losses of Lemma 1. For $f = \min(\max(z - 1, 0), 1)$ and data that are always 0, the worst case moves mass to 2,
-              so at $n = t^2$ and $\rho_n = 1/t$ the remainder is $1/(2t)$, against $1/n = 1/t^2$.",
+            r"The display is informal and names no hypotheses. At order 2 the remainder is enclosed for samples of
+              growing size from a law on five points of the plane, with an indefinite quadratic loss. At order 1 it is
+              enclosed on the losses of Lemma 1. For $f = \min(\max(z - 1, 0), 1)$ and data that are always 0, the worst
+              case moves mass to 2, so at $n = t^2$ and $\rho_n = 1/t$ the remainder is $1/(2t)$, against
+              $1/n = 1/t^2$.",
         )
         .statement(
             "order 2",
-            r"With $\rho_n = \rho_0/\sqrt n$, the robust loss is $E_n f + \rho_n (E_n \|\nabla f\|^2)^{1/2} + O_p(1/n)$; here on the whole space.",
+            r"With $\rho_n = \rho_0/\sqrt n$, the robust loss is $E_n f + \rho_n (E_n \|\nabla f\|^2)^{1/2} + O_p(1/n)$;
+              here on the whole space.",
             remainder_rate(-1.0),
         )
         .mutant("a remainder of order n^(-3/2)", remainder_rate(-1.5))
         .reading("the hypotheses of Lemma 1 are understood")
         .statement(
             "order 1",
-            r"At order 1 it is $E_n f + \rho_n \|f\|_{\mathrm{Lip}} + O_p(1/n)$; under Assumption 1(II) the remainder is 0.",
+            r"At order 1 it is $E_n f + \rho_n \|f\|_{\mathrm{Lip}} + O_p(1/n)$; under Assumption 1(II) the remainder is
+              0.",
             lipschitz_equality(Norm::dual, None).instances(50),
         )
         .mutant("the norm for its dual", lipschitz_equality(|norm| norm, None))
         .reading("the loss is any Lipschitz function")
-        .statement("order 1 for any Lipschitz loss", r"At order 1 it is $E_n f + \rho_n \|f\|_{\mathrm{Lip}} + O_p(1/n)$.", bounded_loss())
+        .statement(
+            "order 1 for any Lipschitz loss",
+            r"For a Lipschitz loss and $\rho_n = \rho_0/\sqrt n$, the robust loss of order 1 is
+              $E_n f + \rho_n \|f\|_{\mathrm{Lip}} + O_p(1/n)$.",
+            bounded_loss(),
+        )
         .finding(
             Weight::EdgeCase,
-            r"If the loss is steepest away from the data and from infinity, the regularizer is a fixed fraction of the penalty, and
-              the remainder is of order $n^{-1/2}$.",
-            r"The display only recalls cited results, and Lemma 1 states the missing hypothesis. The $n^{-1/2}$ radius is unaffected.",
+            r"If the loss is steepest away from the data and from infinity, the regularizer is a fixed fraction of the
+              penalty, and the remainder is of order $n^{-1/2}$.",
+            r"The display only recalls cited results, and Lemma 1 states the missing hypothesis. The $n^{-1/2}$ radius
+              is unaffected.",
         )
 }
 
@@ -63,7 +76,8 @@ fn remainder_rate(predicted: f64) -> Check {
         let panel = Panel::new("", Axis::log("sample size n"), Axis::log("|regularizer − gradient penalty|"))
             .with(Mark::Measured, "remainder at radius 1/√n", banded(&curve))
             .with_slope("predicted slope −1", predicted);
-        let caption = "The loss x² + xy − y²/4 + y at order 2 in the Euclidean norm. Each point is a rigorous enclosure for one sample.";
+        let caption = "The loss x² + xy − y²/4 + y at order 2 in the Euclidean norm. Each point is a rigorous \
+                       enclosure for one sample.";
         let plot = Plot::new("remainder", "The remainder of the variation expansion", caption, [panel]);
         Ok(Measurement { evidence: Evidence::Statistical, ..slope_of(&curve, Rate::at_most(predicted, 0.1)) }
             .with_plot(plot))
@@ -72,6 +86,7 @@ fn remainder_rate(predicted: f64) -> Check {
 
 fn bounded_loss() -> ForAll {
     bounded_on_family(PowerLaw::new(ratio(1, 4), -1), PowerLaw::new(1, -2), [10, 100, 1000], |case, t| {
+        case.closed_form(BOUNDED_LOSS);
         let problem = around_origin("clamp(z - 1, 0, 1)", Order::ONE, 1 / t)?;
         Ok(((gain(case, &problem)? - &problem.radius).abs(), t.pow(-2).into()))
     })
