@@ -2,7 +2,8 @@
 
 Usage: python3 benches/power.py benches/power/held-out.txt [--seed N] [--only NAME...]
 
-It fails if a true claim is refuted, or if a counterexample does not pass `verify`.
+A false claim is caught if it is refuted, or suspect where it has unnamed constants. The script fails if a true claim
+is either, or if a counterexample does not pass `verify`.
 """
 
 import argparse
@@ -15,6 +16,8 @@ import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+
+ADVERSE = ("refuted", "suspect")
 
 
 @dataclass
@@ -51,11 +54,11 @@ def check(program: str, text: str, seed: int) -> Result:
         return Result(part["verdict"], seconds, part["instances"], part.get("tally", {}).get("unresolved", 0))
 
 
-def summary(results: list[Result], verdict: str) -> str:
-    count = sum(result.verdict == verdict for result in results)
+def summary(results: list[Result], verdicts: tuple[str, ...]) -> str:
+    count = sum(result.verdict in verdicts for result in results)
     seconds = [result.seconds for result in results]
     times = f"median {statistics.median(seconds):.2f}, longest {max(seconds):.2f} CPU seconds"
-    return f"{count} of {len(results)} {verdict}; {times}"
+    return f"{count} of {len(results)} {' or '.join(verdicts)}; {times}"
 
 
 def main() -> int:
@@ -78,8 +81,8 @@ def main() -> int:
             cells.append(f"{result.verdict:9} {result.seconds:5.2f} s {result.instances:5} tested {result.unresolved:3} open")
         print(f"{heading:36}", " | ".join(cells), flush=True)
     for side in sides:
-        print(f"{side}:", summary(results[side], "supported" if side == "true" else "refuted"))
-    return int(any(result.verdict == "refuted" for result in results.get("true", [])))
+        print(f"{side}:", summary(results[side], ("supported",) if side == "true" else ADVERSE))
+    return int(any(result.verdict in ADVERSE for result in results.get("true", [])))
 
 
 if __name__ == "__main__":

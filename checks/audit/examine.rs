@@ -9,6 +9,7 @@ use crate::checks::claim::builder::{Check, Claim, Experiment, Part};
 use crate::checks::experiment::lab::{Lab, Shelf};
 use crate::checks::experiment::measurement::{Measurement, Support};
 use crate::checks::search::course::search;
+use crate::checks::search::undecided::summary;
 use crate::checks::settings::Settings;
 use crate::checks::stream::Streams;
 use crate::checks::terms::{Factor, Term};
@@ -43,13 +44,14 @@ fn searched(
     let grade = |exact| if exact { Evidence::Exact } else { Evidence::Interval };
     let report = PartReport { instances: record.tally.tested, scope: record.scope(), ..blank };
     let Some(instance) = found.violation else {
+        let summary = summary(for_all, &record, settings)?;
         let (tightness, tightest) = record.tightest.unzip();
         let verdict = record.tally.verdict();
         let needed = || record.shortlist.needed(&*for_all.property, Streams::new(settings.seed, &claim.id));
         return Ok(PartReport {
             verdict,
             terms: if has_terms(verdict, &report) { needed() } else { Vec::new() },
-            summary: for_all.guide.iter().map(|guide| guide.review(&record.tally, settings)).collect::<Outcome<_>>()?,
+            summary,
             evidence: grade(!record.inexact),
             facts: record.facts.into_iter().collect(),
             tally: Some(record.tally),

@@ -155,6 +155,16 @@ impl Comparison {
         }
     }
 
+    /// Whether it is a tie only because the sides are so small that the solvers' floor covers their widths.
+    pub(crate) fn is_tie_by_floor(&self) -> bool {
+        self.floor > 0.0 && self.judge() == Judgement::Tie && self.clone().with_floor(0.0).judge() != Judgement::Tie
+    }
+
+    /// The size of the terms compared.
+    pub(crate) fn scale(&self) -> f64 {
+        size(&self.left).max(size(&self.right)).max(self.scale)
+    }
+
     /// Whether it is certain. A tie between enclosures is not.
     pub fn is_proved(&self) -> bool {
         match self.judge() {
@@ -186,8 +196,7 @@ impl Comparison {
     pub fn relative_width(&self) -> f64 {
         // What rounding alone leaves of a difference that is exactly 0.
         const ROUNDING: f64 = 1e-30;
-        let scale = size(&self.left).max(size(&self.right)).max(self.scale);
-        (self.left.width() + self.right.width()) / (scale + (self.floor + ROUNDING) / TIE_WIDTH)
+        (self.left.width() + self.right.width()) / (self.scale() + (self.floor + ROUNDING) / TIE_WIDTH)
     }
 
     /// The side that should be smaller over the other, if that one is positive; never above the true ratio.
@@ -205,7 +214,7 @@ impl Comparison {
         };
         let total = small.abs() + large.abs();
         // Two sides that both vanish are a plateau that leads nowhere.
-        if total.is_zero() || self.floor > 0.0 && total.to_f64() <= self.floor {
+        if total.is_zero() || total.to_f64() <= self.floor.min(100.0 * (self.left.width() + self.right.width())) {
             return -1.0;
         }
         let excess = ((small - large) / total).to_f64();
@@ -213,7 +222,7 @@ impl Comparison {
     }
 
     /// The side that should be smaller, then the other.
-    fn oriented(&self) -> (&Real, &Real) {
+    pub(crate) fn oriented(&self) -> (&Real, &Real) {
         match self.relation {
             Relation::AtLeast | Relation::Above => (&self.right, &self.left),
             _ => (&self.left, &self.right),

@@ -22,17 +22,32 @@ pub(crate) enum Style {
     Generic,
 }
 
+impl Style {
+    /// The styles take turns, so that a search cut short by its work budget has still met them all.
+    pub fn in_turn(draw: u64) -> Style {
+        let turns = [Style::Hard, Style::Numbered(draw / 6), Style::Small, Style::Mixed, Style::Small, Style::Generic];
+        turns[draw as usize % turns.len()]
+    }
+}
+
 /// The source of the variables that an instance does not give.
+#[derive(Clone)]
 pub(crate) struct Drawer {
     style: Style,
     rng: Pcg64,
     /// The numbers drawn so far: a repeat makes a tie, or puts an atom on a kink.
     seen: Vec<Ratio>,
+    /// Whether it avoids large numbers where the range allows that.
+    is_moderate: bool,
 }
 
 impl Drawer {
     pub fn new(style: Style, rng: Pcg64) -> Drawer {
-        Drawer { style, rng, seen: Vec::new() }
+        Drawer { style, rng, seen: Vec::new(), is_moderate: false }
+    }
+
+    pub fn moderate_if(self, is_moderate: bool) -> Drawer {
+        Drawer { is_moderate, ..self }
     }
 
     /// One of `count` alternatives.
@@ -80,6 +95,7 @@ impl Drawer {
             }
             _ => self.fraction(range, 100),
         };
+        let value = if self.is_moderate && value.abs() > 100 { self.fraction(range, 4) } else { value };
         let value = if range.contains(&value) { value } else { place(range, &ratio(1, 2)) };
         self.seen.push(value.clone());
         value
@@ -87,7 +103,8 @@ impl Drawer {
 
     fn special(&mut self, range: &Range, hints: &[Ratio]) -> Ratio {
         let repeats = self.seen.choose(&mut self.rng).into_iter().flat_map(|value| [value.clone(), -value]);
-        let values: Vec<Ratio> = landmarks(range, hints).chain(repeats).filter(|value| range.contains(value)).collect();
+        let values: Vec<Ratio> =
+            special_values(range, hints).chain(repeats).filter(|value| range.contains(value)).collect();
         values.choose(&mut self.rng).cloned().unwrap_or_else(|| self.fraction(range, 4))
     }
 
@@ -132,7 +149,7 @@ fn tidy(value: Ratio) -> Ratio {
 }
 
 /// The values at which statements tend to break: hints, 0, ±1 and the ends.
-fn landmarks<'a>(range: &'a Range, hints: &'a [Ratio]) -> impl Iterator<Item = Ratio> + 'a {
+fn special_values<'a>(range: &'a Range, hints: &'a [Ratio]) -> impl Iterator<Item = Ratio> + 'a {
     let ends = [range.lower(), range.upper()].into_iter().filter_map(|end| end.finite().cloned());
     [0, 1, -1].map(Ratio::from).into_iter().chain(ends).chain(hints.iter().cloned())
 }
@@ -140,5 +157,5 @@ fn landmarks<'a>(range: &'a Range, hints: &'a [Ratio]) -> impl Iterator<Item = R
 /// Some simple values of a range that is not empty; there is at least one.
 pub(crate) fn simplest(range: &Range, hints: &[Ratio]) -> Vec<Ratio> {
     let more = [ratio(1, 2), 2.into(), place(range, &ratio(1, 2))];
-    landmarks(range, hints).chain(more).filter(|value| range.contains(value)).unique().collect()
+    special_values(range, hints).chain(more).filter(|value| range.contains(value)).unique().collect()
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::number::{Range, Ratio};
+use crate::number::{Extended, Range, Ratio};
 
 /// One step into the tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,6 +34,23 @@ impl Path {
         })
     }
 
+    /// The name at the top of the tree.
+    pub fn top(&self) -> &str {
+        if let Some(Key::Name(name)) = self.0.first() { name } else { "" }
+    }
+
+    /// Whether it is this place or lies below it.
+    pub fn is_under(&self, place: &[Key]) -> bool {
+        self.0.starts_with(place)
+    }
+
+    /// Whether two places differ at most in which item of their outermost list they belong to.
+    pub fn is_same_but_for_item(&self, other: &Path) -> bool {
+        let item = self.0.iter().position(|key| matches!(key, Key::Index(_)));
+        let agree = |(depth, (own, other)): (usize, (&Key, &Key))| own == other || Some(depth) == item;
+        self.0.len() == other.0.len() && self.0.iter().zip(&other.0).enumerate().all(agree)
+    }
+
     /// The names alone, which the items of a list share.
     pub fn family(&self) -> String {
         let names = self.0.iter().filter_map(|key| match key {
@@ -53,15 +70,70 @@ pub(crate) enum Variable {
     List { length: usize, least: usize, most: usize },
 }
 
+impl Variable {
+    /// Its node in a tree, without a list's items.
+    pub fn node(&self) -> Value {
+        match self {
+            Variable::Number { value, .. } => value.to_string().into(),
+            Variable::Integer { value, .. } => value.to_string().into(),
+            Variable::Choice { value, labels } => labels[*value].as_str().into(),
+            Variable::List { length, .. } => vec![Value::Null; *length].into(),
+        }
+    }
+}
+
+/// What a variable means, where that tells the search which changes are worth a try.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Plain,
+    /// A relative probability.
+    Weight,
+    /// A coordinate along which mass cannot move.
+    Fixed,
+    /// The coefficient of a monomial of this degree.
+    Coefficient(usize),
+    /// The order of a Wasserstein distance.
+    Order,
+}
+
 /// A variable at its place.
 #[derive(Clone, Debug)]
 pub(crate) struct Slot {
     pub path: Path,
     pub variable: Variable,
+    pub role: Role,
+}
+
+impl Slot {
+    pub fn number(&self) -> Option<&Ratio> {
+        if let Variable::Number { value, .. } = &self.variable { Some(value) } else { None }
+    }
+
+    /// Its value if it is a number, or a label that is one.
+    pub fn rational(&self) -> Option<Ratio> {
+        match &self.variable {
+            Variable::Choice { value, labels } => labels[*value].parse().ok(),
+            _ => self.number().cloned(),
+        }
+    }
+
+    /// The upper or the lower end of a number's range, if it is finite.
+    pub fn end(&self, is_upper: bool) -> Option<&Ratio> {
+        let Variable::Number { range, .. } = &self.variable else { return None };
+        if is_upper { range.upper() } else { range.lower() }.finite()
+    }
+
+    /// Gives a number a new value. One past a closed end stops there; one past an open end is refused.
+    pub fn set(&mut self, new: Ratio) -> Option<()> {
+        let Variable::Number { value, range, .. } = &mut self.variable else { return None };
+        let nearest = Extended::from(new).clamp(range.lower().clone(), range.upper().clone());
+        *value = nearest.finite().filter(|nearest| range.contains(nearest))?.clone();
+        Some(())
+    }
 }
 
 /// The variables that one evaluation of a claim read.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Instance {
     pub tree: Value,
     pub slots: Vec<Slot>,

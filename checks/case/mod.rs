@@ -8,6 +8,7 @@ pub(crate) mod comparison;
 pub(crate) mod cross_check;
 pub(crate) mod draw;
 pub(crate) mod fact;
+pub(crate) mod guide;
 pub(crate) mod instance;
 pub(crate) mod oracle;
 pub(crate) mod property;

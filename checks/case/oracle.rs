@@ -13,7 +13,7 @@ use crate::solve::lp;
 use crate::solve::solver::{Accuracy, Solvable, SolveError};
 
 /// The absolute width, relative to an optimum or to 1, below which solvers stop narrowing.
-const SOLVER_FLOOR: f64 = 1e-11;
+pub(crate) const SOLVER_FLOOR: f64 = 1e-11;
 
 /// Enough for a tie between sides that hold several optima.
 pub(crate) const FINE: Accuracy = Accuracy { tolerance: TIE_WIDTH / 8.0, budget: 400_000 };

@@ -6,11 +6,11 @@ use serde_json::Value;
 
 use super::comparison::{Comparison, Judgement};
 use super::draw::Drawer;
+use super::guide::Guide;
 use super::instance::Instance;
 use super::oracle::{Oracle, Source};
 use super::source::{Case, Notes};
 use super::stop::{Outcome, Stop};
-use crate::checks::search::course::Guide;
 
 /// A relation claimed of every instance. Claims in Rust and claim files both implement this, so
 /// search, shrinking, replay and reporting exist once.
@@ -41,7 +41,7 @@ pub fn for_all(evaluate: impl Fn(&mut Case) -> Outcome<Comparison> + Send + Sync
 }
 
 impl ForAll {
-    /// A search with the default budget: 200 drawn instances, then half as many steps of climbing.
+    /// A search with the default budget: 200 new instances, and half as many again in climbing.
     pub fn new(property: Arc<dyn Property>) -> ForAll {
         ForAll { property, starts: Vec::new(), instances: 200, work: 400_000, guide: None }
     }
@@ -59,6 +59,11 @@ impl ForAll {
         ForAll { starts: Vec::new(), ..self }
     }
 
+    /// Whether it searches at all, beyond its starting instances.
+    pub fn draws_instances(&self) -> bool {
+        self.instances > 0
+    }
+
     /// Sets how many instances to draw at quick effort.
     pub fn instances(self, instances: usize) -> ForAll {
         ForAll { instances, ..self }
@@ -70,7 +75,7 @@ impl ForAll {
         ForAll { work, ..self }
     }
 
-    /// Lets a guide choose the instances.
+    /// Lets a guide steer the search.
     pub(crate) fn guided_by(self, guide: Arc<dyn Guide>) -> ForAll {
         ForAll { guide: Some(guide), ..self }
     }
@@ -94,14 +99,18 @@ pub(crate) fn evaluate<'a>(
     source: Source<'a>,
 ) -> (Outcome<Trial>, Oracle<'a>) {
     let mut case = Case::new(given, drawer, Oracle::new(source));
-    let outcome = property.evaluate(&mut case).map(|comparison| case.with_default_term(comparison));
-    let Case { instance, oracle, notes, .. } = case;
-    let trial = outcome.and_then(|comparison| {
-        let comparison = comparison.with_floor(oracle.floor);
-        match comparison.judge() {
-            Judgement::Undefined => Err(Stop::Undefined("a side is undefined".to_owned())),
-            judgement => Ok(Trial { instance, score: comparison.score(), comparison, judgement, notes }),
+    (conclude(property, &mut case), case.oracle)
+}
+
+/// Evaluates a property on a case. A trial takes the case's variables and notes; a stop leaves them there.
+pub(crate) fn conclude(property: &dyn Property, case: &mut Case) -> Outcome<Trial> {
+    let comparison = property.evaluate(case)?;
+    let comparison = case.with_default_term(comparison).with_floor(case.oracle.floor);
+    match comparison.judge() {
+        Judgement::Undefined => Err(Stop::Undefined("a side is undefined".to_owned())),
+        judgement => {
+            let (instance, notes) = (std::mem::take(&mut case.instance), std::mem::take(&mut case.notes));
+            Ok(Trial { instance, score: comparison.score(), comparison, judgement, notes })
         }
-    });
-    (trial, oracle)
+    }
 }

@@ -3,12 +3,13 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::comparison::Comparison;
 use super::draw::Drawer;
 use super::fact::Fact;
-use super::instance::{Instance, Key, Path, Slot, Variable};
+use super::instance::{Instance, Key, Path, Role, Slot, Variable};
 use super::oracle::Oracle;
 use super::stop::{Outcome, Stop};
 use crate::number::{Range, Ratio, Real};
@@ -49,6 +50,8 @@ pub(crate) struct Notes {
     pub degenerate: bool,
     /// The hypothesis that stopped it, if that one has two sides.
     pub unmet: Option<Comparison>,
+    /// The hypotheses with two sides that it reached.
+    pub required: Vec<Requirement>,
     pub terms: Vec<TermValue>,
     /// Whether the claim names the summands of its bound itself.
     pub has_summands: bool,
@@ -56,6 +59,42 @@ pub(crate) struct Notes {
     pub closed_forms: Vec<String>,
     /// The lists of relative weights that it read: each list's place, and the key of the weight in an item.
     pub weights: Vec<(Path, Option<&'static str>)>,
+}
+
+/// A hypothesis with two sides.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Requirement {
+    pub name: String,
+    /// How often one of this name was required before it, as when each atom must meet it.
+    repeats: usize,
+}
+
+impl Requirement {
+    pub fn first(name: &str) -> Requirement {
+        Requirement { name: name.to_owned(), repeats: 0 }
+    }
+}
+
+impl Notes {
+    fn assume(&mut self, hypothesis: &str, proved: bool) -> Outcome<()> {
+        if !proved {
+            return Err(Stop::Unmet(hypothesis.to_owned()));
+        }
+        if !self.hypotheses.iter().any(|known| known == hypothesis) {
+            self.hypotheses.push(hypothesis.to_owned());
+        }
+        Ok(())
+    }
+
+    /// Stops, keeping the sides, if a hypothesis is not proved or is the one that is watched.
+    pub fn require(&mut self, hypothesis: &str, sides: Comparison, watched: Option<&Requirement>) -> Outcome<()> {
+        let repeats = self.required.iter().filter(|earlier| earlier.name == hypothesis).count();
+        let requirement = Requirement { name: hypothesis.to_owned(), repeats };
+        let goes_on = sides.is_proved() && watched != Some(&requirement);
+        self.required.push(requirement);
+        self.unmet = (!goes_on).then_some(sides);
+        self.assume(hypothesis, goes_on)
+    }
 }
 
 /// A term of the bound on one instance.
@@ -83,13 +122,24 @@ pub struct Case<'a> {
     pub(crate) notes: Notes,
     /// The term of the bound that is multiplied by a factor, to see whether the test would notice.
     pub(crate) shrunk: Option<(String, Ratio)>,
+    /// The hypothesis at which to stop, because the search wants only its sides.
+    pub(crate) watched: Option<Requirement>,
 }
 
 impl<'a> Case<'a> {
     /// A case that takes its variables from `given`, and those that are missing from `drawer`.
     pub(crate) fn new(given: &'a Value, drawer: Option<Drawer>, oracle: Oracle<'a>) -> Case<'a> {
         let instance = Instance { tree: Value::Object(Default::default()), slots: Vec::new() };
-        Case { given, drawer, here: Path::default(), instance, oracle, notes: Notes::default(), shrunk: None }
+        Case {
+            given,
+            drawer,
+            here: Path::default(),
+            instance,
+            oracle,
+            notes: Notes::default(),
+            shrunk: None,
+            watched: None,
+        }
     }
 
     /// A rational in a range.
@@ -115,7 +165,7 @@ impl<'a> Case<'a> {
             let read = |given: &Value| text(given)?.parse().ok().filter(|value| range.contains(value));
             let value =
                 case.take(read, |drawer| drawer.integer(least, most), || format!("an integer from {least} to {most}"))?;
-            case.record(value.to_string().into(), Variable::Integer { value, least, most })?;
+            case.record(Variable::Integer { value, least, most })?;
             Ok(value)
         })
     }
@@ -128,7 +178,7 @@ impl<'a> Case<'a> {
             let read = |given: &Value| text(given).and_then(|given| labels.iter().position(|label| *label == given));
             let value =
                 case.take(read, |drawer| drawer.choice(options.len()), || format!("one of {}", labels.join(", ")))?;
-            case.record(labels[value].as_str().into(), Variable::Choice { value, labels })?;
+            case.record(Variable::Choice { value, labels })?;
             Ok(options[value].clone())
         })
     }
@@ -172,15 +222,26 @@ impl<'a> Case<'a> {
         mut item: impl FnMut(&mut Case) -> Outcome<T>,
     ) -> Outcome<Vec<(T, Ratio)>> {
         self.note_weights(name, Some("weight"));
-        self.list(name, lengths, |case| Ok((item(case)?, case.number("weight", "(0, inf)")?)))
+        self.list(name, lengths, |case| {
+            Ok((item(case)?, case.with_role(Role::Weight, |case| case.number("weight", "(0, inf)"))?))
+        })
     }
 
     /// So many positive probabilities, read as relative weights and divided by their sum.
     pub fn probabilities(&mut self, name: &str, length: usize) -> Outcome<Vec<Ratio>> {
         self.note_weights(name, None);
-        let weights = self.vector(name, length, "(0, inf)")?;
+        let weights = self.with_role(Role::Weight, |case| case.vector(name, length, "(0, inf)"))?;
         let total: Ratio = weights.iter().sum();
         Ok(weights.iter().map(|weight| weight / &total).collect())
+    }
+
+    /// Tells the search what the variables that `read` reads mean.
+    pub(crate) fn with_role<T>(&mut self, role: Role, read: impl FnOnce(&mut Case) -> Outcome<T>) -> Outcome<T> {
+        let before = self.instance.slots.len();
+        let value = read(self)?;
+        let values = self.instance.slots[before..].iter_mut();
+        values.filter(|slot| !matches!(slot.variable, Variable::List { .. })).for_each(|slot| slot.role = role);
+        Ok(value)
     }
 
     fn note_weights(&mut self, name: &str, key: Option<&'static str>) {
@@ -189,20 +250,12 @@ impl<'a> Case<'a> {
 
     /// Stops unless a hypothesis is proved. With enclosures, pass a certainty such as [`Real::is_at_most`].
     pub fn assume(&mut self, hypothesis: &str, proved: bool) -> Outcome<()> {
-        if !proved {
-            return Err(Stop::Unmet(hypothesis.to_owned()));
-        }
-        if !self.notes.hypotheses.iter().any(|known| known == hypothesis) {
-            self.notes.hypotheses.push(hypothesis.to_owned());
-        }
-        Ok(())
+        self.notes.assume(hypothesis, proved)
     }
 
     /// Stops unless a hypothesis with two sides is proved. The search can then move an instance until it holds.
     pub fn require(&mut self, hypothesis: &str, comparison: Comparison) -> Outcome<()> {
-        let proved = comparison.is_proved();
-        self.notes.unmet = (!proved).then_some(comparison);
-        self.assume(hypothesis, proved)
+        self.notes.require(hypothesis, comparison, self.watched.as_ref())
     }
 
     /// Names a summand of the bound, as the statement writes it, and returns the value to use for it.
@@ -287,9 +340,14 @@ impl<'a> Case<'a> {
         if range.is_empty() {
             return Err(self.no_room());
         }
-        let read = |given: &Value| text(given)?.parse().ok().filter(|value| range.contains(value));
+        // A search may go to numbers that are longer than any that a file is allowed.
+        let is_search = self.drawer.is_some();
+        let read = |given: &Value| {
+            let value = text(given)?.parse().ok().or_else(|| is_search.then(|| Ratio::deserialize(given).ok())?);
+            value.filter(|value| range.contains(value))
+        };
         let value = self.take(read, |drawer| drawer.number(&range, hints), || format!("a number in {range}"))?;
-        self.record(value.to_string().into(), Variable::Number { value: value.clone(), range, hints: hints.to_vec() })?;
+        self.record(Variable::Number { value: value.clone(), range, hints: hints.to_vec() })?;
         Ok(value)
     }
 
@@ -303,7 +361,7 @@ impl<'a> Case<'a> {
         };
         let length =
             self.take(read, |drawer| drawer.integer(least, most), || format!("a list of {least} to {most} items"))?;
-        self.record(vec![Value::Null; length].into(), Variable::List { length, least, most })?;
+        self.record(Variable::List { length, least, most })?;
         Ok(length)
     }
 
@@ -329,13 +387,13 @@ impl<'a> Case<'a> {
         value.ok_or_else(|| Stop::Malformed(format!("`{}` must be {}", self.here.family(), expected())))
     }
 
-    fn record(&mut self, node: Value, variable: Variable) -> Outcome<()> {
+    fn record(&mut self, variable: Variable) -> Outcome<()> {
         let place = self.here.reach(&mut self.instance.tree);
         if !place.is_null() {
             return Err(Stop::broken(format!("`{}` is read twice", self.here.family())));
         }
-        *place = node;
-        self.instance.slots.push(Slot { path: self.here.clone(), variable });
+        *place = variable.node();
+        self.instance.slots.push(Slot { path: self.here.clone(), variable, role: Role::Plain });
         Ok(())
     }
 }

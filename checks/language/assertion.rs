@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::terms::Signature;
 use super::variable::Variable;
-use crate::expr::syntax::{Comparison, Syntax};
+use crate::expr::syntax::{Comparison, Form, Syntax};
 use crate::number::Ratio;
 use crate::problem::Norm;
 use crate::problem::continuous::Domain;
@@ -59,6 +60,28 @@ pub struct Constant {
 impl Assertion {
     pub fn symbol(&self, name: &str) -> Option<Symbol> {
         self.names.get(name).map(|(symbol, _)| *symbol)
+    }
+
+    /// The built-in term that a call names. The file's own names hide those that the language gained later.
+    pub fn term(&self, name: &str) -> Option<&'static Signature> {
+        Signature::named(name).filter(|term| !term.can_be_hidden() || self.symbol(name).is_none())
+    }
+
+    /// Every term within some terms and the definitions that they use, each after its own parts.
+    pub fn subterms<'a>(&'a self, terms: impl IntoIterator<Item = &'a Syntax>) -> Vec<&'a Syntax> {
+        fn visit<'a>(assertion: &'a Assertion, term: &'a Syntax, opened: &mut [bool], found: &mut Vec<&'a Syntax>) {
+            term.children().iter().for_each(|child| visit(assertion, child, opened, found));
+            if let Form::Name(name) | Form::Call(name, _) = &term.form
+                && let Some(Symbol::Definition(index)) = assertion.symbol(name)
+                && !std::mem::replace(&mut opened[index], true)
+            {
+                visit(assertion, &assertion.definitions[index].term, opened, found);
+            }
+            found.push(term);
+        }
+        let (mut opened, mut found) = (vec![false; self.definitions.len()], Vec::new());
+        terms.into_iter().for_each(|term| visit(self, term, &mut opened, &mut found));
+        found
     }
 
     /// The hypotheses, then the claimed relations.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::evaluate::{Evaluated, Evaluator, Halt, Slot, undefined};
+use super::evaluate::{Evaluated, Evaluator, Halt, NO_FORMULA, Slot, undefined};
 use super::terms::Binder;
 use crate::expr::syntax::Syntax;
 use crate::expr::{Binary, Expr, Node, Scope, Unary};
@@ -23,6 +23,29 @@ struct Peeled {
     shift: Expr,
 }
 
+/// The first value by which some weighted values have reached a share of the mass.
+fn quantile<'a>(mut values: impl Iterator<Item = (&'a Extended, &'a Ratio)>, share: &Ratio) -> Real {
+    let mut mass = Ratio::ZERO;
+    let reached = values.find(|(_, weight)| {
+        mass += *weight;
+        mass >= *share
+    });
+    reached.map_or_else(Real::undefined, |(value, _)| value.clone().into())
+}
+
+/// The mean of the first share of the mass of some weighted values, splitting the last that it reaches.
+fn first_mean<'a>(values: impl Iterator<Item = (&'a Extended, &'a Ratio)>, share: &Ratio) -> Real {
+    let (mut left, mut sum) = (share.clone(), Real::ZERO);
+    for (value, weight) in values {
+        let taken = weight.min(&left).clone();
+        if taken.is_positive() {
+            sum = sum + Real::from(value.clone()) * &taken;
+        }
+        left -= taken;
+    }
+    sum / share
+}
+
 impl Evaluator<'_, '_> {
     pub fn bind(&mut self, binder: Binder, call: &Syntax) -> Evaluated<Expr> {
         let arguments = call.children();
@@ -41,6 +64,7 @@ impl Evaluator<'_, '_> {
                 let law = self.law(&arguments[1])?;
                 self.statistic(binder, &function, &law)
             }
+            Binder::Quantile | Binder::TailMean => self.tail(binder, &function, arguments),
             Binder::Worst => self.worst(&function, call),
             Binder::Envelope => {
                 let (multiplier, order) = (self.nonnegative(&arguments[1])?, self.order(&arguments[2])?);
@@ -71,7 +95,7 @@ impl Evaluator<'_, '_> {
     fn order(&mut self, syntax: &Syntax) -> Evaluated<Order> {
         let order = self.number(syntax)?;
         if order.lower() != order.upper() {
-            return Err(Halt::OutOfReach);
+            return Err(self.out_of_reach("its order is not rational. Try a rational one"));
         }
         Order::new(order.lower().clone()).map_err(|error| undefined(&error.to_string()))
     }
@@ -109,6 +133,28 @@ impl Evaluator<'_, '_> {
             }
             _ => mean(&values),
         })
+    }
+
+    /// A quantile, or the mean of an upper tail. Each rises with every value, so the ends of the enclosures bound it.
+    fn tail(&mut self, binder: Binder, function: &Expr, arguments: &[Syntax]) -> Evaluated<Expr> {
+        let (law, share) = (self.law(&arguments[1])?, self.number(&arguments[2])?);
+        let is_share = Real::ZERO.is_below(&share) && share.is_at_most(1);
+        let Some((least, most)) = share.lower().finite().zip(share.upper().finite()).filter(|_| is_share) else {
+            return Err(undefined("a share of the mass must be above 0 and at most 1"));
+        };
+        let mut values = Vec::new();
+        for point in law.points() {
+            let term = self.at(function, point)?;
+            values.push(
+                Some(self.value(&term)).filter(Real::is_defined).ok_or_else(|| undefined("a value is undefined"))?,
+            );
+        }
+        let ascending = |end: fn(&Real) -> &Extended| values.iter().map(end).zip(law.weights()).sorted();
+        let value = match binder {
+            Binder::Quantile => quantile(ascending(Real::lower), least).hull(&quantile(ascending(Real::upper), most)),
+            _ => first_mean(ascending(Real::lower).rev(), most).hull(&first_mean(ascending(Real::upper).rev(), least)),
+        };
+        self.term(value)
     }
 
     fn worst(&mut self, function: &Expr, call: &Syntax) -> Evaluated<Expr> {
@@ -151,7 +197,7 @@ impl Evaluator<'_, '_> {
         point: &[Ratio],
     ) -> Evaluated<Real> {
         if function.dimension() > self.dimension() {
-            return Err(Halt::OutOfReach);
+            return Err(self.out_of_reach(NO_FORMULA));
         }
         let (domain, ground) = (self.assertion.domain.clone(), self.ground(order));
         let problem =
@@ -174,7 +220,7 @@ impl Evaluator<'_, '_> {
                 let low = solve(self, lower.round_down(PARAMETER_BITS))?;
                 Ok(low.hull(&upper.map_or(Ok(at_infinity), |upper| solve(self, upper.round_up(PARAMETER_BITS)))?))
             }
-            (None, _) => Err(Halt::OutOfReach),
+            (None, _) => Err(self.out_of_reach("its radius or multiplier is infinite. Try a bounded range")),
         }
     }
 
@@ -235,15 +281,16 @@ impl Evaluator<'_, '_> {
             size if !size.is_finite() || !self.value(&shift).is_finite() => Err(undefined("a function is not finite")),
             size if size.is_below(0) => Ok(Peeled { factor: -factor, core: -core, shift }),
             size if Real::ZERO.is_below(&size) => Ok(Peeled { factor, core, shift }),
-            _ => Err(Halt::OutOfReach),
+            _ => Err(self.out_of_reach("a factor of its function has no certain sign. Try keeping it away from 0")),
         }
     }
 
     /// Without a solver, only its form can show that a function is defined on the whole domain.
-    fn ensure_defined(&self, function: &Expr) -> Evaluated<()> {
+    fn ensure_defined(&mut self, function: &Expr) -> Evaluated<()> {
+        let halt = self.out_of_reach(NO_FORMULA);
         let is_total = |slot: &Slot| !matches!(slot, Slot::Envelope { function, .. } if !function.is_total());
         let total = function.is_total() && self.slots_of(function).all(|(_, slot)| is_total(slot));
-        if total { Ok(()) } else { Err(Halt::OutOfReach) }
+        if total { Ok(()) } else { Err(halt) }
     }
 
     /// Bounds for a function that no solver takes: from below by its values at a few points.

@@ -11,7 +11,7 @@ use super::document::{self, Entry, Keys};
 use super::line::Line;
 use super::sections::{self, FilePart, PART_KEYS, SECTIONS};
 use super::setting::Setting;
-use super::{growth, read};
+use super::{exists, read};
 use crate::checks::case::property::ForAll;
 use crate::checks::claim::builder::{Check, Claim, Part, Use, measured};
 use crate::checks::verdict::Kind;
@@ -109,7 +109,7 @@ impl ClaimFile {
             let line = Line::new(assertion, part.line, hypotheses, work);
             let check = match line.constants.is_empty() {
                 true => Check::from(part.starts.iter().cloned().fold(line.search(), ForAll::starting_from)),
-                false => measured(move |lab| growth::measure(&line, lab)),
+                false => measured(move |lab| exists::measure(&line, lab)),
             };
             Part { heading: part.heading.clone(), in_full: part.in_full.clone(), check, finding: part.finding.clone() }
         };

@@ -20,7 +20,7 @@ impl Assertion {
             ("Domain", self.coordinates.iter().enumerate().map(coordinate).collect()),
             ("Norm", norm.into_iter().collect()),
             ("There is", self.constants.iter().map(constant).collect()),
-            ("For all", self.variables.iter().map(|variable| variable.describe(self)).collect()),
+            ("For all", self.variables.iter().map(|variable| variable.describe(self.coordinates.len())).collect()),
             ("Let", self.definitions.iter().map(|entry| format!("{} = {}", entry.name, entry.term)).collect()),
             ("Assume", self.hypotheses.iter().map(ToString::to_string).collect::<Vec<_>>()),
         ];

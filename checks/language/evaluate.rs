@@ -8,14 +8,13 @@ use std::any::Any;
 use std::collections::BTreeMap;
 
 use super::assertion::{Assertion, Symbol};
-use super::terms::Signature;
-use super::variable::{Assignment, Value, distribution};
+use super::assignment::{Assignment, Value, distribution};
 use crate::checks::Stop;
 use crate::checks::case::oracle::FINE;
 use crate::checks::case::oracle::Oracle;
 use crate::expr::syntax::{Form, Syntax};
 use crate::expr::{Expr, Fault, Scope};
-use crate::number::{Extended, Ratio, Real};
+use crate::number::{Extended, Real};
 use crate::problem::{Distribution, Order};
 use crate::solve::solver::{Accuracy, Solvable, SolveError};
 
@@ -25,6 +24,10 @@ pub enum Halt {
     /// It may well have a value, but no solver takes it.
     OutOfReach,
 }
+
+/// The obstacle of a function that no solver takes.
+pub const NO_FORMULA: &str = "no solver takes a function that holds an envelope or an inexact optimum. \
+                              Try stating it under `mean`, or with a variable in place of the optimum";
 
 pub type Evaluated<T> = Result<T, Halt>;
 
@@ -75,7 +78,7 @@ pub struct Evaluator<'a, 'o> {
     assignment: &'a Assignment,
     /// Without one, every optimum is unknown.
     pub oracle: Option<&'a mut Oracle<'o>>,
-    constants: Vec<Ratio>,
+    constants: Vec<Real>,
     slots: Vec<Slot>,
     /// What has been lowered, and whether it depends on the constants.
     lowered: BTreeMap<Key, (Expr, bool)>,
@@ -90,6 +93,8 @@ pub struct Evaluator<'a, 'o> {
     pub gains: Vec<Real>,
     /// Whether a radius was zero or a loss constant.
     pub degenerate: bool,
+    /// Why the last term that had no narrow enclosure had none, and what to try, where that is known.
+    pub obstacle: Option<String>,
     /// Named values for a reader, kept only in a replay.
     pub shown: Vec<(String, String)>,
 }
@@ -100,7 +105,7 @@ impl<'a, 'o> Evaluator<'a, 'o> {
             assertion,
             assignment,
             oracle,
-            constants: vec![Ratio::ONE; assertion.constants.len()],
+            constants: vec![Real::ONE; assertion.constants.len()],
             slots: Vec::new(),
             lowered: BTreeMap::new(),
             uses_constants: false,
@@ -109,12 +114,13 @@ impl<'a, 'o> Evaluator<'a, 'o> {
             functions: Vec::new(),
             gains: Vec::new(),
             degenerate: false,
+            obstacle: None,
             shown: Vec::new(),
         }
     }
 
-    /// Gives the constants of `[exists]` new values. Terms that do not depend on them are kept.
-    pub fn set_constants(&mut self, constants: Vec<Ratio>) {
+    /// Gives the constants of `[exists]` new values, or ranges. Terms that do not depend on them are kept.
+    pub fn set_constants(&mut self, constants: Vec<Real>) {
         self.constants = constants;
         self.lowered.retain(|_, (_, uses_constants)| !*uses_constants);
         self.slots.truncate(self.lasting_slots);
@@ -145,9 +151,21 @@ impl<'a, 'o> Evaluator<'a, 'o> {
 
     /// Charges the search for evaluating a term, whose irrational parts cost the most.
     pub fn spend(&mut self, term: &Expr, exact: bool) {
-        if let Some(oracle) = &mut self.oracle {
-            oracle.spend(term.size() as u64 * if exact { 1 } else { 6 });
-        }
+        self.charge(term.size() as u64 * if exact { 1 } else { 6 });
+    }
+
+    pub fn charge(&mut self, work: u64) {
+        self.oracle.iter_mut().for_each(|oracle| oracle.spend(work));
+    }
+
+    pub fn has_used_solver(&self) -> bool {
+        !self.solved.is_empty()
+    }
+
+    /// Gives up on a term, keeping the reason and what to try.
+    pub fn out_of_reach(&mut self, obstacle: impl ToString) -> Halt {
+        self.obstacle = Some(obstacle.to_string());
+        Halt::OutOfReach
     }
 
     pub fn optimum<P: Solvable + 'static>(&mut self, problem: P) -> Evaluated<Real> {
@@ -157,7 +175,9 @@ impl<'a, 'o> Evaluator<'a, 'o> {
         let is_refused = || matches!(problem.enclose(&Accuracy { budget: 0, ..FINE }), Err(SolveError::Invalid(_)));
         let value = match self.oracle.as_mut().map_or_else(|| Ok(unknown()), |oracle| oracle.optimum(&problem)) {
             // A user's function may lie past a solver's limits, which is no fault of the check.
-            Err(Stop::Broken(_)) if !self.is_replay() && is_refused() => return Err(Halt::OutOfReach),
+            Err(Stop::Broken(cause)) if !self.is_replay() && is_refused() => {
+                return Err(self.out_of_reach(format!("the solver refuses it ({cause}). Try narrower ranges")));
+            }
             outcome => outcome?,
         };
         self.solved.push((Box::new(problem), value.clone()));
@@ -249,7 +269,7 @@ impl Scope for Evaluator<'_, '_> {
             Some(Symbol::Coordinate(axis)) => return Ok(Expr::coordinate(axis)),
             Some(Symbol::Constant(index)) => {
                 self.uses_constants = true;
-                return Ok(Expr::from(&self.constants[index]));
+                return self.term(self.constants[index].clone());
             }
             Some(Symbol::Variable(index)) => match &assignment[index] {
                 Value::Number(number) => return self.term(number.clone().into()),
@@ -267,7 +287,7 @@ impl Scope for Evaluator<'_, '_> {
     }
 
     fn call(&mut self, name: &str, call: &Syntax) -> Evaluated<Expr> {
-        if let Some(signature) = Signature::named(name) {
+        if let Some(signature) = self.assertion.term(name) {
             let term = self.once(Key::Call(call), |evaluator| evaluator.bind(signature.binder, call))?;
             self.show_term(call, &term);
             return Ok(term);

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
-use serde_json::{Map, Value, json};
 
+use crate::checks::case::instance::Role;
 use crate::checks::{Case, Outcome};
 use crate::expr::{Binary, Expr};
 use crate::number::Ratio;
@@ -66,10 +66,6 @@ impl Family {
         }
     }
 
-    pub fn has_pieces(self) -> bool {
-        matches!(self, Family::MaxAffine | Family::MinAffine | Family::PiecewiseLinear)
-    }
-
     /// The members that are searched, in words.
     pub fn describe(self, dimension: usize) -> String {
         match self {
@@ -86,7 +82,10 @@ impl Family {
 
     pub fn read(self, case: &mut Case, name: &str, coordinates: &[String]) -> Outcome<Shape> {
         let piece = |case: &mut Case, degree| -> Outcome<Piece> {
-            let coefficient = |monomial: &Vec<usize>| case.number(&monomial_name(monomial, coordinates), "(-inf, inf)");
+            let coefficient = |monomial: &Vec<usize>| {
+                let name = monomial_name(monomial, coordinates);
+                case.with_role(Role::Coefficient(monomial.len()), |case| case.number(&name, "(-inf, inf)"))
+            };
             monomials(coordinates.len(), degree).iter().map(coefficient).collect()
         };
         let pieces = |case: &mut Case, name: &str| case.list(name, 1..=MAX_PIECES, |case| piece(case, 1));
@@ -106,27 +105,6 @@ impl Family {
 }
 
 impl Shape {
-    /// The tree that [`Family::read`] reads as this shape.
-    pub fn tree(&self, coordinates: &[String]) -> Value {
-        let monomials = monomials(coordinates.len(), self.degree);
-        let degree = (self.family == Family::Polynomial).then(|| ("degree".to_owned(), json!(self.degree.to_string())));
-        let piece = |piece: &Piece| {
-            let named = monomials
-                .iter()
-                .zip(piece)
-                .map(|(monomial, value)| (monomial_name(monomial, coordinates), json!(value)));
-            Value::Object(degree.clone().into_iter().chain(named).collect())
-        };
-        let pieces = |half: &Vec<Piece>| half.iter().map(piece).collect::<Value>();
-        match self.family {
-            Family::MaxAffine | Family::MinAffine => pieces(&self.halves[0]),
-            Family::PiecewiseLinear => {
-                HALVES.map(str::to_owned).into_iter().zip(self.halves.iter().map(pieces)).collect::<Map<_, _>>().into()
-            }
-            _ => piece(&self.halves[0][0]),
-        }
-    }
-
     pub fn function(&self, dimension: usize) -> Expr {
         let monomial = |axes: &Vec<usize>| {
             let powers = axes.iter().dedup_with_count().map(|(count, axis)| Expr::coordinate(*axis).pow(count as i64));
@@ -138,9 +116,5 @@ impl Shape {
         let extreme = if self.family == Family::MinAffine { Binary::Min } else { Binary::Max };
         let half = |half: &Vec<Piece>| half.iter().map(piece).reduce(|all, next| Expr::binary(extreme, &all, &next));
         self.halves.iter().filter_map(half).reduce(|first, second| first - second).unwrap_or_else(|| 0.into())
-    }
-
-    pub fn coefficients(&mut self) -> impl Iterator<Item = &mut Ratio> {
-        self.halves.iter_mut().flatten().flatten()
     }
 }

@@ -1,6 +1,6 @@
 //! Functions with slots in them: their values at points, their gradients and their compositions.
 
-use super::evaluate::{Evaluated, Evaluator, Halt, Slot, undefined};
+use super::evaluate::{Evaluated, Evaluator, NO_FORMULA, Slot, undefined};
 use crate::expr::Expr;
 use crate::number::Ratio;
 use crate::problem::Norm;
@@ -35,7 +35,8 @@ impl Evaluator<'_, '_> {
 
     fn substitute(&mut self, function: &Expr, values: &[Expr]) -> Evaluated<Expr> {
         self.spend(function, true);
-        Some(function.substitute(values)).filter(Expr::is_within_limits).ok_or(Halt::OutOfReach)
+        let too_large = || self.out_of_reach("written out, its function is too large. Try a simpler one");
+        Some(function.substitute(values)).filter(Expr::is_within_limits).ok_or_else(too_large)
     }
 
     fn gradient_at(&mut self, function: &Expr, point: &[Ratio]) -> Evaluated<Expr> {
@@ -86,7 +87,7 @@ impl Evaluator<'_, '_> {
     pub fn without_envelopes(&mut self, function: &Expr) -> Evaluated<Expr> {
         let function = self.spelled_out(function)?;
         let plain = self.slots_of(&function).all(|(_, slot)| matches!(slot, Slot::Number(_)));
-        if plain { Ok(function) } else { Err(Halt::OutOfReach) }
+        if plain { Ok(function) } else { Err(self.out_of_reach(NO_FORMULA)) }
     }
 
     /// A named function at other arguments than the coordinates.

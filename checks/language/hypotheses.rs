@@ -1,25 +1,20 @@
-//! Which hypotheses a supported line needs, and which of a vacuous one's conflict.
+//! Which hypotheses a supported line needs, and which of a vacuous one's were never met together.
 
 use itertools::Itertools;
-use rand_pcg::Pcg64;
+use serde_json::Value;
 
 use super::line::Line;
-use super::shapes::Shaper;
+use crate::checks::case::draw::Style;
 use crate::checks::replay::refutation::witness;
 use crate::checks::search::course::search;
+use crate::checks::search::proposer::Proposer;
 use crate::checks::stream::Streams;
-use crate::checks::{Inline, Outcome, Settings, Tally, Verdict};
+use crate::checks::{Inline, Outcome, Settings};
 
-pub fn review(line: &Line, tally: &Tally, settings: &Settings) -> Outcome<String> {
-    Ok(match tally.verdict() {
-        Verdict::Supported => {
-            let needs = line.hypotheses.iter().map(|hypothesis| need(line, *hypothesis, settings));
-            needs.collect::<Outcome<Vec<_>>>()?.join(" ")
-        }
-        Verdict::Vacuous => conflict(line, Streams::new(settings.seed, &line.assertion.id).get(0)),
-        Verdict::Undecided if tally.tested == 0 => "Some term was undefined on every instance.".to_owned(),
-        _ => String::new(),
-    })
+/// Says of each hypothesis whether the claim was found to fail without it.
+pub fn needs(line: &Line, settings: &Settings) -> Outcome<String> {
+    let needs = line.hypotheses.iter().map(|hypothesis| need(line, *hypothesis, settings));
+    Ok(needs.collect::<Outcome<Vec<_>>>()?.join(" "))
 }
 
 fn without(hypotheses: &[usize], dropped: usize) -> Vec<usize> {
@@ -38,26 +33,26 @@ fn need(line: &Line, hypothesis: usize, settings: &Settings) -> Outcome<String> 
     Ok(format!("`{text}` is needed: without it the claim fails at {}.", Inline(&witness)))
 }
 
-/// Names a set of hypotheses that no instance was found to meet, of which each proper subset was met.
-pub fn conflict(line: &Line, rng: Pcg64) -> String {
-    const DRAFTS: u64 = 200;
+/// Names a set of hypotheses that no instance was found to meet, and that was met without any one of them.
+pub fn never_met(line: &Line, seed: u64) -> String {
+    const DRAWS: usize = 200;
     let work = line.work / 3 / line.hypotheses.len().max(1) as u64;
     let is_met = |hypotheses: &[usize]| {
-        let weaker = line.assuming(hypotheses.to_vec(), work);
-        let mut shaper = Shaper::new(&weaker, rng.clone());
-        (0..DRAFTS).any(|index| {
-            let draft = (shaper.work < work).then(|| shaper.draft(index)).flatten().map(|draft| shaper.mend(draft));
-            draft.is_some_and(|draft| shaper.first_unmet(&draft).is_none())
+        let premises = line.assuming(hypotheses.to_vec(), work).premises().search();
+        let mut proposer = Proposer::new(&premises, Streams::new(seed, &line.assertion.id), usize::MAX);
+        (0..DRAWS).any(|index| {
+            let drawer = proposer.drawer(Style::in_turn(index as u64));
+            proposer.tester.work < work && proposer.test_satisfied(&Value::Null, drawer).outcome.is_ok()
         })
     };
-    let conflicting = line.hypotheses.iter().fold(line.hypotheses.clone(), |kept, hypothesis| {
+    let unmet = line.hypotheses.iter().fold(line.hypotheses.clone(), |kept, hypothesis| {
         Some(without(&kept, *hypothesis)).filter(|fewer| !is_met(fewer)).unwrap_or(kept)
     });
-    let named = conflicting.iter().map(|index| format!("`{}`", line.assertion.hypotheses[*index])).join(" and ");
+    let named = unmet.iter().map(|index| format!("`{}`", line.assertion.hypotheses[*index])).join(" and ");
     let start = "No instance was found that meets the hypotheses";
-    match conflicting.len() {
+    match unmet.len() {
         0 => format!("{start}."),
         1 => format!("{start}: {named} was never proved, even alone."),
-        _ => format!("{start}: {named} conflict, though without any one of them the others were met."),
+        _ => format!("{start}: {named} were never met together, though without any one of them the others were."),
     }
 }

@@ -4,16 +4,18 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::assertion::{Assertion, Symbol};
+use super::assignment::Assignment;
 use super::bound::{self, BoundTerm};
 use super::evaluate::Evaluator;
-use super::variable::{Assignment, Value};
-use crate::checks::{Case, Comparison, ForAll, Outcome, Property, Stop};
+use crate::checks::{Case, Comparison, ForAll, Outcome, Property, Stop, at_most};
 use crate::expr::syntax::{self, Syntax};
 
-/// The most distinct instances that one search tests at quick effort.
-const INSTANCES: usize = 20_000;
+/// The most new instances that one search tests at quick effort.
+const INSTANCES: usize = 14_000;
 /// What it costs to draw an instance and keep its account.
 const OVERHEAD: u64 = 100;
+/// What it costs to compare the sides of one hypothesis.
+const PROBE_OVERHEAD: u64 = 20;
 
 #[derive(Clone)]
 pub struct Line {
@@ -26,6 +28,12 @@ pub struct Line {
     pub constants: Vec<usize>,
     pub work: u64,
     terms: Arc<[BoundTerm]>,
+    /// The file's hypotheses and then its breakpoints, as they are written.
+    names: Arc<[String]>,
+    /// The breakpoints that depend on this line's variables alone.
+    pub breakpoints: Vec<String>,
+    /// Whether it stops at its hypotheses, and claims nothing.
+    is_premises: bool,
 }
 
 impl Assertion {
@@ -47,12 +55,26 @@ impl Line {
         let relations = hypotheses.iter().map(|index| &assertion.hypotheses[*index]).chain([&assertion.lines[index].1]);
         let (variables, constants) = assertion.inputs(relations.flat_map(|relation| [&relation.left, &relation.right]));
         let terms = bound::terms(assertion, &assertion.lines[index].1).into();
-        Line { assertion: assertion.clone(), index, hypotheses, variables, constants, work, terms }
+        let names = assertion.hypotheses.iter().chain(&assertion.seams).map(ToString::to_string).collect();
+        let is_own = |relation: &&syntax::Comparison| {
+            let (used, constants) = assertion.inputs_of(relation);
+            constants.is_empty() && !used.is_empty() && used.iter().all(|variable| variables.contains(variable))
+        };
+        let breakpoints = assertion.seams.iter().filter(is_own).map(ToString::to_string).collect();
+        let assertion = assertion.clone();
+        Line { assertion, index, hypotheses, variables, constants, work, terms, names, breakpoints, is_premises: false }
     }
 
     /// The same relation under other hypotheses, with another budget.
     pub fn assuming(&self, hypotheses: Vec<usize>, work: u64) -> Line {
         Line::new(&self.assertion, self.index, hypotheses, work)
+    }
+
+    /// The line's variables under those of its hypotheses that hold no constant, with nothing claimed.
+    pub fn premises(&self) -> Line {
+        let is_plain = |index: &usize| self.assertion.inputs_of(&self.assertion.hypotheses[*index]).1.is_empty();
+        let hypotheses = self.hypotheses.iter().copied().filter(is_plain).collect();
+        Line { hypotheses, is_premises: true, ..self.clone() }
     }
 
     pub fn relation(&self) -> &syntax::Comparison {
@@ -63,32 +85,56 @@ impl Line {
         self.hypotheses.iter().map(|index| &self.assertion.hypotheses[*index])
     }
 
+    /// The hypotheses that hold a constant.
+    pub fn assumed_of_constants(&self) -> impl Iterator<Item = &syntax::Comparison> {
+        self.assumed().filter(|hypothesis| !self.assertion.inputs_of(hypothesis).1.is_empty())
+    }
+
+    /// Whether a constant occurs in a hypothesis.
+    pub fn is_assumed(&self, constant: usize) -> bool {
+        self.assumed().any(|hypothesis| self.assertion.inputs_of(hypothesis).1.contains(&constant))
+    }
+
+    /// Every term in the hypotheses and the relation.
+    pub fn subterms(&self) -> Vec<&Syntax> {
+        self.assertion.subterms(self.assumed().chain([self.relation()]).flat_map(|all| [&all.left, &all.right]))
+    }
+
     pub fn search(self) -> ForAll {
         let line = Arc::new(self);
         ForAll::new(line.clone()).instances(INSTANCES).work(line.work).guided_by(line)
     }
 
     pub fn read(&self, case: &mut Case) -> Outcome<Assignment> {
-        let mut assignment = vec![Value::Unused; self.assertion.variables.len()];
-        for &index in &self.variables {
-            assignment[index] = self.assertion.variables[index].read(case, &self.assertion)?;
-        }
-        Ok(assignment)
+        self.assertion.read_variables(case, &self.variables)
+    }
+
+    /// Compares one hypothesis or breakpoint, reading only the variables on which it depends, and stops there.
+    fn watch(&self, case: &mut Case, name: &str) -> Outcome<Comparison> {
+        case.spend(PROBE_OVERHEAD);
+        let mut named = self.names.iter().zip(self.assertion.hypotheses.iter().chain(&self.assertion.seams));
+        let (_, relation) = named.find(|(known, _)| *known == name).ok_or_else(|| Stop::broken("no such relation"))?;
+        let assignment = self.assertion.read_variables(case, &self.assertion.inputs_of(relation).0)?;
+        let mut evaluator = Evaluator::new(&self.assertion, &assignment, Some(&mut case.oracle));
+        let sides = evaluator.finely(|evaluator| evaluator.compare(relation))?;
+        case.require(name, sides.clone()).map(|()| sides)
     }
 }
 
 impl Property for Line {
     fn evaluate(&self, case: &mut Case) -> Outcome<Comparison> {
+        if let Some(watched) = case.watched.clone() {
+            return self.watch(case, &watched.name);
+        }
         case.spend(OVERHEAD);
         let assignment = self.read(case)?;
         let mut evaluator = Evaluator::new(&self.assertion, &assignment, Some(&mut case.oracle));
-        for hypothesis in self.assumed() {
-            if !evaluator.finely(|evaluator| evaluator.compare(hypothesis))?.is_proved() {
-                return Err(Stop::Unmet(hypothesis.to_string()));
-            }
-            if evaluator.is_replay() {
-                case.notes.hypotheses.push(hypothesis.to_string());
-            }
+        for (index, hypothesis) in self.hypotheses.iter().zip(self.assumed()) {
+            let sides = evaluator.finely(|evaluator| evaluator.compare(hypothesis))?;
+            case.notes.require(&self.names[*index], sides, None)?;
+        }
+        if self.is_premises {
+            return Ok(at_most(0, 1));
         }
         let relation = self.relation();
         let comparison = match evaluator.is_replay() {

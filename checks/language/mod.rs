@@ -20,6 +20,7 @@ mod variable;
 
 // From an instance to the two sides of a relation.
 mod account;
+mod assignment;
 mod binders;
 mod bound;
 mod evaluate;
@@ -27,16 +28,10 @@ mod functions;
 mod line;
 mod sides;
 
-// Choosing instances.
-mod dial;
-mod explore;
-mod mend;
-mod shapes;
-mod step;
-
-// What is said beyond a counterexample.
-mod constants;
-mod growth;
+// Steering the search, and what is said beyond a counterexample.
+mod diagnosis;
+mod exists;
+mod guide;
 mod hypotheses;
 
 pub use claim_file::{ClaimFile, MAX_BYTES};

@@ -13,6 +13,8 @@ pub enum Binder {
     Mean,
     Variance,
     EssentialSupremum,
+    Quantile,
+    TailMean,
     Worst,
     Envelope,
     Wasserstein,
@@ -33,7 +35,7 @@ pub struct Signature {
     pub gives: Sort,
 }
 
-const SIGNATURES: [Signature; 12] = {
+const SIGNATURES: [Signature; 14] = {
     use Sort::{Distribution, Function, Number};
     const fn term(binder: Binder, name: &'static str, parameters: &'static str, takes: &'static [Sort]) -> Signature {
         let gives = if matches!(binder, Binder::Envelope | Binder::GradientNorm) { Function } else { Number };
@@ -43,6 +45,8 @@ const SIGNATURES: [Signature; 12] = {
         term(Binder::Mean, "mean", "f, P", &[Function, Distribution]),
         term(Binder::Variance, "var", "f, P", &[Function, Distribution]),
         term(Binder::EssentialSupremum, "esssup", "f, P", &[Function, Distribution]),
+        term(Binder::Quantile, "quantile", "f, P, level", &[Function, Distribution, Number]),
+        term(Binder::TailMean, "cvar", "f, P, share", &[Function, Distribution, Number]),
         term(Binder::Worst, "worst", "f, P, radius, order", &[Function, Distribution, Number, Number]),
         term(Binder::Envelope, "envelope", "f, multiplier, order", &[Function, Number, Number]),
         term(Binder::Wasserstein, "wasserstein", "P, Q, order", &[Distribution, Distribution, Number]),
@@ -55,10 +59,31 @@ const SIGNATURES: [Signature; 12] = {
     ]
 };
 
+/// What to write instead, if a name is the usual one of a risk measure.
+///
+/// These are refused. `VaR` is not the variance, and texts differ on whether the last argument of `CVaR` or `ES` is
+/// the share of the tail or the level of confidence.
+pub fn risk_measure(name: &str) -> Option<&'static str> {
+    match name.to_lowercase().as_str() {
+        "var" if !["var", "Var", "VAR"].contains(&name) => {
+            Some("the value at risk at level u is quantile(f, P, u), and the variance is var(f, P)")
+        }
+        "cvar" | "avar" | "tvar" | "es" | "cte" if name != "cvar" => {
+            Some("cvar(f, P, a) is the mean of the largest share a of f, so a confidence level of 0.95 is a = 0.05")
+        }
+        _ => None,
+    }
+}
+
 impl Signature {
-    /// The term of that name, in any letter case.
+    /// The term of that name, in any letter case that does not spell a [`risk_measure`].
     pub fn named(name: &str) -> Option<&'static Signature> {
-        SIGNATURES.iter().find(|signature| signature.name.eq_ignore_ascii_case(name))
+        SIGNATURES.iter().find(|signature| signature.name.eq_ignore_ascii_case(name) && risk_measure(name).is_none())
+    }
+
+    /// Whether a file may declare this name for a function of its own.
+    pub fn can_be_hidden(&self) -> bool {
+        matches!(self.binder, Binder::Quantile | Binder::TailMean)
     }
 
     pub fn names<'a>() -> impl Iterator<Item = &'a str> {

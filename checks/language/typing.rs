@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::assertion::{Assertion, Symbol};
-use super::terms::{Binder, Signature, Sort};
+use super::terms::{Binder, Signature, Sort, risk_measure};
 use super::variable::Values;
 use crate::expr::syntax::{Comparison, Form, Operator, Sign, Syntax};
 use crate::expr::{Builtin, Expr, Fault, MAX_DEPTH, Scope, Unary};
@@ -22,10 +22,14 @@ pub struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
+    fn new(assertion: &'a Assertion) -> Self {
+        let checked = vec![None; assertion.definitions.len()];
+        Checker { assertion, checked, open: Vec::new(), depth: 0, deepest: 0, seams: Vec::new() }
+    }
+
     /// Gives the file's seams.
     pub fn check(assertion: &'a Assertion) -> Result<Vec<Comparison>, Fault> {
-        let checked = vec![None; assertion.definitions.len()];
-        let mut checker = Checker { assertion, checked, open: Vec::new(), depth: 0, deepest: 0, seams: Vec::new() };
+        let mut checker = Checker::new(assertion);
         for index in 0..assertion.definitions.len() {
             checker.definition(index)?;
         }
@@ -95,6 +99,7 @@ impl<'a> Checker<'a> {
     fn note_seam(&mut self, term: &Syntax) {
         const MOST: usize = 40;
         let zero = Syntax { form: Form::Number(Box::default(), "0".to_owned()), span: 0..0 };
+        let is_difference = |term: &Syntax| matches!(term.form, Form::Operation(Operator::Minus, _));
         let (left, right) = match (&term.form, term.children()) {
             (Form::Call(name, _), [u])
                 if matches!(Builtin::named(name), Some(Builtin::Unary(Unary::Abs) | Builtin::Relu)) =>
@@ -102,6 +107,12 @@ impl<'a> Checker<'a> {
                 (u, &zero)
             }
             (Form::Call(name, _), [u, v, ..]) if Builtin::named(name).is_some() => (u, v),
+            (Form::Call(name, _), [u])
+                if Builtin::named(name) == Some(Builtin::Unary(Unary::Log)) && is_difference(u) =>
+            {
+                (u, &zero)
+            }
+            (Form::Operation(Operator::Over, _), [_, u]) if is_difference(u) => (u, &zero),
             (Form::Operation(Operator::Power, _), [u, _]) if matches!(u.form, Form::Operation(..)) => (u, &zero),
             _ => return,
         };
@@ -164,7 +175,21 @@ impl<'a> Checker<'a> {
     }
 
     fn call(&mut self, name: &str, call: &Syntax, arguments: &[Syntax]) -> Result<Sort, Fault> {
-        if let Some(builtin) = Builtin::named(name) {
+        let (builtin, signature) = (Builtin::named(name), self.assertion.term(name));
+        let symbol = self.assertion.symbol(name);
+        let is_own = matches!(symbol, Some(Symbol::Variable(_) | Symbol::Definition(_)));
+        if let Some(known) = builtin.map(Builtin::name).or(signature.map(|term| term.name))
+            && name != name.to_lowercase()
+            && is_own
+            && self.name(name, call).is_ok_and(|sort| sort == Sort::Function)
+        {
+            return Err(Fault::new(&call.head(), format!("`{name}` could be your function or the built-in `{known}`"))
+                .hint(format!("write `{known}` for the built-in one, or give yours another name")));
+        } else if let Some(hint) = risk_measure(name).filter(|_| !is_own) {
+            return Err(Fault::new(&call.head(), format!("`{name}` is not a term, since it can be read in two ways"))
+                .hint(hint));
+        }
+        if let Some(builtin) = builtin {
             return match builtin.check_arguments(call) {
                 Err(fault) if matches!(builtin, Builtin::Min | Builtin::Max) => {
                     Err(fault.hint(format!("over the domain, write {}imum(f)", builtin.name())))
@@ -172,8 +197,10 @@ impl<'a> Checker<'a> {
                 checked => checked.and_then(|()| self.combined(arguments)),
             };
         }
-        if let Some(signature) = Signature::named(name) {
-            if arguments.len() != signature.takes.len() {
+        if let Some(signature) = signature {
+            if let (Binder::Variance, 3, Some(hint)) = (signature.binder, arguments.len(), risk_measure("VaR")) {
+                return Err(Fault::arguments(call, signature.name, signature.parameters).hint(hint));
+            } else if arguments.len() != signature.takes.len() {
                 return Err(Fault::arguments(call, signature.name, signature.parameters));
             } else if self.assertion.coordinates.is_empty() {
                 return Err(self.assertion.missing_domain(&call.head()));
@@ -182,10 +209,7 @@ impl<'a> Checker<'a> {
             arguments.iter().zip(signature.takes).try_for_each(|(term, sort)| self.expect(term, *sort).map(drop))?;
             return Ok(signature.gives);
         }
-        let symbol = self.assertion.symbol(name);
-        if !matches!(symbol, Some(Symbol::Variable(_) | Symbol::Definition(_)))
-            || self.name(name, call)? != Sort::Function
-        {
+        if !is_own || self.name(name, call)? != Sort::Function {
             let known = Signature::names().chain(Builtin::names());
             return Err(Fault::unknown_function(call, name, symbol.is_some(), known));
         } else if arguments.len() != self.assertion.coordinates.len() {
@@ -221,6 +245,13 @@ fn quoted(term: &Syntax) -> String {
 }
 
 impl Assertion {
+    /// Whether a term is the name of a definition whose value is a number.
+    pub(super) fn is_defined_number(&self, term: &Syntax) -> bool {
+        let is_defined =
+            matches!(&term.form, Form::Name(name) if matches!(self.symbol(name), Some(Symbol::Definition(_))));
+        is_defined && Checker::new(self).sort(term).is_ok_and(|sort| sort == Sort::Number)
+    }
+
     /// Every symbol on which the terms depend, through definitions too.
     pub(super) fn reach<'a>(&'a self, terms: impl IntoIterator<Item = &'a Syntax>) -> BTreeSet<Symbol> {
         let mut pending: Vec<&Syntax> = terms.into_iter().collect();
@@ -228,7 +259,7 @@ impl Assertion {
         while let Some(term) = pending.pop() {
             pending.extend(term.children());
             let symbol = match &term.form {
-                Form::Call(name, _) if Builtin::named(name).is_some() || Signature::named(name).is_some() => None,
+                Form::Call(name, _) if Builtin::named(name).is_some() || self.term(name).is_some() => None,
                 Form::Name(name) | Form::Call(name, _) => self.symbol(name),
                 _ => None,
             };

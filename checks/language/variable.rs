@@ -1,16 +1,11 @@
-//! The variables of `[forall]`, and the values that an instance gives them.
+//! The variables of `[forall]`, and what each ranges over.
 
 use itertools::Itertools;
-use serde_json::{Map, Value as Tree, json};
 
-use super::assertion::Assertion;
 use super::document::Entry;
-use super::family::{Family, Shape};
-use crate::checks::{Case, Outcome, Stop};
+use super::family::Family;
 use crate::expr::Fault;
-use crate::number::{Extended, Range, Ratio};
-use crate::problem::continuous::Range as Coordinate;
-use crate::problem::{Distribution, Point};
+use crate::number::{Extended, Range};
 
 /// The most atoms in a distribution.
 pub const MAX_ATOMS: usize = 5;
@@ -32,30 +27,6 @@ pub enum Values {
     Set(Vec<Extended>),
     Distributions,
     Functions(Family),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Atom {
-    pub point: Point,
-    /// Relative to the other atoms' weights.
-    pub weight: Ratio,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Value {
-    /// The variable plays no part in the relation being tested.
-    Unused,
-    Number(Extended),
-    Law(Vec<Atom>),
-    Function(Shape),
-}
-
-/// A value for each variable, in the order of the file.
-pub type Assignment = Vec<Value>;
-
-pub fn distribution(atoms: &[Atom]) -> Outcome<Distribution> {
-    let (points, weights) = atoms.iter().map(|atom| (atom.point.clone(), atom.weight.clone())).unzip();
-    Distribution::new(points, weights).map_err(Stop::broken)
 }
 
 impl Values {
@@ -108,11 +79,11 @@ impl Variable {
     }
 
     /// The key that says whether such an order is ∞.
-    fn finiteness(&self) -> String {
+    pub fn finiteness(&self) -> String {
         format!("{} is", self.name)
     }
 
-    pub fn describe(&self, assertion: &Assertion) -> String {
+    pub fn describe(&self, dimension: usize) -> String {
         let name = &self.name;
         match &self.values {
             Values::Interval(range, _) => {
@@ -123,59 +94,7 @@ impl Variable {
             }
             Values::Set(members) => format!("{name} in {{{}}}", members.iter().format(", ")),
             Values::Distributions => format!("{name}, a distribution, searched up to {MAX_ATOMS} atoms"),
-            Values::Functions(family) => format!("{name}, {}", family.describe(assertion.coordinates.len())),
+            Values::Functions(family) => format!("{name}, {}", family.describe(dimension)),
         }
-    }
-
-    pub fn read(&self, case: &mut Case, assertion: &Assertion) -> Outcome<Value> {
-        Ok(match &self.values {
-            Values::Interval(range, _) => {
-                if self.may_be_infinite() && case.choice(&self.finiteness(), &["finite", "inf"])? == "inf" {
-                    return Ok(Value::Number(Extended::Infinity));
-                }
-                let range = self.range().unwrap_or_else(|| range.clone());
-                Value::Number(case.number_near(&self.name, range, &assertion.landmarks)?.into())
-            }
-            Values::Set(members) => Value::Number(case.choice(&self.name, members)?),
-            Values::Distributions => {
-                let atoms = case.weighted(&self.name, 1..=MAX_ATOMS, |case| assertion.read_point(case))?;
-                Value::Law(atoms.into_iter().map(|(point, weight)| Atom { point, weight }).collect())
-            }
-            Values::Functions(family) => Value::Function(family.read(case, &self.name, &assertion.coordinates)?),
-        })
-    }
-}
-
-impl Assertion {
-    fn read_point(&self, case: &mut Case) -> Outcome<Point> {
-        let coordinate = |(name, range): (&String, &Coordinate)| match range {
-            Coordinate::Labels(labels) => case.choice(name, labels),
-            _ => case.number_near(name, Range::closed(range.lower(), range.upper()), &self.landmarks),
-        };
-        self.coordinates.iter().zip(&self.domain.ranges).map(coordinate).collect()
-    }
-
-    /// The tree from which the variables read this assignment.
-    pub(super) fn tree(&self, assignment: &Assignment) -> Tree {
-        let atom = |atom: &Atom| {
-            let point = self.coordinates.iter().cloned().zip(atom.point.iter().map(|value| json!(value)));
-            Tree::Object(point.chain([("weight".to_owned(), json!(atom.weight))]).collect())
-        };
-        let mut tree = Map::new();
-        for (variable, value) in self.variables.iter().zip(assignment) {
-            let node = match value {
-                Value::Unused => continue,
-                Value::Number(number) if variable.may_be_infinite() => {
-                    tree.insert(variable.finiteness(), json!(number.finite().map_or("inf", |_| "finite")));
-                    let Some(number) = number.finite() else { continue };
-                    json!(number)
-                }
-                Value::Number(number) => json!(number),
-                Value::Law(atoms) => atoms.iter().map(atom).collect(),
-                Value::Function(shape) => shape.tree(&self.coordinates),
-            };
-            tree.insert(variable.name.clone(), node);
-        }
-        Tree::Object(tree)
     }
 }

@@ -1,11 +1,16 @@
-//! The search for a counterexample: known instances, hard shapes, small cases, random ones, then a climb.
+//! The course of a search: the starting instances, then rounds of new ones, each followed by a climb.
 
+use std::collections::HashSet;
+
+use rand::RngExt;
 use serde_json::Value;
 
-use super::climb::neighbor;
-use super::prober::Prober;
+use super::draft::Draft;
+use super::perturbation::Step;
+use super::proposer::Proposer;
 use super::shrink::shrink;
-use super::tally::{Record, Tally};
+use super::tally::Record;
+use super::tester::Attempt;
 use crate::checks::case::comparison::Judgement;
 use crate::checks::case::draw::Style;
 use crate::checks::case::property::{ForAll, Trial};
@@ -13,12 +18,22 @@ use crate::checks::case::stop::{Outcome, Stop};
 use crate::checks::settings::Settings;
 use crate::checks::stream::Streams;
 
-/// How many draws may be spent for each instance wanted, when hypotheses reject most.
-const DRAWS_PER_INSTANCE: usize = 20;
-/// After this many repeats in a row, a finite family is taken to be exhausted.
-const MAX_REPEATS: usize = 100;
-/// How many of the tightest instances are climbed from.
-const CLIMBERS: usize = 4;
+/// The instances that a round draws. Each is also tested in a hard shape.
+const DRAWS: usize = 20;
+/// The most steps of a round's climb, not counting those that gain.
+const PATIENCE: usize = 40;
+/// How many proposals may be spent for each instance wanted, when hypotheses reject most.
+const PROPOSALS_PER_INSTANCE: usize = 20;
+/// What it costs to propose an instance.
+const OVERHEAD: u64 = 40;
+/// After this many repeats in a row, the instances are taken to be exhausted.
+const MAX_REPEATS: usize = 300;
+/// The work spent on replacing a degenerate counterexample.
+const REPLACEMENT_WORK: u64 = 150_000;
+/// The bits in a step beyond which it is no longer doubled.
+const LONGEST_STEP: usize = 100;
+/// Scores this near zero are ties, from which no climb gains.
+const TIE: f64 = 1e-5;
 
 /// What a search found.
 pub(crate) struct Searched {
@@ -27,52 +42,59 @@ pub(crate) struct Searched {
     pub violation: Option<Value>,
 }
 
-/// Knowledge of a property's structure, with which a search does better than by blind draws.
-pub(crate) trait Guide: Send + Sync {
-    /// Offers instances until the search has a violation, this many instances, or this much work behind it.
-    fn explore(&self, search: &mut Search, instances: usize, work: u64) -> Outcome<()>;
-
-    /// What else can be said of a search that found no counterexample.
-    fn review(&self, tally: &Tally, settings: &Settings) -> Outcome<String>;
+/// An instance from which a climb can start.
+#[derive(Clone)]
+struct Climber {
+    draft: Draft,
+    score: f64,
+    /// Whether it is a tie or degenerate. That may hide a slope nearby, but more often is a plateau.
+    is_flat: bool,
 }
 
-pub(crate) struct Search<'a> {
-    pub prober: Prober<'a>,
-    pub record: Record,
-    /// The tightest instances so far, the tightest first.
-    leaders: Vec<Trial>,
-    pub violation: Option<Trial>,
+struct Search<'a> {
+    proposer: Proposer<'a>,
+    record: Record,
+    violation: Option<Trial>,
+    instances: usize,
+    work: u64,
+    proposed: HashSet<String>,
+    proposals: usize,
     repeats: usize,
+    draws: u64,
 }
 
-/// Searches for a violation. Parts with one `label` draw the same instances.
+/// Searches for a violation. Parts with one `label` start from the same random stream.
 pub(crate) fn search(for_all: &ForAll, label: &str, settings: &Settings) -> Outcome<Searched> {
-    let prober = Prober::new(&*for_all.property, Streams::new(settings.seed, label));
-    let mut search = Search { prober, record: Record::default(), leaders: Vec::new(), violation: None, repeats: 0 };
     let scale = settings.effort.pick(1, 10);
-    let (instances, work) = (for_all.instances * scale, for_all.work * scale as u64);
-
+    let instances = for_all.instances * scale;
+    let mut search = Search {
+        proposer: Proposer::new(for_all, Streams::new(settings.seed, label), instances),
+        record: Record::default(),
+        violation: None,
+        instances,
+        work: for_all.work * scale as u64,
+        proposed: HashSet::new(),
+        proposals: 0,
+        repeats: 0,
+        draws: 0,
+    };
     search.try_starts(&for_all.starts)?;
     if search.violation.is_none() {
-        search.prober.work = 0;
-        if let Some(guide) = &for_all.guide {
-            guide.explore(&mut search, instances, work)?;
-        } else {
-            search.draw(instances, work / 3 * 2)?;
-            search.climb(instances / 2, work)?;
-        }
-        search.violation = search.violation.take().map(|trial| shrink(&mut search.prober, trial)).transpose()?;
+        search.proposer.tester.work = 0;
+        search.explore()?;
+        let found = search.violation.take();
+        search.violation = found.map(|trial| shrink(&mut search.proposer, trial, instances)).transpose()?;
     }
-    search.record.tally.cross_checks = search.prober.cross_checks;
+    search.record.close(search.proposer.tester.cross_checks);
     Ok(Searched { record: search.record, violation: search.violation.map(|trial| trial.instance.tree) })
 }
 
 impl Search<'_> {
     fn try_starts(&mut self, starts: &[Value]) -> Outcome<()> {
         for start in starts {
-            match self.prober.given(start) {
+            match self.proposer.tester.given(start) {
                 Err(Stop::Malformed(cause)) => return Err(Stop::broken(format!("in a starting instance, {cause}"))),
-                outcome => self.note(outcome)?,
+                outcome => self.note(outcome, || start.clone())?,
             }
             if self.violation.is_some() {
                 break;
@@ -81,74 +103,131 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn draw(&mut self, instances: usize, work: u64) -> Outcome<()> {
-        for index in 0..(instances * DRAWS_PER_INSTANCE) as u64 {
-            if self.is_over(work) || self.record.tally.tested >= instances || self.repeats > MAX_REPEATS {
+    /// Every third round climbs on from the best instance so far, and every third may start from a plateau.
+    fn explore(&mut self) -> Outcome<()> {
+        let mut best: Option<Climber> = None;
+        for round in 0.. {
+            if self.is_over() {
                 break;
             }
-            // The styles take turns, so that a search cut short by its work budget has still met them all.
-            let turns =
-                [Style::Hard, Style::Numbered(index / 6), Style::Small, Style::Mixed, Style::Small, Style::Generic];
-            let outcome = self.prober.drawn(turns[index as usize % turns.len()], index);
-            self.note(outcome)?;
+            let start = match (self.tightest_new(round % 3 == 1)?, &best) {
+                (_, Some(best)) if round % 3 == 2 => best.clone(),
+                (Some(new), _) => new,
+                (None, _) => continue,
+            };
+            let summit = self.climb(start)?;
+            if !summit.is_flat && best.as_ref().is_none_or(|best| summit.score > best.score) {
+                best = Some(summit);
+            }
         }
         Ok(())
     }
 
-    /// Moves each leader in turn to a neighbor, whenever that is no farther from a violation.
-    fn climb(&mut self, steps: usize, work: u64) -> Outcome<()> {
-        let mut climbers = std::mem::take(&mut self.leaders);
-        for (step, index) in (0..steps).zip((0..climbers.len()).cycle()) {
-            if self.is_over(work) {
+    fn is_over(&self) -> bool {
+        self.proposer.tester.work > self.work
+            || self.violation.as_ref().is_some_and(|trial| !trial.notes.degenerate)
+            || self.record.tally.tested >= self.instances + self.instances / 2
+            || self.proposals >= self.instances * PROPOSALS_PER_INSTANCE
+            || self.repeats > MAX_REPEATS
+    }
+
+    /// Tests a round's new instances, and gives the tightest.
+    fn tightest_new(&mut self, with_plateaus: bool) -> Outcome<Option<Climber>> {
+        let mut found = Vec::new();
+        for _ in 0..DRAWS.min(self.instances / 4 + 1) {
+            if self.is_over() {
                 break;
             }
-            let mut rng = self.prober.streams.get(u64::MAX - step as u64);
-            let Some(tree) = neighbor(&climbers[index].instance, &mut rng) else { continue };
-            let outcome = self.prober.given(&tree);
-            if let Ok(trial) = &outcome
-                && can_lead(trial)
-                && trial.score >= climbers[index].score
-            {
-                climbers[index] = trial.clone();
+            let (mut draft, climber) = self.test(&Value::Null, Style::in_turn(self.draws))?;
+            self.draws += 1;
+            // A claim with no variables has one instance.
+            self.repeats += if draft.0.is_empty() { MAX_REPEATS + 1 } else { 0 };
+            found.extend(climber);
+            if !self.is_over() {
+                for _ in 0..self.proposer.rng.random_range(1..=3) {
+                    draft = self.proposer.reshaped(&draft).unwrap_or(draft);
+                }
+                found.extend(self.offer(Some(draft))?);
             }
-            self.note(outcome)?;
         }
-        Ok(())
+        let rank = |climber: &Climber| (with_plateaus || !climber.is_flat, climber.score);
+        Ok(found.into_iter().reduce(|best, next| if rank(&next) > rank(&best) { next } else { best }))
     }
 
-    pub fn is_over(&self, work: u64) -> bool {
-        self.prober.work > work || self.violation.as_ref().is_some_and(|trial| !trial.notes.degenerate)
+    /// Takes every step that does not lose. One that gains is doubled, and one that loses is reversed.
+    fn climb(&mut self, mut climber: Climber) -> Outcome<Climber> {
+        let mut patience = (self.instances / 16).clamp(3, PATIENCE);
+        let mut planned: Option<Step> = None;
+        while patience > 0 && !self.is_over() {
+            let is_fresh = planned.is_none();
+            let step = planned
+                .take()
+                .or_else(|| self.proposer.rng.random_ratio(3, 4).then(|| self.proposer.step(&climber.draft))?);
+            let next = match &step {
+                Some(step) => step.apply(&climber.draft),
+                None => self.proposer.reshaped(&climber.draft),
+            };
+            let next = self.offer(next)?;
+            let gain = next.as_ref().map_or(-1.0, |next| next.score - climber.score);
+            let gains = gain > climber.score.abs().min(1.0 + climber.score) / 50.0 + TIE;
+            planned = match step {
+                Some(step) if gains && step.0.iter().all(|(_, amount)| amount.size() < LONGEST_STEP) => {
+                    Some(step.repeated(2))
+                }
+                Some(step) if gain < 0.0 && is_fresh => Some(step.repeated(-1)),
+                _ => None,
+            };
+            patience -= usize::from(is_fresh && !gains);
+            climber = next.filter(|_| gain >= 0.0).unwrap_or(climber);
+        }
+        Ok(climber)
     }
 
-    pub fn note(&mut self, outcome: Outcome<Trial>) -> Outcome<()> {
+    /// Tests a draft, unless it is out of reach or has been proposed before.
+    fn offer(&mut self, draft: Option<Draft>) -> Outcome<Option<Climber>> {
+        let stays_moderate = self.proposer.stays_moderate();
+        match draft.and_then(|draft| draft.tidied(stays_moderate)).map(|draft| draft.tree()) {
+            Some(tree) if self.proposed.insert(tree.to_string()) => Ok(self.test(&tree, Style::Small)?.1),
+            _ => {
+                self.repeats += 1;
+                Ok(None)
+            }
+        }
+    }
+
+    /// Tests an instance, drawing what it lacks and moving it until it meets the hypotheses.
+    fn test(&mut self, tree: &Value, style: Style) -> Outcome<(Draft, Option<Climber>)> {
+        self.proposals += 1;
+        self.proposer.tester.work += OVERHEAD;
+        let drawer = self.proposer.drawer(style);
+        let Attempt { outcome, draft, .. } = self.proposer.test_satisfied(tree, drawer);
+        let decided =
+            outcome.as_ref().ok().filter(|trial| matches!(trial.judgement, Judgement::Holds | Judgement::Tie));
+        let climber = decided.map(|Trial { score, notes, .. }| Climber {
+            draft: draft.clone(),
+            score: *score,
+            is_flat: score.abs() <= TIE || notes.degenerate,
+        });
+        self.proposed.extend(outcome.iter().map(|trial| trial.instance.tree.to_string()));
+        self.note(outcome, || draft.tree())?;
+        Ok((draft, climber))
+    }
+
+    fn note(&mut self, outcome: Outcome<Trial>, tree: impl FnOnce() -> Value) -> Outcome<()> {
         match outcome {
             Ok(trial) if self.record.add(&trial) => {
                 self.repeats = 0;
-                self.rank(trial);
+                if trial.judgement == Judgement::Violated && (self.violation.is_none() || !trial.notes.degenerate) {
+                    self.work = self.work.min(self.proposer.tester.work + REPLACEMENT_WORK);
+                    self.violation = Some(trial);
+                }
             }
             Ok(_) => self.repeats += 1,
-            Err(Stop::Unmet(hypothesis)) => *self.record.tally.unmet.entry(hypothesis).or_default() += 1,
-            Err(Stop::Undefined(_)) => self.record.tally.undefined += 1,
-            // A neighbor that left a variable's range is no instance at all.
+            // A change that took another variable out of its range gives no instance at all.
             Err(Stop::Malformed(_)) => {}
-            Err(broken) => return Err(broken),
+            Err(broken @ Stop::Broken(_)) => return Err(broken),
+            Err(skipped) => self.repeats = if self.record.skip(skipped, tree()) { 0 } else { self.repeats + 1 },
         }
         Ok(())
     }
-
-    fn rank(&mut self, trial: Trial) {
-        if trial.judgement == Judgement::Violated {
-            if self.violation.is_none() || !trial.notes.degenerate {
-                self.violation = Some(trial);
-            }
-        } else if can_lead(&trial) {
-            let place = self.leaders.partition_point(|leader| leader.score >= trial.score);
-            self.leaders.insert(place, trial);
-            self.leaders.truncate(CLIMBERS);
-        }
-    }
-}
-
-fn can_lead(trial: &Trial) -> bool {
-    matches!(trial.judgement, Judgement::Holds | Judgement::Tie) && !trial.notes.degenerate
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::prober::Prober;
+use super::tester::Tester;
 use crate::checks::case::comparison::{Comparison, Judgement};
 use crate::checks::case::property::{Property, Trial};
 use crate::checks::case::source::Case;
@@ -92,7 +92,7 @@ impl Shortlist {
     fn factor(&self, term: &Watched, property: &dyn Property, streams: Streams) -> Factor {
         let rejects = |instance: &Value, factor: Factor| {
             let shrunk = Shrunk { property, term: &term.name, factor: factor.ratio() };
-            Prober::new(&shrunk, streams).given(instance).is_ok_and(|trial| trial.judgement == Judgement::Violated)
+            Tester::new(&shrunk, streams).given(instance).is_ok_and(|trial| trial.judgement == Judgement::Violated)
         };
         if let Some((estimate, instance)) = term.by_slack.0.first() {
             let guess = Factor::below(*estimate);

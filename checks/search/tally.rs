@@ -8,10 +8,12 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::needed::Shortlist;
-use crate::checks::case::comparison::Judgement;
+use crate::checks::case::comparison::{Judgement, TIE_WIDTH};
 use crate::checks::case::fact::Fact;
 use crate::checks::case::instance::Variable;
+use crate::checks::case::oracle::SOLVER_FLOOR;
 use crate::checks::case::property::Trial;
+use crate::checks::case::stop::Stop;
 use crate::checks::verdict::Verdict;
 
 /// Above this share of unresolved instances a search decides nothing.
@@ -47,9 +49,13 @@ impl Tally {
         let starved = self.tested < MIN_INSTANCES && skipped > self.tested;
         match self.tested {
             0 if self.trivial > 0 || self.undefined == 0 => Verdict::Vacuous,
-            _ if starved || self.unresolved as f64 > MAX_UNRESOLVED * self.tested as f64 => Verdict::Undecided,
+            _ if starved || self.is_too_unresolved() => Verdict::Undecided,
             _ => Verdict::Supported,
         }
+    }
+
+    pub(crate) fn is_too_unresolved(&self) -> bool {
+        self.unresolved as f64 > MAX_UNRESOLVED * self.tested as f64
     }
 }
 
@@ -61,6 +67,13 @@ pub(crate) struct Record {
     pub tightest: Option<(f64, Value)>,
     pub facts: BTreeSet<Fact>,
     pub shortlist: Shortlist,
+    /// The shortest instance that stayed unresolved, and the shortest on which a term was undefined.
+    pub unresolved: Option<Value>,
+    pub undefined: Option<Value>,
+    /// The ties that rest on the solvers' floor, and the shortest of them.
+    ties_by_floor: (usize, Option<Value>),
+    /// The instances whose terms were large enough for that floor to hide nothing.
+    above_floor: usize,
     seen: HashSet<String>,
     variables: Vec<(String, Variable)>,
 }
@@ -79,10 +92,15 @@ impl Record {
             return true;
         }
         self.tally.tested += 1;
+        self.above_floor += usize::from(trial.comparison.scale() * TIE_WIDTH >= SOLVER_FLOOR);
         self.inexact |= !trial.comparison.is_exact();
         match trial.judgement {
-            Judgement::Unresolved => self.tally.unresolved += 1,
+            Judgement::Unresolved => self.note_unresolved(&trial.instance.tree),
             Judgement::Tie => {
+                if trial.comparison.is_tie_by_floor() {
+                    self.ties_by_floor.0 += 1;
+                    keep_shorter(&mut self.ties_by_floor.1, &trial.instance.tree);
+                }
                 self.tally.ties += 1;
                 self.tally.tie_width = self.tally.tie_width.max(trial.comparison.relative_width());
             }
@@ -94,6 +112,40 @@ impl Record {
             self.tightest = Some((tightness, trial.instance.tree.clone()));
         }
         true
+    }
+
+    pub fn note_unresolved(&mut self, instance: &Value) {
+        self.tally.unresolved += 1;
+        keep_shorter(&mut self.unresolved, instance);
+    }
+
+    /// Counts an instance that failed a hypothesis or had an undefined term, unless it has been seen.
+    pub fn skip(&mut self, stop: Stop, instance: Value) -> bool {
+        let is_new = self.seen.insert(instance.to_string());
+        match stop {
+            _ if !is_new => {}
+            Stop::Unmet(hypothesis) => *self.tally.unmet.entry(hypothesis).or_default() += 1,
+            _ => {
+                self.tally.undefined += 1;
+                keep_shorter(&mut self.undefined, &instance);
+            }
+        }
+        is_new
+    }
+
+    /// Ends the account.
+    ///
+    /// The solvers' floor is meant for the odd instance on which both sides vanish. If nearly all instances are that
+    /// small, the claim is about tiny quantities, and a tie that rests on the floor says nothing of it.
+    pub fn close(&mut self, cross_checks: usize) {
+        self.tally.cross_checks = cross_checks;
+        if let (count, Some(instance)) = &self.ties_by_floor
+            && 4 * self.above_floor < self.tally.tested
+        {
+            self.tally.ties -= count;
+            self.tally.unresolved += count;
+            keep_shorter(&mut self.unresolved, instance);
+        }
     }
 
     /// The ranges of the variables, in words.
@@ -119,6 +171,12 @@ impl Record {
                 None => self.variables.push((name, slot.variable.clone())),
             }
         }
+    }
+}
+
+fn keep_shorter(kept: &mut Option<Value>, instance: &Value) {
+    if kept.as_ref().is_none_or(|kept| instance.to_string().len() < kept.to_string().len()) {
+        *kept = Some(instance.clone());
     }
 }
 

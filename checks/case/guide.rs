@@ -1,0 +1,28 @@
+//! What a property can tell the search beyond its variables and hypotheses.
+
+use rand_pcg::Pcg64;
+
+use super::source::Case;
+use super::stop::Outcome;
+use crate::checks::settings::Settings;
+use crate::checks::verdict::Verdict;
+use crate::number::Ratio;
+use crate::problem::Point;
+
+/// Knowledge of a property's formulas. It steers the search and words its result, but decides nothing.
+pub(crate) trait Guide: Send + Sync {
+    /// Relations at whose boundary a term has a kink or a pole. The property compares each when its case watches it.
+    fn breakpoints(&self) -> &[String];
+
+    /// Whether large numbers mostly defeat the solvers, as they do under an exponential or a wave.
+    fn prefers_moderate_numbers(&self) -> bool;
+
+    /// A point near this one at which one of the case's functions has a kink, a pole, a peak or its steepest slope.
+    fn critical_point(&self, case: &mut Case, near: &[Ratio], rng: &mut Pcg64) -> Option<Point>;
+
+    /// Names the term that is undefined or too wide on this case, and says what to try.
+    fn diagnose(&self, case: &mut Case) -> Option<String>;
+
+    /// What else can be said of a search that found no counterexample.
+    fn review(&self, verdict: Verdict, settings: &Settings) -> Outcome<Option<String>>;
+}

@@ -1,0 +1,55 @@
+//! Why a search decided nothing, and what to try.
+
+use serde_json::Value;
+
+use super::tally::Record;
+use super::tester::Tester;
+use crate::checks::case::instance::Inline;
+use crate::checks::case::oracle::FINE;
+use crate::checks::case::property::ForAll;
+use crate::checks::case::stop::{Outcome, Stop};
+use crate::checks::settings::Settings;
+use crate::checks::stream::Streams;
+use crate::checks::verdict::Verdict;
+
+/// What is said of a search that found no counterexample, beyond its counts.
+pub(crate) fn summary(for_all: &ForAll, record: &Record, settings: &Settings) -> Outcome<String> {
+    Ok(match (record.tally.verdict(), &for_all.guide) {
+        (Verdict::Undecided, _) => obstacle(for_all, record),
+        (verdict, Some(guide)) => guide.review(verdict, settings)?.unwrap_or_default(),
+        (_, None) => String::new(),
+    })
+}
+
+/// The commonest reason for which instances were of no use.
+pub(crate) fn obstacle(for_all: &ForAll, record: &Record) -> String {
+    let tally = &record.tally;
+    let rarest = tally.unmet.iter().max_by_key(|(_, count)| **count).filter(|(_, count)| **count > tally.undefined);
+    match (record.unresolved.as_ref().filter(|_| tally.is_too_unresolved()), rarest, &record.undefined) {
+        (Some(instance), ..) | (None, None, Some(instance)) => diagnosis(for_all, instance),
+        (None, Some((hypothesis, _)), _) => format!(
+            "The hypothesis `{hypothesis}` was rarely met. Try building it into the variables: narrow a range, \
+             or define one variable by the others."
+        ),
+        (None, None, None) => String::new(),
+    }
+}
+
+/// Names what is undefined or too wide on an instance.
+pub(crate) fn diagnosis(for_all: &ForAll, instance: &Value) -> String {
+    let mut tester = Tester::new(&*for_all.property, Streams::new(0, ""));
+    let guided = for_all.guide.as_ref().and_then(|guide| tester.with_case(instance, FINE, |case| guide.diagnose(case)));
+    let cause = guided.unwrap_or_else(|| match tester.given(instance) {
+        Ok(trial) => {
+            let sides = [&trial.comparison.left, &trial.comparison.right];
+            let wider = usize::from(sides[1].width() > sides[0].width());
+            format!("{} stayed as wide as {}. Try narrower ranges.", trial.comparison.names[wider], sides[wider])
+        }
+        Err(Stop::Undefined(cause)) => format!("{cause}. Try a hypothesis that excludes this."),
+        Err(other) => format!("{other}."),
+    });
+    match Inline(instance).to_string() {
+        place if place.is_empty() => format!("Here {cause}"),
+        place => format!("At {place}, {cause}"),
+    }
+}
