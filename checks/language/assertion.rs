@@ -26,9 +26,9 @@ pub struct Assertion {
     pub lines: Vec<(String, Comparison)>,
     pub names: BTreeMap<String, (Symbol, Range<usize>)>,
     /// The numbers written in the file, near which a claim tends to change its behavior.
-    pub landmarks: Vec<Ratio>,
+    pub written_numbers: Vec<Ratio>,
     /// Relations between numbers at whose boundary a term changes its formula, as `abs(a - b)` does.
-    pub seams: Vec<Comparison>,
+    pub breakpoints: Vec<Comparison>,
     /// Whether it has an exponential or a wave, which the solvers cannot follow far out.
     pub is_transcendental: bool,
 }

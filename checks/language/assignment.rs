@@ -46,7 +46,7 @@ impl Assertion {
                 }
                 let range = variable.range().unwrap_or_else(|| range.clone());
                 let role = if variable.is_order { Role::Order } else { Role::Plain };
-                Value::Number(case.with_role(role, |case| case.number_near(name, range, &self.landmarks))?.into())
+                Value::Number(case.with_role(role, |case| case.number_near(name, range, &self.written_numbers))?.into())
             }
             Values::Set(members) => Value::Number(case.choice(name, members)?),
             Values::Distributions => Value::Law(case.weighted(name, 1..=MAX_ATOMS, |case| self.read_point(case))?),
@@ -58,7 +58,7 @@ impl Assertion {
         let coordinate = |(axis, (name, range)): (usize, (&String, &Coordinate))| {
             case.with_role(if self.fixed.contains(&axis) { Role::Fixed } else { Role::Plain }, |case| match range {
                 Coordinate::Labels(labels) => case.choice(name, labels),
-                _ => case.number_near(name, Range::closed(range.lower(), range.upper()), &self.landmarks),
+                _ => case.number_near(name, Range::closed(range.lower(), range.upper()), &self.written_numbers),
             })
         };
         self.coordinates.iter().zip(&self.domain.ranges).enumerate().map(coordinate).collect()

@@ -6,6 +6,9 @@ use crate::expr::Scope;
 use crate::expr::syntax::{Comparison, Form, Syntax};
 use crate::number::Real;
 
+/// The relative width up to which an enclosure is put down to rounding.
+const ROUNDING: f64 = 1e-30;
+
 impl<'a> Evaluator<'a, '_> {
     /// Names the innermost term that is undefined or that no solver takes, or else the widest.
     pub fn diagnose(
@@ -57,17 +60,28 @@ impl<'a> Evaluator<'a, '_> {
                  Try the weak one, or a hypothesis that excludes equality."
             ));
         }
-        let (term, value, obstacle) = widest?;
-        let reason = obstacle.unwrap_or_else(|| {
-            if !value.is_finite() {
-                "no finite bound on it was found. Try a bounded domain, or narrower ranges".to_owned()
-            } else if comparison.scale() < 1e-9 {
-                "the terms compared are too small for the solvers' precision. Try scaling them to about 1".to_owned()
-            } else {
-                "the work or the precision allowed for one term ran out. Try narrower ranges, a bounded domain or \
-                 fewer coordinates"
-                    .to_owned()
-            }
+        let is_rounding = |value: &Real| value.is_finite() && value.width() <= ROUNDING * value.to_f64().abs().max(1.0);
+        let Some((term, value, obstacle)) =
+            widest.filter(|(_, value, _)| self.has_used_solver() || !is_rounding(value))
+        else {
+            return Some(match self.assertion.inputs_of(claimed).1.is_empty() {
+                true => format!(
+                    "`{}` and `{}` lose their digits to rounding. Try a form in which less cancels, or narrower ranges.",
+                    claimed.left, claimed.right
+                ),
+                false => format!(
+                    "no constants were found for `{claimed}`, nor could all be excluded. Try a form in which each \
+                     constant occurs once and less cancels, or a formula for the constant."
+                ),
+            });
+        };
+        let reason = obstacle.as_deref().unwrap_or(if !value.is_finite() {
+            "no finite bound on it was found. Try a bounded domain, or narrower ranges"
+        } else if comparison.scale() < 1e-9 {
+            "the terms compared are too small for the solvers' precision. Try scaling them to about 1"
+        } else {
+            "the work or the precision allowed for one term ran out. Try narrower ranges, a bounded domain or fewer \
+             coordinates"
         });
         let [lower, upper] = [value.lower(), value.upper()].map(|end| format!("{:.12}", Real::from(end.clone())));
         Some(format!("`{term}` is known only to lie between {lower} and {upper}: {reason}."))

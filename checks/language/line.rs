@@ -55,12 +55,12 @@ impl Line {
         let relations = hypotheses.iter().map(|index| &assertion.hypotheses[*index]).chain([&assertion.lines[index].1]);
         let (variables, constants) = assertion.inputs(relations.flat_map(|relation| [&relation.left, &relation.right]));
         let terms = bound::terms(assertion, &assertion.lines[index].1).into();
-        let names = assertion.hypotheses.iter().chain(&assertion.seams).map(ToString::to_string).collect();
+        let names = assertion.hypotheses.iter().chain(&assertion.breakpoints).map(ToString::to_string).collect();
         let is_own = |relation: &&syntax::Comparison| {
             let (used, constants) = assertion.inputs_of(relation);
             constants.is_empty() && !used.is_empty() && used.iter().all(|variable| variables.contains(variable))
         };
-        let breakpoints = assertion.seams.iter().filter(is_own).map(ToString::to_string).collect();
+        let breakpoints = assertion.breakpoints.iter().filter(is_own).map(ToString::to_string).collect();
         let assertion = assertion.clone();
         Line { assertion, index, hypotheses, variables, constants, work, terms, names, breakpoints, is_premises: false }
     }
@@ -112,7 +112,7 @@ impl Line {
     /// Compares one hypothesis or breakpoint, reading only the variables on which it depends, and stops there.
     fn watch(&self, case: &mut Case, name: &str) -> Outcome<Comparison> {
         case.spend(PROBE_OVERHEAD);
-        let mut named = self.names.iter().zip(self.assertion.hypotheses.iter().chain(&self.assertion.seams));
+        let mut named = self.names.iter().zip(self.assertion.hypotheses.iter().chain(&self.assertion.breakpoints));
         let (_, relation) = named.find(|(known, _)| *known == name).ok_or_else(|| Stop::broken("no such relation"))?;
         let assignment = self.assertion.read_variables(case, &self.assertion.inputs_of(relation).0)?;
         let mut evaluator = Evaluator::new(&self.assertion, &assignment, Some(&mut case.oracle));

@@ -45,7 +45,7 @@ pub fn assertion(id: &str, setting: &Setting) -> Result<Assertion, Fault> {
     if let Some(relation) = assertion.relations().nth(MAX_RELATIONS) {
         return Err(Fault::new(&relation.left.span, format!("a claim may have at most {MAX_RELATIONS} relations")));
     }
-    assertion.seams = Checker::check(&assertion)?;
+    assertion.breakpoints = Checker::check(&assertion)?;
     assertion.survey();
     Ok(assertion)
 }
@@ -80,8 +80,8 @@ impl Assertion {
             hypotheses: Vec::new(),
             lines: Vec::new(),
             names: BTreeMap::new(),
-            landmarks: Vec::new(),
-            seams: Vec::new(),
+            written_numbers: Vec::new(),
+            breakpoints: Vec::new(),
             is_transcendental: false,
         }
     }
@@ -181,7 +181,7 @@ impl Assertion {
             }
         }
         self.is_transcendental = is_transcendental;
-        self.landmarks =
+        self.written_numbers =
             numbers.into_iter().unique().sorted_by_key(|number| std::cmp::Reverse(number.size())).take(MOST).collect();
         for (index, variable) in self.variables.iter_mut().enumerate() {
             variable.is_order = orders.contains(&Symbol::Variable(index));

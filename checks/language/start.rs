@@ -5,16 +5,16 @@ use serde_json::Value;
 use super::assertion::Assertion;
 use crate::checks::case::comparison::equal;
 use crate::checks::case::source::Case;
-use crate::checks::search::prober::Prober;
+use crate::checks::search::tester::Tester;
 use crate::checks::stream::Streams;
 
 /// Says why an instance cannot be read: a value is out of its range, or belongs to no variable.
 pub fn fits(assertion: &Assertion, given: &Value) -> Result<(), String> {
     let only_reads = |case: &mut Case| {
-        assertion.variables.iter().try_for_each(|variable| variable.read(case, assertion).map(drop))?;
+        assertion.read_variables(case, &Vec::from_iter(0..assertion.variables.len()))?;
         Ok(equal(0, 0))
     };
-    let trial = Prober::new(&only_reads, Streams::new(0, "")).given(given).map_err(|stop| stop.to_string())?;
+    let trial = Tester::new(&only_reads, Streams::new(0, "")).given(given).map_err(|stop| stop.to_string())?;
     unread(given, &trial.instance.tree).map_or(Ok(()), Err)
 }
 

@@ -18,16 +18,16 @@ pub struct Checker<'a> {
     /// How deep the term being checked lies, through definitions, and the deepest so far.
     depth: usize,
     deepest: usize,
-    seams: Vec<Comparison>,
+    breakpoints: Vec<Comparison>,
 }
 
 impl<'a> Checker<'a> {
     fn new(assertion: &'a Assertion) -> Self {
         let checked = vec![None; assertion.definitions.len()];
-        Checker { assertion, checked, open: Vec::new(), depth: 0, deepest: 0, seams: Vec::new() }
+        Checker { assertion, checked, open: Vec::new(), depth: 0, deepest: 0, breakpoints: Vec::new() }
     }
 
-    /// Gives the file's seams.
+    /// Gives the file's breakpoints.
     pub fn check(assertion: &'a Assertion) -> Result<Vec<Comparison>, Fault> {
         let mut checker = Checker::new(assertion);
         for index in 0..assertion.definitions.len() {
@@ -37,7 +37,7 @@ impl<'a> Checker<'a> {
         sides().try_for_each(|side| checker.expect(side, Sort::Number).map(drop))?;
         let definitions = assertion.definitions.iter().map(|definition| &definition.term);
         definitions.chain(sides()).try_for_each(|term| Placeholders(assertion).lower(term).map(drop))?;
-        Ok(checker.seams)
+        Ok(checker.breakpoints)
     }
 
     fn definition(&mut self, index: usize) -> Result<Sort, Fault> {
@@ -91,12 +91,12 @@ impl<'a> Checker<'a> {
         };
         self.depth -= 1;
         if sort == Sort::Number {
-            self.note_seam(term);
+            self.note_breakpoint(term);
         }
         Ok(sort)
     }
 
-    fn note_seam(&mut self, term: &Syntax) {
+    fn note_breakpoint(&mut self, term: &Syntax) {
         const MOST: usize = 40;
         let zero = Syntax { form: Form::Number(Box::default(), "0".to_owned()), span: 0..0 };
         let is_difference = |term: &Syntax| matches!(term.form, Form::Operation(Operator::Minus, _));
@@ -116,8 +116,8 @@ impl<'a> Checker<'a> {
             (Form::Operation(Operator::Power, _), [u, _]) if matches!(u.form, Form::Operation(..)) => (u, &zero),
             _ => return,
         };
-        if self.seams.len() < MOST {
-            self.seams.extend([Sign::AtMost, Sign::AtLeast].map(|sign| Comparison {
+        if self.breakpoints.len() < MOST {
+            self.breakpoints.extend([Sign::AtMost, Sign::AtLeast].map(|sign| Comparison {
                 left: left.clone(),
                 sign,
                 right: right.clone(),

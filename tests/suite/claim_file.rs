@@ -67,6 +67,62 @@ fn terms_have_their_documented_values() {
 }
 
 #[test]
+fn quantiles_and_tail_means_split_an_atom() {
+    let on_two_points = |claims: &[&str]| {
+        format!(
+            "domain = {{ x = '{{0, 1}}' }}\nassume = 'mean(x, P) == 1/4'\nclaim = {claims:?}\nforall = {{ P = 'distribution' }}"
+        )
+    };
+    let values = [
+        "quantile(x, P, 3/4) == 0",
+        "quantile(x, P, 0.76) == 1",
+        "quantile(-sqrt(2) * x, P, 1/4) == -sqrt(2)",
+        "cvar(x, P, 1/2) == 1/2",
+        "cvar(3 - x, P, 0.8) == 47/16",
+        "cvar(x, P, 1) == mean(x, P)",
+    ];
+    assert_verdict(&on_two_points(&values), Verdict::Supported);
+    assert_verdict(&on_two_points(&["cvar(x, P, 1/2) <= quantile(x, P, 1/2)"]), Verdict::Refuted);
+    assert!(assert_verdict(&on_two_points(&["cvar(x, P, 0) >= 0"]), Verdict::Undecided).contains("above 0"));
+    assert_verdict(
+        "domain = { x = '[0, 1]' }\nclaim = 'cvar(2) + ES(1) == 5'\nlet = { cvar = 'x^2', ES = 'x' }",
+        Verdict::Supported,
+    );
+}
+
+#[test]
+fn an_undecided_line_names_its_obstacle() {
+    let cases = [
+        ("claim = 'mean(log(-x^2), P) <= a'", "`mean(log(-x^2), P)` is undefined"),
+        ("claim = 'worst(envelope(x^2, 2, 2), P, a, 1) <= 9'", "`worst(envelope(x^2, 2, 2), P, a, 1)` is known only"),
+        ("claim = 'worst(envelope(x^2, 2, 2), P, a, 1) <= 9 + C'\nexists = { C = [] }", "no solver takes a function"),
+        ("claim = 'mean(sin(x + a)^2 + cos(x + a)^2, P) < 1'", "cannot decide a strict inequality"),
+        ("assume = 'sqrt(a) + sqrt(2) * esssup(x, P) == 1'\nclaim = 'a <= 1'", "was rarely met"),
+    ];
+    for (claim, obstacle) in cases {
+        let text = format!("domain = {{ x = '[0, 1]' }}\n{claim}\nforall = {{ P = 'distribution', a = '(0, 1]' }}");
+        let said = assert_verdict(&text, Verdict::Undecided);
+        assert!(said.contains(obstacle) && said.contains("Try "), "{said}");
+    }
+}
+
+#[test]
+fn a_false_claim_about_tiny_quantities_is_not_a_tie() {
+    let claims = [
+        ("1e-20 * sin(x)", "(0, 1]", "0.99e-20 * r"),
+        ("1 + 1e-20 * sin(x)", "(0, 1]", "0.99e-20 * r"),
+        ("sin(x)", "(0, 1e-20]", "0.99 * r"),
+    ];
+    for (loss, radii, bound) in claims {
+        let report = test(&format!(
+            "domain = {{ x = '[-1, 1]' }}\nclaim = 'worst(f, P, r, 2) - mean(f, P) <= {bound}'\n\
+             forall = {{ P = 'distribution', r = '{radii}' }}\nlet = {{ f = '{loss}' }}"
+        ));
+        assert!(matches!(report.verdict, Verdict::Refuted | Verdict::Undecided), "{}", report.explain());
+    }
+}
+
+#[test]
 fn an_irrational_radius_is_bracketed() {
     let claim = |factor| {
         format!(
@@ -104,7 +160,7 @@ fn instances_are_constructed_to_meet_equalities() {
 }
 
 #[test]
-fn a_narrow_violation_at_a_seam_is_found() {
+fn a_narrow_violation_at_a_kink_is_found() {
     assert_verdict("claim = 'abs(a^3 + b - 7) >= 1e-3'\nforall = { a = '[0, 10]', b = '(0, 0.01)' }", Verdict::Refuted);
 }
 
@@ -116,7 +172,7 @@ fn hypotheses_are_found_needed_or_conflicting() {
         "{needs}"
     );
     let conflict = assert_verdict(&example("conflicting-hypotheses"), Verdict::Vacuous);
-    assert!(conflict.contains("`r >= 0.3` and `margin(P) >= 2 * r` conflict"), "{conflict}");
+    assert!(conflict.contains("`r >= 0.3` and `margin(P) >= 2 * r` were never met together"), "{conflict}");
 }
 
 #[test]
@@ -168,6 +224,16 @@ fn errors_name_the_line_and_the_fix() {
         ("title", "titel", "line 1, column 1: unknown key `titel`", "did you mean `title`"),
         ("x, P)", "x, p)", "line 3, column 17: unknown name `p`", "did you mean `P`"),
         ("var(x, P)", "varr(x, P)", "line 3, column 10: unknown function", "did you mean `var`"),
+        ("var(x, P)", "VaR(x, P)", "line 3, column 10: `VaR` is not a term", "quantile(f, P, u)"),
+        ("var(x, P)", "var(x, P, 0.95)", "cannot take 3 arguments", "quantile(f, P, u)"),
+        ("var(x, P)", "CVaR(x, P, 0.95)", "`CVaR` is not a term", "largest share"),
+        ("var(x, P)", "ES(x, P, 0.95)", "`ES` is not a term", "cvar(f, P, a)"),
+        (
+            "0.24\"",
+            "Exp(1) + mean(Exp, P)\"\nlet = { Exp = 'x' }",
+            "your function or the built-in `exp`",
+            "another name",
+        ),
         ("var(x, P)", "var(P, x)", "`P` is a distribution", "function comes first"),
         ("0.24", "x^2", "`x^2` is a function of the coordinates", "mean(f, P)"),
         ("var(x, P)", "worst(x, P, 1)", "cannot take 3 arguments", "worst(f, P, radius, order)"),

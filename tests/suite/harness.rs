@@ -96,6 +96,31 @@ fn climbing_finds_a_narrow_violation() {
 }
 
 #[test]
+fn a_required_equality_is_solved_for() {
+    let centered = |bound: Ratio| {
+        for_all(move |case| {
+            let law = case.distribution("P", 2..=4, |case| case.vector("z", 1, "[-1, 2]"))?;
+            case.require("the mean is 1/7", equal(law.mean(|z| z[0].clone()), ratio(1, 7)))?;
+            Ok(at_most(law.mean(|z| z[0].pow(2)), &bound))
+        })
+    };
+    let report = alone(centered(ratio(15, 7)));
+    assert!(report.verdict == Verdict::Supported && report.parts[0].instances >= 200, "{}", report.explain());
+    assert_eq!(alone(centered(ratio(2, 1))).verdict, Verdict::Refuted);
+}
+
+#[test]
+fn a_claim_in_rust_meets_the_hard_shapes() {
+    // It fails only where nearly all the mass is at one point and the rest is far away.
+    let moments_agree = for_all(|case| {
+        let law = case.distribution("P", 1..=4, |case| case.vector("z", 1, "(-inf, inf)"))?;
+        Ok(at_least(law.mean(|z| z[0].abs()).square() * 100_000, law.mean(|z| z[0].pow(2))))
+    });
+    let claim = Claim::new("test", "").statement("it", "", moments_agree.instances(1000));
+    assert!((0..10).all(|seed| test_with(&claim, seed).verdict == Verdict::Refuted));
+}
+
+#[test]
 fn a_gap_follows_only_the_parts_relied_on() {
     let lemma = Claim::new("lemma", "")
         .statement("sound", "", true_statement())

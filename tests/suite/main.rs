@@ -5,6 +5,7 @@ mod certificates;
 mod claim_file;
 mod claims;
 mod commands;
+mod constants;
 mod continuous;
 mod distance;
 mod docs;

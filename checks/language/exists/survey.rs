@@ -120,7 +120,7 @@ pub fn measure(line: &Line, lab: &Lab) -> Outcome<Measurement> {
         largest: LEAST,
     };
     let scale = lab.effort().pick(1, 10);
-    let is_spent = |survey: &Survey| survey.proposer.tester.work > 2 * line.work * scale as u64;
+    let is_spent = |survey: &Survey| survey.proposer.tester.work > line.work * scale as u64;
     for (round, (index, holding)) in holdings.iter().enumerate().cycle().take(INSTANCES * scale).enumerate() {
         if is_spent(&survey) || survey.repeats > MAX_REPEATS {
             break;

@@ -228,7 +228,7 @@ impl<'a, 'o> Constants<'a, 'o> {
             } else if bound.as_ref().is_some_and(|bound| bound.finite().is_some())
                 && self.assess(point).0 == Finding::Fails
             {
-                return Finding::Serves;
+                return self.tie();
             } else {
                 finding = Finding::Unresolved;
             }
@@ -253,6 +253,15 @@ impl<'a, 'o> Constants<'a, 'o> {
                 .map(|value| self.assess(&replaced(&ones, axis, Span(value, value))));
             at_zero.0 == Finding::Undefined && nearer.1 < near.1
         })
+    }
+
+    /// A tie is the most that an equality can show of its constant. Elsewhere it may hide a small violation.
+    fn tie(&self) -> Finding {
+        if self.line.relation().sign == Sign::Equal && self.hypotheses.is_empty() {
+            Finding::Serves
+        } else {
+            Finding::Ties
+        }
     }
 
     fn assign(&mut self, spans: &[Span]) {
@@ -293,11 +302,10 @@ impl<'a, 'o> Constants<'a, 'o> {
             }
         }
         let Ok(sides) = self.evaluator.compare(self.line.relation()) else { return (Finding::Undefined, None) };
-        let is_sharp_equality = sides.relation == Relation::Equal && !self.is_assumed.contains(&true);
         let finding = match sides.judge() {
             Judgement::Violated if is_met => Finding::Fails,
             Judgement::Undefined => Finding::Undefined,
-            Judgement::Tie if !is_sharp_equality && !sides.is_proved() => Finding::Ties,
+            Judgement::Tie if !sides.is_proved() => self.tie(),
             Judgement::Tie | Judgement::Holds => Finding::Serves,
             _ => Finding::Unresolved,
         };
