@@ -4,7 +4,8 @@ use std::iter::Sum;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::syntax::Operator;
-use super::{Binary, Builtin, Expr, MAX_BITS, Node, Range, Scalar, Unary};
+use super::term::Range;
+use super::{Binary, Builtin, Expr, MAX_BITS, Node, Scalar, Unary};
 use crate::number::{Ratio, Real, ratio};
 
 macro_rules! unary_methods {
@@ -74,6 +75,17 @@ impl Expr {
             Mul if a == b => a.square(),
             Min | Max if a == b => a.clone(),
             _ => Expr::new(Node::Binary(op, a.clone(), b.clone())),
+        }
+    }
+
+    /// The outermost operation, applied to as many other terms as it has.
+    pub(crate) fn with_children(&self, children: &[Expr]) -> Expr {
+        match self.node() {
+            Node::Unary(op, _) => Expr::unary(*op, &children[0]),
+            Node::Binary(op, ..) => Expr::binary(*op, &children[0], &children[1]),
+            Node::Power(_, exponent) => children[0].clone().power(exponent),
+            Node::Huber(_, threshold) => children[0].clone().huber_loss(threshold),
+            Node::Constant(_) | Node::Pi | Node::Coordinate(_) => self.clone(),
         }
     }
 
@@ -157,7 +169,11 @@ impl Expr {
     fn folded(node: Node) -> Expr {
         let constant = node.children().all(|child| child.as_constant().is_some());
         let term = Expr::new(node);
-        if constant && term.0.bits <= MAX_BITS { term.at(&[]).exact().map_or(term, Expr::from) } else { term }
+        if constant && term.0.bits <= MAX_BITS {
+            term.eval_as_written(&[], Real::constant).exact().map_or(term, Expr::from)
+        } else {
+            term
+        }
     }
 }
 
@@ -196,6 +212,10 @@ impl Scalar for Expr {
 
     fn huber_loss(self, threshold: &Ratio) -> Expr {
         Expr::folded(Node::Huber(self, threshold.clone()))
+    }
+
+    fn log_add_exp(self, other: Expr) -> Expr {
+        (self.exp() + other.exp()).ln()
     }
 
     fn rational(&self) -> Option<Ratio> {

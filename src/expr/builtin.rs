@@ -1,5 +1,6 @@
 //! The operators and named functions of the language, in terms of the few that a [`Scalar`] has.
 
+use super::scalar::huber_by_parts;
 use super::syntax::{Operator, Syntax};
 use super::{Binary, Fault, Scalar, Unary};
 use crate::number::ratio;
@@ -104,14 +105,6 @@ fn huber<T: Scalar>(u: T, threshold: T) -> T {
         Some(value) => u.huber_loss(&value),
         None => huber_by_parts(u, threshold),
     }
-}
-
-/// m(|u| − m/2) with m = min(|u|, τ).
-pub(super) fn huber_by_parts<T: Scalar>(u: T, threshold: T) -> T {
-    let size = u.unary(Unary::Abs);
-    let knee = size.clone().binary(Binary::Min, threshold);
-    let half = knee.clone().binary(Binary::Div, T::constant(&ratio(2, 1)));
-    knee.binary(Binary::Mul, size.binary(Binary::Sub, half))
 }
 
 impl Operator {

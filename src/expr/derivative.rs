@@ -12,6 +12,10 @@ impl Expr {
         let of = |term: &Expr| term.derivative(coordinate);
         match self.node() {
             _ if self.dimension() <= coordinate => 0.into(),
+            _ if let Some([a, b]) = self.as_log_add_exp() => {
+                let rate = of(b);
+                times(sigmoid(&(a - b)), of(a) - &rate) + rate
+            }
             Node::Constant(_) | Node::Pi => 0.into(),
             Node::Coordinate(index) => i64::from(*index == coordinate).into(),
             Node::Unary(op, u) => times(self.outer_derivative(*op, u), of(u)),
@@ -33,9 +37,13 @@ impl Expr {
             Unary::Sin => u.cos(),
             Unary::Cos => -u.sin(),
             Unary::Tanh => 1 - self.square(),
-            Unary::Softplus => (1 + (u / 2).tanh()) / 2,
+            Unary::Softplus => sigmoid(u),
         }
     }
+}
+
+fn sigmoid(u: &Expr) -> Expr {
+    (1 + (u / 2).tanh()) / 2
 }
 
 /// The chain rule, in which a factor that is identically zero silences the other.

@@ -1,8 +1,7 @@
 //! The kinds of number over which an expression is evaluated.
 
-use super::builtin::huber_by_parts;
 use super::{Binary, Unary};
-use crate::number::{Interval, Ratio, Real};
+use crate::number::{Interval, Ratio, Real, ratio};
 
 /// A kind of number with the operations of [`Node`](super::Node).
 ///
@@ -28,10 +27,24 @@ pub trait Scalar: Clone {
         huber_by_parts(self, Self::constant(threshold))
     }
 
+    /// ln(eᵃ + eᵇ), without forming either exponential.
+    fn log_add_exp(self, other: Self) -> Self {
+        let excess = self.binary(Binary::Sub, other.clone()).unary(Unary::Softplus);
+        excess.binary(Binary::Add, other)
+    }
+
     /// The value, if it is known to be a rational constant.
     fn rational(&self) -> Option<Ratio> {
         None
     }
+}
+
+/// m(|u| − m/2) with m = min(|u|, τ).
+pub(super) fn huber_by_parts<T: Scalar>(u: T, threshold: T) -> T {
+    let size = u.unary(Unary::Abs);
+    let knee = size.clone().binary(Binary::Min, threshold);
+    let half = knee.clone().binary(Binary::Div, T::constant(&ratio(2, 1)));
+    knee.binary(Binary::Mul, size.binary(Binary::Sub, half))
 }
 
 impl Scalar for f64 {
@@ -68,6 +81,10 @@ impl Scalar for f64 {
             Binary::Min => self.min(other),
             Binary::Max => self.max(other),
         }
+    }
+
+    fn log_add_exp(self, other: f64) -> f64 {
+        self.binary(Binary::Max, other) + (-(self - other).abs()).unary(Unary::Softplus)
     }
 
     fn power(self, exponent: &Ratio) -> f64 {
@@ -113,6 +130,10 @@ macro_rules! enclosure_operations {
 
         fn power(self, exponent: &Ratio) -> Self {
             self.pow(exponent)
+        }
+
+        fn log_add_exp(self, other: Self) -> Self {
+            self.ln_add_exp(other)
         }
     };
 }

@@ -10,6 +10,8 @@ use super::{Ratio, Real, ratio};
 
 /// Extra binary digits that absorb a series' rounding errors.
 const GUARD: usize = 16;
+/// Beyond this x, the softplus of −x is only known to be tiny.
+const MAX_DECAY: i64 = 4096;
 /// Roots up to this degree are taken in integers, and higher ones through the logarithm.
 const MAX_INTEGER_ROOT: usize = 12;
 
@@ -90,14 +92,30 @@ impl Real {
 
     /// The hyperbolic tangent.
     pub fn tanh(&self) -> Real {
-        let at = |x: &Ratio| 1 - 2 / (exp(&(2 * x), self.precision() + leading_zeros(x)) + 1);
+        let at = |x: &Ratio| {
+            let size = 2 / (decay(&(2 * x.abs()), self.precision() + leading_zeros(x)) + 1) - 1;
+            size * x.signum()
+        };
         self.increasing(at, (-1).into(), 1.into())
     }
 
     /// `ln(1 + exp self)`.
     pub fn softplus(&self) -> Real {
-        let at = |x: &Ratio| (1 + exp(&-x.abs(), self.precision())).ln() + x.max(&Ratio::ZERO);
+        let bits = self.precision();
+        let at = |x: &Ratio| {
+            if x.is_positive() {
+                return ln_one_plus(&decay(x, bits), bits) + x;
+            }
+            // A value near 0 keeps its relative precision, as long as its ends stay cheap to compute with.
+            ln_one_plus(&if *x < -MAX_DECAY { decay(&-x, MAX_DECAY as usize / 2) } else { exp(x, bits) }, bits)
+        };
         self.increasing(at, Extended::ZERO, Infinity)
+    }
+
+    /// `ln(exp self + exp other)`, which is the larger plus the softplus of minus their distance.
+    pub fn ln_add_exp(&self, other: impl Into<Real>) -> Real {
+        let other = other.into();
+        self.max(&other) + (-(self - &other).abs()).softplus()
     }
 
     /// The sine.
@@ -202,6 +220,26 @@ fn exp(x: &Ratio, bits: usize) -> Real {
         exponent = 2 * exponent + dropped as isize;
     }
     Real::between(Ratio::dyadic(lower, exponent), Ratio::dyadic(upper, exponent)).with_precision(bits)
+}
+
+/// `exp(−x)` for `x ≥ 0`, to within `2^-bits`.
+fn decay(x: &Ratio, bits: usize) -> Real {
+    let negligible = 2 * bits as isize;
+    if *x > negligible as i64 {
+        return Real::between(0, Ratio::dyadic(1, -negligible)).with_precision(bits);
+    }
+    exp(&-x, bits)
+}
+
+/// `ln(1 + t)` for `0 ≤ t ≤ 1`, to a relative precision. It lies between `t − t²` and `t`.
+fn ln_one_plus(t: &Real, bits: usize) -> Real {
+    let at = |t: &Ratio| {
+        if t.magnitude() < -(bits as isize) - 2 {
+            return Real::between(t - t * Ratio::dyadic(1, -(bits as isize)), t);
+        }
+        ln(&(t + 1), bits)
+    };
+    t.clone().with_precision(bits).increasing(at, NegativeInfinity, Infinity)
 }
 
 /// `ln x = k ln 2 + 2 artanh((m − 1)/(m + 1))` for `x = 2^k m`, with `1/2 < m < 2`.

@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use wasserproof::expr::syntax::Comparison;
-use wasserproof::expr::{Expr, MAX_DEPTH, MAX_NESTING};
+use wasserproof::expr::{Expr, MAX_DEPTH, MAX_NESTING, Node, Scalar};
 use wasserproof::number::{Interval, Ratio, Real, ratio};
 
 const NAMES: [&str; 2] = ["x", "y"];
@@ -77,6 +77,94 @@ fn folding_keeps_undefined_places_undefined() {
         assert!(function.eval(&[0.0, 0.0]).is_nan() && !function.eval(&[Interval::ZERO; 2]).is_defined(), "{text}");
     }
     assert_eq!(parse("0 * sqrt(x^2 + y^2) + (x - x) + 4^0.5"), 2.into());
+}
+
+/// Each step as it is written, in 700 bits.
+fn directly(term: &Expr, point: &[Ratio]) -> Real {
+    let of = |term| directly(term, point);
+    match term.node() {
+        Node::Unary(op, u) => of(u).unary(*op),
+        Node::Binary(op, a, b) => of(a).binary(*op, of(b)),
+        Node::Power(base, exponent) => of(base).power(exponent),
+        Node::Huber(u, threshold) => of(u).huber_loss(threshold),
+        _ => term.at(point),
+    }
+    .with_precision(700)
+}
+
+/// Arithmetic on exponentials, some of whose exponents are undefined in places.
+fn random_fraction(rng: &mut Pcg64, depth: usize) -> Expr {
+    let weight = ratio(rng.random_range(1..4), rng.random_range(1..3));
+    if depth == 0 {
+        let exponents = ["x", "-x", "2*x", "y", "x - y + 1", "-(x*y)", "y*x/2", "0", "0", "1/x", "log(y)", "x/3"];
+        let exponent = parse(exponents[rng.random_range(0..exponents.len())]);
+        return match rng.random_range(0..8) {
+            0 => exponent.tanh(),
+            1 => (-exponent.softplus()).exp(),
+            2 => 1 / (1 + exponent.exp()),
+            3 => weight * exponent.exp(),
+            _ => exponent.exp(),
+        };
+    }
+    let shorter = rng.random_range(0..depth);
+    let (a, b) = (random_fraction(rng, depth - 1), random_fraction(rng, shorter));
+    match rng.random_range(0..12) {
+        0..=2 => a + b,
+        3 => a - b,
+        4 => 1 - a,
+        5 => a * b,
+        6 => b / a,
+        7 | 8 => &a / (&a + b),
+        9 => a.pow(weight * [1, -1][shorter % 2]),
+        10 => (a.ln() * weight).exp(),
+        _ => a + parse("1 + x^2"),
+    }
+}
+
+#[test]
+fn logarithms_and_quotients_of_exponentials_keep_their_values_and_their_domains() {
+    let (mut rng, mut defined, mut undefined) = (Pcg64::seed_from_u64(5), 0, 0);
+    for round in 0..400 {
+        let fraction = random_fraction(&mut rng, 1 + round % 3);
+        let function = if round % 4 == 0 { fraction } else { fraction.ln() };
+        for point in [[ratio(0, 1), ratio(0, 1)], [(); 2].map(|()| ratio(rng.random_range(-20..20), 7))] {
+            let (value, direct) = (function.at(&point), directly(&function, &point));
+            assert_eq!(value.is_defined(), direct.is_defined(), "{function} at {point:?}");
+            if direct.is_defined() {
+                assert!(value.overlaps(&direct), "{function} at {point:?}");
+                assert!(value.width() <= 1e-25 * (1.0 + value.to_f64().abs()), "{function} at {point:?}");
+                let fast = function.eval(&point.each_ref().map(Interval::from));
+                assert!(!fast.is_defined() || Real::from(fast).overlaps(&direct), "{function} at {point:?}");
+            }
+            *if direct.is_defined() { &mut defined } else { &mut undefined } += 1;
+        }
+    }
+    assert!(defined > 400 && undefined > 100, "{defined} and {undefined}");
+}
+
+#[test]
+fn losses_written_with_exponentials_neither_overflow_nor_cancel() {
+    for [text, x, value] in [
+        ["-log(1/(1 + exp(-x)))", "-800", "800"],
+        ["-log(1/(1 + exp(-x))) * exp(x)", "600", "1"],
+        ["-log(1 - 1/(1 + exp(-x)))", "800", "800"],
+        ["-log(1 - exp(x)/(1 + exp(x)))", "1e9", "1e9"],
+        ["-log((1 - tanh(x/2))/2)", "1e9", "1e9"],
+        ["-log(1 - exp(-softplus(-x)))", "800", "800"],
+        ["(1 - 1/(1 + exp(-x))) * exp(x)", "600", "1"],
+        ["exp(x)/(exp(x) + exp(x + y) + exp(2*y))", "800", "1/2"],
+        ["-log(exp(y)/(exp(x) + exp(y) + exp(-x)))", "1e9", "1e9"],
+        ["log((exp(x) + exp(-x))/2) + log(2)", "-800", "800"],
+        ["0.5*log(2*exp(2*x) + exp(2*y) + 1) - log(2)/2", "800", "800"],
+        ["log(2^x + 2^y)/log(2)", "5000", "5000"],
+    ] {
+        let (function, point, value) = (parse(text), [x.parse().unwrap(), Ratio::ZERO], parse(value).at(&[]));
+        let (long, rough) = (function.at(&point) / &value, function.eval(&point.each_ref().map(Ratio::to_f64)));
+        assert!((long - 1).abs().is_below(Ratio::dyadic(1, -90)), "{text}");
+        assert!((rough / value.to_f64() - 1.0).abs() < 1e-12, "{text}");
+        assert_eq!(function, parse(&function.named(&NAMES).to_string()));
+    }
+    assert_eq!(parse("log((exp(x) + exp(-x))/2)").at(&[Ratio::ZERO]), Real::ZERO);
 }
 
 #[test]

@@ -171,6 +171,23 @@ fn reals_contain_the_truth_at_their_precision() {
 }
 
 #[test]
+fn the_log_of_two_exponentials_is_enclosed_at_any_size() {
+    let mut rng = Pcg64::seed_from_u64(11);
+    for _ in 0..150 {
+        let [x, y] = [(); 2].map(|()| rng.random_range(-30.0..30.0));
+        let shift = [0.0, 800.0, -1e6, 1e15][rng.random_range(0..4)];
+        let (x, y) = (x + shift, y + shift);
+        let power = |z: f64| Real::from(exact(z) - exact(shift)).with_precision(300).exp();
+        let direct = (power(x) + power(y)).ln() + exact(shift);
+        let (fast, long) = (Interval::point(x).ln_add_exp(y.into()), Real::from(exact(x)).ln_add_exp(exact(y)));
+        assert!(Real::from(fast).contains(&direct) && fast.width() <= 1e-14 * (1.0 + fast.magnitude()), "{x} {y}");
+        assert!(long.overlaps(&direct) && long.width() <= 1e-35 * (1.0 + fast.magnitude()), "{x} {y}");
+        let around = Interval::new(f64::NEG_INFINITY, x).ln_add_exp(Interval::new(y - 1.0, y + 1.0));
+        assert!(Real::from(around).contains(&direct) && around.lower() >= (y - 1.0).next_down(), "{x} {y}");
+    }
+}
+
+#[test]
 fn waves_reach_their_crests_and_troughs() {
     let mut rng = Pcg64::seed_from_u64(4);
     for _ in 0..2000 {

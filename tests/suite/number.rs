@@ -154,6 +154,18 @@ fn what_may_be_undefined_satisfies_no_comparison() {
 }
 
 #[test]
+fn a_tiny_softplus_keeps_its_relative_precision() {
+    for x in [-1, -60, -95, -800, -4000] {
+        let direct = (Real::from(x).with_precision(2 * (100 - x) as usize).exp() + 1).ln();
+        let ratio = Real::from(x).softplus() / direct;
+        assert!(ratio.contains(&Real::ONE) && ratio.width() < 1e-35, "{x}");
+    }
+    let far = Real::from(number("1e30"));
+    assert!(far.softplus().contains(&far) && far.softplus().width() < 1e-10);
+    assert!((-&far).softplus().is_below(number("1e-1000")) && (-&far).tanh().width() < 1e-40);
+}
+
+#[test]
 fn enormous_powers_saturate() {
     let huge = Real::from(9).pow(Real::from(9).powi(9));
     assert!(Real::from(number("1e1000")).is_below(&huge) && *huge.upper() == Extended::Infinity);

@@ -5,34 +5,39 @@ use std::ops::Range;
 use dashu_int::UBig;
 
 use super::token::{self, Token};
-use super::{Binding, Comparison, Fault, Form, Operator, Syntax};
-use crate::expr::{MAX_BITS, MAX_DEPTH, MAX_NESTING, MAX_SIZE};
+use super::tree::{Binding, Comparison, Form, Operator, Syntax};
+use crate::expr::{Fault, MAX_BITS, MAX_DEPTH, MAX_NESTING, MAX_SIZE};
 use crate::number::Ratio;
 
-pub fn term(text: &str) -> Result<Syntax, Fault> {
-    let mut parser = Parser::new(text)?;
-    let term = parser.term(Binding::Sum)?;
-    parser.expect(Token::End, "an operator")?;
-    Ok(term.syntax)
+impl Syntax {
+    /// Parses one term.
+    pub fn parse(text: &str) -> Result<Syntax, Fault> {
+        let mut parser = Parser::new(text)?;
+        let term = parser.term(Binding::Sum)?;
+        parser.expect(Token::End, "an operator")?;
+        Ok(term.syntax)
+    }
 }
 
-pub fn comparisons(text: &str) -> Result<Vec<Comparison>, Fault> {
-    let mut parser = Parser::new(text)?;
-    let mut left = parser.term(Binding::Sum)?.syntax;
-    let mut chain = Vec::new();
-    while let Token::Sign(sign) = parser.token {
-        parser.advance()?;
-        let right = parser.term(Binding::Sum)?.syntax;
-        chain.push(Comparison { left, sign, right: right.clone() });
-        left = right;
+impl Comparison {
+    /// Parses a relation. A chain such as `0 < r <= 1` gives one comparison for each sign.
+    pub fn parse(text: &str) -> Result<Vec<Comparison>, Fault> {
+        let mut parser = Parser::new(text)?;
+        let mut left = parser.term(Binding::Sum)?.syntax;
+        let mut chain = Vec::new();
+        while let Token::Sign(sign) = parser.token {
+            parser.advance()?;
+            let right = parser.term(Binding::Sum)?.syntax;
+            chain.push(Comparison { left, sign, right: right.clone() });
+            left = right;
+        }
+        parser.expect(Token::End, "an operator")?;
+        if chain.is_empty() {
+            return Err(Fault::new(&left.span, "this is a term, not a relation")
+                .hint("compare two terms with <=, <, ==, > or >="));
+        }
+        Ok(chain)
     }
-    parser.expect(Token::End, "an operator")?;
-    if chain.is_empty() {
-        return Err(
-            Fault::new(&left.span, "this is a term, not a relation").hint("compare two terms with <=, <, ==, > or >=")
-        );
-    }
-    Ok(chain)
 }
 
 struct Parser<'a> {

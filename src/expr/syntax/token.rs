@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Fault, Operator, Sign};
+use super::tree::{Operator, Sign, name_length};
+use crate::expr::Fault;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token<'a> {
@@ -68,13 +69,6 @@ pub fn next(text: &str, from: usize) -> Result<(Token<'_>, Range<usize>), Fault>
         }
     }
     Err(stray(first, start))
-}
-
-/// The length of the name that `text` starts with, or zero.
-pub fn name_length(text: &str) -> usize {
-    let starts = |c: char| c.is_alphabetic() || c == '_';
-    let continues = |c: char| starts(c) || matches!(c, '0'..='9' | '₀'..='₉' | '.');
-    if text.starts_with(starts) { text.find(|c| !continues(c)).unwrap_or(text.len()) } else { 0 }
 }
 
 fn number_length(text: &str) -> usize {

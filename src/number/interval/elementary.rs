@@ -206,6 +206,15 @@ impl Interval {
         self.increasing(softplus)
     }
 
+    /// ln(eˣ + eʸ), which increases in both.
+    pub fn ln_add_exp(self, other: Interval) -> Interval {
+        let at = |x: f64, y: f64| match x.max(y) {
+            larger if larger.is_finite() => (Interval::point(x.min(y)) - larger).softplus() + larger,
+            infinite => Interval::point(infinite),
+        };
+        self.join(other, || (at(self.lower, other.lower).lower, at(self.upper, other.upper).upper))
+    }
+
     /// 1/(1 + e⁻ˣ), the derivative of [`softplus`](Self::softplus).
     pub fn sigmoid(self) -> Interval {
         ((-self).exp() + 1.0).recip()
