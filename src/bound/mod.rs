@@ -1,12 +1,22 @@
 //! Rigorous bounds on a function, less a penalty for moving, over a whole domain.
 //!
-//! The solvers and the verifier of the continuous problems share this module. A function is split
-//! along its kinks into smooth pieces. A piece is bounded exactly where it is affine or quadratic,
-//! by weak duality and subdivision otherwise, and by its growth far away.
+//! A function is split along its kinks into smooth `pieces`, on a `region`. The `inner` problem bounds each: on a
+//! `polyhedron` by exact `algebra` or weak duality where it is affine or quadratic, and where it is `curved` by
+//! subdivision, with an `enclosure` on each box and far away. What the function's form shows on a whole region is
+//! `global`. `lipschitz` turns the two Lipschitz constants into suprema of the same kind.
+//!
+//! # What is trusted
+//!
+//! A certificate about a continuous domain states its ceilings, and not the boxes that prove them. So its verifier
+//! does search: it runs the solver's subdivision again, with this code, until every part is below the ceiling. An
+//! error here would fool both. Every folder but `steering` is therefore trusted, together with `expr`, whose normal
+//! form is what gets bounded, and `number`. A change in `steering` cannot let a false certificate pass, but it can
+//! make a true one run out of work.
 
 mod algebra;
 mod curved;
 mod enclosure;
+mod global;
 mod inner;
 mod lipschitz;
 mod pieces;

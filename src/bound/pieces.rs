@@ -72,7 +72,7 @@ impl Sense {
 /// The pieces of a function of the slice's variables, unless they are too many.
 pub fn split(function: &Expr, slice: &Slice, sense: Sense, work: &mut u64) -> Option<Vec<Piece>> {
     let mut splitter = Splitter { slice, ranges: slice.ranges(), smooth: HashMap::new(), kinks: 0, work: 0 };
-    let pieces = splitter.split(function, sense, &whole(slice));
+    let pieces = splitter.split(function.normal(), sense, &whole(slice));
     *work += splitter.work;
     pieces
 }

@@ -131,13 +131,7 @@ impl Formula {
     }
 
     pub fn binary(&self, op: Binary, other: &Formula) -> Formula {
-        let polynomial = self.polynomial.as_ref().zip(other.polynomial.as_ref()).and_then(|(a, b)| match op {
-            Binary::Add => Some(a.plus(b)),
-            Binary::Sub => Some(a.plus(&b.negated())),
-            Binary::Mul => a.times(b),
-            Binary::Div => (b.degree() == 0 && !b.leading().is_zero()).then(|| a.scaled(&(1 / b.leading()))),
-            Binary::Min | Binary::Max => None,
-        });
+        let polynomial = self.polynomial.as_ref().zip(other.polynomial.as_ref()).and_then(|(a, b)| a.binary(op, b));
         let tame =
             (self.tame.is_some() || other.tame.is_some()).then(|| Expr::binary(op, self.tamest(), other.tamest()));
         let span = || self.span().join(other.span());
@@ -157,10 +151,7 @@ impl Formula {
     }
 
     pub fn power(&self, exponent: &Ratio) -> Formula {
-        let small = exponent.to_i64().filter(|n| (1..=8).contains(n));
-        let polynomial = small
-            .zip(self.polynomial.as_ref())
-            .and_then(|(n, base)| (1..n).try_fold(base.clone(), |product, _| product.times(base)));
+        let polynomial = self.polynomial.as_ref().and_then(|base| base.power(exponent));
         self.mapped(|expr| expr.pow(exponent), polynomial, || self.span())
     }
 

@@ -5,7 +5,7 @@ use std::iter::successors;
 
 use itertools::Itertools;
 
-use crate::expr::Expr;
+use crate::expr::{Binary, Expr, Node, Unary};
 use crate::number::Ratio;
 
 /// A product that would have more terms than this is left unexpanded.
@@ -84,6 +84,37 @@ impl Polynomial {
 
     pub fn variable(index: usize) -> Polynomial {
         Polynomial(vec![(Monomial::of([index].into_iter()), Ratio::ONE)])
+    }
+
+    /// The expansion of an expression, if it is a small polynomial.
+    pub fn of(expr: &Expr) -> Option<Polynomial> {
+        match expr.node() {
+            Node::Constant(value) => Some(Polynomial::constant(value.clone())),
+            Node::Coordinate(index) => Some(Polynomial::variable(*index)),
+            Node::Unary(Unary::Neg, inner) => Some(Polynomial::of(inner)?.negated()),
+            Node::Binary(op, a, b) => Polynomial::of(a)?.binary(*op, &Polynomial::of(b)?),
+            Node::Power(base, exponent) => Polynomial::of(base)?.power(exponent),
+            _ => None,
+        }
+    }
+
+    /// The result of an operation, if it is a small polynomial.
+    pub fn binary(&self, op: Binary, other: &Polynomial) -> Option<Polynomial> {
+        match op {
+            Binary::Add => Some(self.plus(other)),
+            Binary::Sub => Some(self.plus(&other.negated())),
+            Binary::Mul => self.times(other),
+            Binary::Div => {
+                (other.degree() == 0 && !other.leading().is_zero()).then(|| self.scaled(&(1 / other.leading())))
+            }
+            Binary::Min | Binary::Max => None,
+        }
+    }
+
+    /// The same for a power.
+    pub fn power(&self, exponent: &Ratio) -> Option<Polynomial> {
+        let count = exponent.to_i64().filter(|count| (1..=8).contains(count))?;
+        (1..count).try_fold(self.clone(), |product, _| product.times(self))
     }
 
     pub fn terms(&self) -> &[(Monomial, Ratio)] {

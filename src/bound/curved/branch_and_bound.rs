@@ -7,13 +7,15 @@ use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 use std::fmt;
 
-use super::piece::{CurvedPiece, Probe};
+use super::piece::{CurvedPiece, Probe, centered};
 use crate::bound::region::penalty::{Penalty, norm_of};
-use crate::bound::steering::subdivision::{cut_point, next_distance};
+use crate::bound::steering::subdivision::{cut_point, has_shrunk, next_distance};
 use crate::number::Interval;
 
 /// The most parts that are kept at once, which bounds the memory.
 const MAX_REGIONS: usize = 2_000_000;
+/// The most times that a box is contracted before it is bounded again.
+const MAX_CONTRACTIONS: usize = 6;
 /// The divisions spent on better moves once the bound cannot be lowered.
 const PATIENCE: usize = 150;
 
@@ -189,8 +191,7 @@ impl<'a> BranchAndBound<'a> {
     fn add_core(&mut self, pieces: &[(usize, CurvedPiece)], index: usize, mut cell: Vec<Interval>) {
         let curved = &pieces[index].1;
         loop {
-            let center: Vec<f64> = cell.iter().map(|range| range.midpoint()).collect();
-            let spread: Vec<Interval> = cell.iter().zip(&center).map(|(&range, &middle)| range - middle).collect();
+            let (center, spread) = centered(&cell);
             let most = curved.value.model(&center, &spread).range.upper().min(curved.ceiling);
             self.work += curved.value.work();
             let Some(smaller) = curved.within(&cell, self.penalty.reach(most.max(0.0)), self.penalty) else { return };
@@ -203,8 +204,35 @@ impl<'a> BranchAndBound<'a> {
         }
     }
 
+    /// Bounds a round piece in one variable. That settles it, unless a wall stops its best move.
+    fn settle_by_length(&mut self, piece: usize, curved: &CurvedPiece) -> bool {
+        let Some((profile, direction)) = curved.profile(self.penalty).filter(|_| !self.penalty.is_none()) else {
+            return false;
+        };
+        let mut line = BranchAndBound::new(self.penalty, self.goal, self.surplus);
+        line.run(&[(piece, profile)]);
+        self.work += line.work + 20;
+        let along = |probe: Probe| Probe { offset: direction.iter().map(|by| by * probe.offset[0]).collect(), ..probe };
+        let best = line.best.map(|(probe, ..)| along(probe));
+        let is_settled = match self.goal.aim {
+            Aim::Stated(bound) => line.bound <= bound,
+            Aim::Within { .. } => {
+                best.iter().all(|probe| curved.root.iter().zip(&probe.offset).all(|(range, &by)| range.contains(by)))
+            }
+        };
+        if is_settled {
+            best.into_iter().for_each(|probe| self.offer(probe, piece));
+            self.shortfall = self.shortfall.max(line.shortfall);
+            self.close(line.bound);
+        }
+        is_settled
+    }
+
     fn start(&mut self, pieces: &[(usize, CurvedPiece)]) {
-        for (index, (_, curved)) in pieces.iter().enumerate() {
+        for (index, (piece, curved)) in pieces.iter().enumerate() {
+            if self.settle_by_length(*piece, curved) {
+                continue;
+            }
             let Some(cell) = curved.within(&curved.root, self.penalty.reach(curved.ceiling.max(0.0)), self.penalty)
             else {
                 continue;
@@ -223,11 +251,34 @@ impl<'a> BranchAndBound<'a> {
         }
     }
 
+    /// The part of a box that can hold a best move, if any. Staying put is accounted for apart.
+    fn contracted(&mut self, curved: &CurvedPiece, whole: &[Interval]) -> Option<Vec<Interval>> {
+        let holds_rest = |cell: &[Interval]| cell.iter().all(|range| range.contains(0.0));
+        let mut cell = Some(whole.to_vec());
+        for _ in 0..MAX_CONTRACTIONS {
+            let Some(before) = cell else { break };
+            cell = curved.stationary_part(&before, self.penalty, &mut self.work);
+            if cell.as_ref().is_some_and(|after| !has_shrunk(&before, after)) {
+                break;
+            }
+        }
+        if holds_rest(whole) && !cell.as_deref().is_some_and(holds_rest) {
+            let gain = curved.gain_at_rest(self.enough(), &mut self.work);
+            self.close(gain);
+        }
+        cell
+    }
+
     /// Replaces a region by smaller ones, or says why it cannot be.
     fn divide(&mut self, pieces: &[(usize, CurvedPiece)], region: Region) -> Result<(), Shortfall> {
         let (index, curved) = (region.index, &pieces[region.index].1);
         match region.part {
-            Part::Box(mut cell, Some(axis)) if region.depth < 100 * (cell.len() + 2) => {
+            Part::Box(whole, Some(axis)) if region.depth < 100 * (whole.len() + 2) => {
+                let Some(mut cell) = self.contracted(curved, &whole) else { return Ok(()) };
+                if has_shrunk(&whole[axis..=axis], &cell[axis..=axis]) {
+                    self.add_box(pieces, index, cell, region.depth + 1);
+                    return Ok(());
+                }
                 let (range, mut other) = (cell[axis], cell.clone());
                 let middle = cut_point(range).max(range.lower()).min(range.upper());
                 (cell[axis], other[axis]) =

@@ -7,10 +7,12 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
+use super::radial::Radial;
 use crate::bound::algebra::formula::{Formula, Span};
 use crate::bound::algebra::polynomial::{Row, axis, dot};
+use crate::bound::enclosure::model::Model;
 use crate::bound::enclosure::smooth::{Local, SmoothPiece};
-use crate::bound::enclosure::tape::{Model, known};
+use crate::bound::enclosure::tape::known;
 use crate::bound::pieces::Piece;
 use crate::bound::polyhedron::exact::extent;
 use crate::bound::polyhedron::relaxation::{Polyhedron, add_up};
@@ -28,6 +30,9 @@ pub struct Shape {
     curved_guards: Vec<Rc<SmoothPiece>>,
     /// The affine guards, if the features are the variables.
     pub flat_guards: Vec<Rc<SmoothPiece>>,
+    /// Whether it is no polynomial, has no guards, and has the variables for features.
+    is_plain: bool,
+    radial: Option<Radial>,
 }
 
 /// The one linear form that a piece's value and curved guards depend on.
@@ -77,7 +82,10 @@ impl Shape {
             }
         };
         let flat_guards = flat.into_iter().filter(|_| form.is_none()).map(smooth).collect();
+        let is_plain = form.is_none() && piece.cell.guards.is_empty() && piece.value.polynomial.is_none();
         Shape {
+            is_plain,
+            radial: is_plain.then(|| Radial::of(&piece.value.expr, dimension)).flatten(),
             ranges,
             value: smooth(&piece.value),
             curved_guards: curved.into_iter().map(smooth).collect(),
@@ -123,6 +131,13 @@ pub struct CurvedPiece {
     pub supports: [OnceCell<(f64, f64)>; 2],
     /// Pairs c and s such that the gain is at most the largest c + s·length, if there are any.
     pub cones: OnceCell<Option<Vec<(f64, f64)>>>,
+    /// Enclosures of each variable's two walls, if first-order conditions are to contract the boxes.
+    pub walls: Option<Vec<[Interval; 2]>>,
+}
+
+/// A box as its center, and the offsets from that.
+pub fn centered(cell: &[Interval]) -> (Vec<f64>, Vec<Interval>) {
+    cell.iter().map(|&range| (range.midpoint(), range - range.midpoint())).unzip()
 }
 
 impl CurvedPiece {
@@ -145,7 +160,14 @@ impl CurvedPiece {
             polyhedron.confine_to_box(&walls);
         }
         let value = Local::new(&shape.value, &origin, level);
+        let ends = |(walls, at): (&Option<Walls>, &Ratio)| {
+            let Some(Walls(lower, upper)) = walls else { return [Interval::ZERO; 2] };
+            let end =
+                |end: &Option<Ratio>, far: f64| end.as_ref().map_or(far.into(), |end| Interval::from(&(end - at)));
+            [end(lower, f64::NEG_INFINITY), end(upper, f64::INFINITY)]
+        };
         CurvedPiece {
+            walls: shape.is_plain.then(|| shape.ranges.iter().zip(atom).map(ends).collect()),
             form: shape.form.as_ref().map(|form| form.iter().map(Interval::from).collect()),
             guards: shape.curved_guards.iter().map(|guard| Local::new(guard, &origin, &Ratio::ZERO)).collect(),
             origin: origin.iter().map(Interval::from).collect(),
@@ -158,6 +180,14 @@ impl CurvedPiece {
             value,
             polyhedron,
         }
+    }
+
+    /// For a round piece, a piece in the length of a move that is at least this one, and the direction in which they agree.
+    pub fn profile(&self, penalty: &Penalty) -> Option<(CurvedPiece, Vec<f64>)> {
+        let (radial, (atom, level)) = self.shape.radial.as_ref().zip(self.value.exact())?;
+        let (piece, lengths, direction) = radial.profile(atom, penalty.norm)?;
+        let shape = Rc::new(Shape::new(&piece, &lengths));
+        Some((CurvedPiece::new(shape, &piece, &lengths, &[Ratio::ZERO], level, penalty), direction))
     }
 
     /// The part of a box within a distance of the atom.
@@ -205,23 +235,48 @@ impl CurvedPiece {
         polyhedron
     }
 
+    /// What a move adds to the features.
+    fn features(&self, offset: &[f64]) -> Vec<Interval> {
+        match &self.form {
+            Some(form) => vec![form.iter().zip(offset).map(|(&rate, &by)| rate * by).sum()],
+            None => offset.iter().map(|&by| Interval::point(by)).collect_vec(),
+        }
+    }
+
     /// A move's gain, if it certainly meets the curved guards.
     fn probe(&self, offset: Vec<f64>) -> Option<Probe> {
-        let features = match &self.form {
-            Some(form) => vec![form.iter().zip(&offset).map(|(&rate, &by)| rate * by).sum()],
-            None => offset.iter().map(|&by| Interval::point(by)).collect_vec(),
-        };
+        let features = self.features(&offset);
         let is_inside = self.guards.iter().all(|guard| guard.at(&features).lower() > 0.0);
         is_inside.then(|| Probe { gain: self.value.at(&features).lower(), offset })
     }
 
     /// Bounds the gain less the penalty on a bounded box. A bound below `enough` is not improved.
     pub fn assess(&self, cell: &[Interval], penalty: &Penalty, enough: f64, work: &mut u64) -> Assessment {
+        let (center, spread) = centered(cell);
+        let rough = self.assess_with(&self.value.model(&center, &spread), cell, penalty, enough, work);
+        let is_stuck = rough.bound > enough && rough.axis.is_none();
+        let Some(model) = is_stuck.then(|| self.value.precise_model(&center, &spread, work)).flatten() else {
+            return rough;
+        };
+        let precise = self.assess_with(&model, cell, penalty, enough, work);
+        let probe = precise.probe.or(rough.probe).map(|probe| {
+            let gain = self.value.precisely_at(&self.features(&probe.offset), work);
+            Probe { gain: gain.map_or(probe.gain, Interval::lower), ..probe }
+        });
+        Assessment { bound: precise.bound.min(rough.bound), probe, axis: precise.axis }
+    }
+
+    fn assess_with(
+        &self,
+        model: &Model,
+        cell: &[Interval],
+        penalty: &Penalty,
+        enough: f64,
+        work: &mut u64,
+    ) -> Assessment {
         let settled = |bound| Assessment { bound, probe: None, axis: None };
-        let center = cell.iter().map(|range| range.midpoint()).collect_vec();
-        let spread = cell.iter().zip(&center).map(|(&range, &middle)| range - middle).collect_vec();
+        let ((center, spread), (shortest, longest)) = (centered(cell), self.lengths(cell, penalty));
         *work += self.value.work() + self.guards.iter().map(Local::work).sum::<u64>();
-        let (model, (shortest, longest)) = (self.value.model(&center, &spread), self.lengths(cell, penalty));
         let most = model.range.upper().min(self.ceiling);
         let crude = add_up(most, -penalty.charge(shortest));
         if crude <= enough {
@@ -233,7 +288,7 @@ impl CurvedPiece {
         }
         guards.retain(|guard| guard.range.lower() <= 0.0);
 
-        let (constant, gradient) = self.lift(model.offset.upper().min(f64::MAX), &model, &center);
+        let (constant, gradient) = self.lift(model.offset.upper().min(f64::MAX), model, &center);
         let constant = if model.offset.upper().is_finite() { known(constant).upper() } else { f64::INFINITY };
         let (outer, longest) = (self.relax(cell, &center, &guards, Interval::upper), longest.min(penalty.reach(most)));
         *work += outer.work();
@@ -247,6 +302,6 @@ impl CurvedPiece {
             let inner = (bound > enough && !guards.is_empty()).then(|| self.relax(cell, &center, &guards, inner))?;
             self.probe(inner.bound(&gradient, penalty, longest).1?)
         });
-        Assessment { bound, probe, axis: axis_to_split(cell, &model, blamed, bound, linear.is_finite()) }
+        Assessment { bound, probe, axis: axis_to_split(cell, model, blamed, bound, linear.is_finite()) }
     }
 }

@@ -156,6 +156,10 @@ impl Beyond {
         Growth { above: largest(1.0), negative: largest(-1.0) }
     }
 
+    fn larger(self, f: Growth, g: Growth) -> Growth {
+        Growth { above: self.max(f.above, g.above), negative: self.min(f.negative, g.negative) }
+    }
+
     fn abs(self, f: Growth) -> Growth {
         let negative = self.min(self.min(f.above, f.negative), Term::ZERO);
         Growth { above: self.max(self.max(f.above, f.negative), Term::ZERO), negative }
@@ -223,10 +227,10 @@ impl Beyond {
                 Step::Map(map, a) => self.map(map, values[a]),
                 Step::Add(a, b) => self.sum(values[a], values[b]),
                 Step::Multiply(a, b) => self.product(values[a], values[b]),
-                Step::Max(a, b) => Growth {
-                    above: self.max(values[a].above, values[b].above),
-                    negative: self.min(values[a].negative, values[b].negative),
-                },
+                Step::Max(a, b) => self.larger(values[a], values[b]),
+                Step::LogAddExp(a, b) => {
+                    self.sum(self.larger(values[a], values[b]), Growth::constant(Interval::new(0.0, 1.0)))
+                }
             });
         }
         values[values.len() - 1]

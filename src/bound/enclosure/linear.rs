@@ -97,9 +97,23 @@ impl Outline {
                 Outline::Squares(vec![row.clone()])
             }
             Step::Map(map, a) => Outline::Affine(row(map.value(outlines[a].constant()?), None)),
-            Step::Max(..) => return None,
+            Step::Max(..) | Step::LogAddExp(..) => return None,
         })
     }
+}
+
+fn outlines(tape: &Tape, origin: &[Interval]) -> Vec<Outline> {
+    let mut outlines = Vec::new();
+    for step in &tape.steps {
+        outlines.push(Outline::of(*step, &outlines, origin).unwrap_or(Outline::Other));
+    }
+    outlines
+}
+
+/// For each step that is affine, its constant and gradient.
+pub fn affine_steps(tape: &Tape, dimension: usize) -> Vec<Option<Vec<Interval>>> {
+    let row = |outline| if let Outline::Affine(row) = outline { Some(row) } else { None };
+    outlines(tape, &vec![Interval::ZERO; dimension]).into_iter().map(row).collect()
 }
 
 /// Bounds the Euclidean length of b + Lu by ‖b‖ + s‖u‖. The entries of LᵀL give s, exactly if it is diagonal.
@@ -123,9 +137,8 @@ pub fn planes_above(tape: &Tape, origin: &[Interval], cell: &[Interval], norm: N
     };
     let constant = |value: f64| plane(value.into(), Interval::ZERO, 0).filter(|_| value.is_finite());
     let (ranges, mut bounds) = (tape.ranges(|j| origin[j] + cell[j]), Vec::<[Planes; 2]>::new());
-    let mut outlines = Vec::new();
+    let outlines = outlines(tape, origin);
     for (step, &range) in tape.steps.iter().zip(&ranges) {
-        outlines.push(Outline::of(*step, &outlines, origin).unwrap_or(Outline::Other));
         let size = |a: usize| union(&bounds[a][0], &bounds[a][1]);
         let [above, negative] = match *step {
             Step::Variable(j) => [plane(origin[j], Interval::ONE, j), plane(-origin[j], -Interval::ONE, j)],
@@ -133,6 +146,7 @@ pub fn planes_above(tape: &Tape, origin: &[Interval], cell: &[Interval], norm: N
             Step::Multiply(a, b) if ranges[a].is_bounded() => product(&bounds[b], ranges[a]),
             Step::Multiply(a, b) if ranges[b].is_bounded() => product(&bounds[a], ranges[b]),
             Step::Max(a, b) => [union(&bounds[a][0], &bounds[b][0]), bounds[a][1].clone().or(bounds[b][1].clone())],
+            Step::LogAddExp(a, b) => [sum(&union(&bounds[a][0], &bounds[b][0]), &constant(1.0)), None],
             Step::Map(Map::Unary(Unary::Neg), a) => [bounds[a][1].clone(), bounds[a][0].clone()],
             Step::Map(Map::Unary(Unary::Abs), a) => [size(a), None],
             Step::Map(Map::Unary(Unary::Softplus), a) => {

@@ -3,13 +3,15 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use super::gradient::Scale;
 use super::growth::{Beyond, Growth, Term};
 use super::linear::{Planes, planes_above};
-use super::tape::{Model, Tape, both, known};
+use super::model::Model;
+use super::tape::{Tape, both, known};
 use crate::bound::algebra::formula::Formula;
 use crate::bound::algebra::polynomial::Shift;
 use crate::bound::algebra::quadratic::as_negative_squares;
-use crate::number::{Interval, Ratio};
+use crate::number::{Interval, Ratio, Real};
 use crate::problem::Norm;
 
 /// What does not depend on the origin.
@@ -51,6 +53,8 @@ pub struct Local {
     pub level: Interval,
     /// A polynomial is moved to the origin exactly, so that a tiny gain is not lost to cancellation.
     coefficients: Vec<Interval>,
+    /// For any other function, the origin and the level themselves, from which such a gain is taken in long arithmetic.
+    exact: Option<(Vec<Ratio>, Ratio)>,
 }
 
 impl Local {
@@ -66,6 +70,7 @@ impl Local {
             origin: origin.iter().map(Interval::from).collect(),
             level: level.into(),
             coefficients,
+            exact: smooth.shift.is_none().then(|| (origin.to_vec(), level.clone())),
         }
     }
 
@@ -113,6 +118,43 @@ impl Local {
         let tame = self.model_on(tame, center, spread);
         let range = both(plain.range, tame.range);
         Model { range, ..if tame.offset.width() < plain.offset.width() / 2.0 { tame } else { plain } }
+    }
+
+    /// The origin and the level, unless this is a polynomial.
+    pub fn exact(&self) -> Option<&(Vec<Ratio>, Ratio)> {
+        self.exact.as_ref()
+    }
+
+    /// An enclosure on a box in long arithmetic, which at a point has a small relative error, unless this is a polynomial.
+    pub fn precisely_at(&self, point: &[Interval], work: &mut u64) -> Option<Interval> {
+        let (origin, level) = self.exact.as_ref()?;
+        let costs = self.smooth.tapes()[0].steps.iter().map(|step| if step.is_arithmetic() { 1 } else { 30 });
+        *work += costs.sum::<u64>();
+        let point: Vec<Real> = origin.iter().zip(point).map(|(from, &by)| Real::from(by) + from).collect();
+        Some(Interval::from(&(self.smooth.formula.expr.eval(&point) - level))).filter(|value| value.is_bounded())
+    }
+
+    /// An enclosure of the gradient on a box, if the function is differentiable there.
+    pub fn gradient(&self, cell: &[Interval], scale: Scale) -> Option<Vec<Interval>> {
+        let cell: Vec<Interval> = self.origin.iter().zip(cell).map(|(&origin, &range)| origin + range).collect();
+        self.smooth.tapes()[0].gradient(&cell, scale)
+    }
+
+    /// A model by the mean value theorem, whose rounding errors are small beside the gain and not only the function.
+    pub fn precise_model(&self, center: &[f64], spread: &[Interval], work: &mut u64) -> Option<Model> {
+        let middle: Vec<Interval> = center.iter().map(|&x| x.into()).collect();
+        let cell: Vec<Interval> = middle.iter().zip(spread).map(|(&middle, &spread)| middle + spread).collect();
+        let gradient = self.exact.as_ref().and_then(|_| self.gradient(&cell, Scale::Exact))?;
+        let value = self.precisely_at(&middle, work)?;
+        let slope: Vec<Interval> = gradient.iter().map(|rate| rate.midpoint().into()).collect();
+        let errors: Vec<Interval> = (0..cell.len()).map(|j| (gradient[j] - slope[j]) * spread[j]).collect();
+        let rise = gradient.iter().zip(spread).map(|(&rate, &spread)| rate * spread).sum::<Interval>();
+        Some(Model {
+            offset: value + errors.iter().copied().sum::<Interval>(),
+            range: both(value + rise, self.precisely_at(&cell, work).unwrap_or(Interval::ENTIRE)),
+            blame: errors.iter().map(|error| error.width()).collect(),
+            slope,
+        })
     }
 
     fn model_on(&self, tape: &Tape, center: &[f64], spread: &[Interval]) -> Model {

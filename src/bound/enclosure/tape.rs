@@ -1,4 +1,4 @@
-//! Interval evaluation of an expression, and affine enclosures of it on a box.
+//! Interval evaluation of an expression.
 
 use std::collections::HashMap;
 
@@ -24,24 +24,26 @@ pub enum Step {
     Add(usize, usize),
     Multiply(usize, usize),
     Max(usize, usize),
+    /// ln(eᵃ + eᵇ)
+    LogAddExp(usize, usize),
 }
 
-/// An expression with each subterm listed once, the whole last.
+impl Step {
+    /// Whether it needs no series and no root.
+    pub fn is_arithmetic(self) -> bool {
+        match self {
+            Step::Map(map, _) => matches!(map, Map::Unary(Unary::Neg | Unary::Abs) | Map::Integer(_) | Map::Huber(_)),
+            step => !matches!(step, Step::LogAddExp(..)),
+        }
+    }
+}
+
+/// An expression in normal form, with each subterm listed once, the whole last.
 ///
 /// Its enclosures hold at the points where the expression is defined, and say nothing of others.
 #[derive(Debug, Default)]
 pub struct Tape {
     pub steps: Vec<Step>,
-}
-
-/// On a box, a function lies in `offset + slope · (x − center)` and in `range`.
-#[derive(Clone, Debug)]
-pub struct Model {
-    pub offset: Interval,
-    pub slope: Vec<Interval>,
-    pub range: Interval,
-    /// How much of the offset's width each variable's width accounts for; the rest is rounding.
-    pub blame: Vec<f64>,
 }
 
 /// An enclosure that makes no claim in place of an undefined one.
@@ -54,7 +56,8 @@ pub fn both(first: Interval, second: Interval) -> Interval {
     first.intersect(second).unwrap_or_else(|| known(first))
 }
 
-fn reciprocal(value: Interval) -> Interval {
+/// The reciprocal, which is unbounded if an end is 0.
+pub fn reciprocal(value: Interval) -> Interval {
     match (value.lower(), value.upper()) {
         (0.0, upper) if upper > 0.0 => {
             Interval::new(Interval::new(upper.min(f64::MAX), upper).recip().lower(), f64::INFINITY)
@@ -83,51 +86,60 @@ impl Map {
         })
     }
 
-    /// The derivative at a point of a range where the map is `value`, and the second derivative over
-    /// the range, where it is `image`. There are none across a kink or a pole.
-    fn derivatives(self, point: Interval, value: Interval, range: Interval, image: Interval) -> Option<[Interval; 2]> {
-        let one = Interval::ONE;
+    /// The derivative on a range where the map is `image`. At a kink it holds every slope between those of the two sides.
+    pub fn slope(self, x: Interval, image: Interval) -> Interval {
+        known(match self {
+            Map::Unary(Unary::Neg) => -Interval::ONE,
+            Map::Unary(Unary::Abs) if x.contains(0.0) => Interval::new(-1.0, 1.0),
+            Map::Unary(Unary::Abs) => x.lower().signum().into(),
+            Map::Unary(Unary::Exp) => image,
+            Map::Unary(Unary::Log) => x.recip(),
+            Map::Unary(Unary::Sin) => x.cos(),
+            Map::Unary(Unary::Cos) => -x.sin(),
+            Map::Unary(Unary::Tanh) => Interval::ONE - image.square(),
+            Map::Unary(Unary::Softplus) => x.sigmoid(),
+            Map::Integer(n) => Map::Integer(n - 1).value(x) * f64::from(n),
+            Map::Fraction(p) => x.powf(p - 1.0) * p,
+            Map::Huber(threshold) => x.min(threshold).max(-threshold),
+        })
+    }
+
+    /// The second derivative on such a range. There is none across a kink or a pole.
+    pub fn curvature(self, x: Interval, image: Interval) -> Option<Interval> {
         Some(match self {
-            Map::Unary(Unary::Neg) => [-one, Interval::ZERO],
-            Map::Unary(Unary::Abs) if range.lower() >= 0.0 => [one, Interval::ZERO],
-            Map::Unary(Unary::Abs) if range.upper() <= 0.0 => [-one, Interval::ZERO],
-            Map::Unary(Unary::Exp) => [value, image],
-            Map::Unary(Unary::Log) if range.lower() > 0.0 => [point.recip(), -range.recip().square()],
-            Map::Unary(Unary::Sin) => [point.cos(), -image],
-            Map::Unary(Unary::Cos) => [-point.sin(), -image],
-            Map::Unary(Unary::Tanh) => [one - value.square(), image * (image.square() - 1.0) * 2.0],
-            Map::Unary(Unary::Softplus) => [point.sigmoid(), -(range.sigmoid() - 0.5).square() + 0.25],
-            Map::Integer(n) if n > 0 || !range.contains(0.0) => {
-                let (first, second) = (Map::Integer(n - 1).value(point), Map::Integer(n - 2).value(range));
-                [first * f64::from(n), second * f64::from(n) * f64::from(n - 1)]
+            Map::Unary(Unary::Neg) => Interval::ZERO,
+            Map::Unary(Unary::Abs) if x.lower() >= 0.0 || x.upper() <= 0.0 => Interval::ZERO,
+            Map::Unary(Unary::Exp) => image,
+            Map::Unary(Unary::Log) if x.lower() > 0.0 => -x.recip().square(),
+            Map::Unary(Unary::Sin | Unary::Cos) => -image,
+            Map::Unary(Unary::Tanh) => image * (image.square() - 1.0) * 2.0,
+            Map::Unary(Unary::Softplus) => {
+                let tail = (-x.abs()).sigmoid();
+                both(-(tail - 0.5).square() + 0.25, tail * (Interval::ONE - tail))
             }
-            Map::Fraction(p) if range.lower() >= 0.0 => [point.powf(p - 1.0) * p, range.powf(p - 2.0) * p * (p - 1.0)],
+            Map::Integer(n) if n > 0 || !x.contains(0.0) => {
+                Map::Integer(n - 2).value(x) * f64::from(n) * f64::from(n - 1)
+            }
+            Map::Fraction(p) if x.lower() >= 0.0 => x.powf(p - 2.0) * p * (p - 1.0),
             Map::Huber(threshold) => {
-                let size = range.abs();
-                let curvature = (size.upper() <= threshold.lower(), size.lower() < threshold.upper());
-                [
-                    point.min(threshold).max(-threshold),
-                    Interval::new(curvature.0.into(), (curvature.0 || curvature.1).into()),
-                ]
+                let (always, sometimes) = (x.magnitude() <= threshold.lower(), x.abs().lower() < threshold.upper());
+                Interval::new(always.into(), (always || sometimes).into())
             }
             _ => return None,
         })
     }
 }
 
-/// A step's enclosure, as `weights · its operands + constant`, and how far that is from exact.
-struct Expansion {
-    terms: [(Interval, usize); 2],
-    constant: Interval,
-    remainder: Interval,
-    range: Interval,
-}
-
 impl Tape {
     pub fn new(expr: &Expr) -> Tape {
-        let mut tape = Tape::default();
-        tape.record(expr, &mut HashMap::new());
-        tape
+        Tape::indexed(expr).0
+    }
+
+    /// The tape, and the step that computes each subterm.
+    pub fn indexed(expr: &Expr) -> (Tape, HashMap<Expr, usize>) {
+        let (mut tape, mut seen) = (Tape::default(), HashMap::new());
+        tape.record(expr.normal(), &mut seen);
+        (tape, seen)
     }
 
     fn push(&mut self, step: Step) -> usize {
@@ -143,11 +155,8 @@ impl Tape {
         if let Some(&index) = seen.get(expr) {
             return index;
         }
-        if let Some(inner) = logistic_argument(expr) {
-            return self.record(&(1 / (1 + (-inner).exp())), seen);
-        }
-        let step = match (expr.node(), softplus_argument(expr)) {
-            (_, Some(inner)) => Step::Map(Map::Unary(Unary::Softplus), self.record(inner, seen)),
+        let step = match (expr.node(), expr.as_log_add_exp()) {
+            (_, Some([a, b])) => Step::LogAddExp(self.record(a, seen), self.record(b, seen)),
             (Node::Constant(value), _) => Step::Constant(value.into()),
             (Node::Pi, _) => Step::Constant(Interval::PI),
             (Node::Coordinate(index), _) => Step::Variable(*index),
@@ -178,6 +187,11 @@ impl Tape {
         index
     }
 
+    /// Whether each constant step is a true constant. An unbounded one may stand for a power too high to record.
+    pub fn is_complete(&self) -> bool {
+        self.steps.iter().all(|step| !matches!(step, Step::Constant(value) if !value.is_bounded()))
+    }
+
     /// An enclosure of the values on a box.
     pub fn range(&self, variable: impl Fn(usize) -> Interval) -> Interval {
         known(self.ranges(variable)[self.steps.len() - 1])
@@ -194,135 +208,11 @@ impl Tape {
                 Step::Add(a, b) => values[a] + values[b],
                 Step::Multiply(a, b) => values[a] * values[b],
                 Step::Max(a, b) => values[a].max(values[b]),
+                Step::LogAddExp(a, b) => values[a].ln_add_exp(values[b]),
             });
         }
         values
     }
-
-    /// The model on the box `center + spread`, by first-order Taylor arithmetic.
-    pub fn model(&self, center: &[Interval], spread: &[Interval]) -> Model {
-        let (n, count) = (center.len(), self.steps.len());
-        let (mut offsets, mut ranges) = (vec![Interval::ZERO; count], vec![Interval::ZERO; count]);
-        let (mut slopes, mut blames) = (vec![Interval::ZERO; count * n], vec![0.0; count * n]);
-        for (at, step) in self.steps.iter().enumerate() {
-            let expansion = match *step {
-                Step::Constant(value) => {
-                    (offsets[at], ranges[at]) = (value, value);
-                    continue;
-                }
-                Step::Variable(j) => {
-                    (offsets[at], ranges[at], slopes[at * n + j]) = (center[j], center[j] + spread[j], Interval::ONE);
-                    continue;
-                }
-                Step::Map(map, a) => Expansion::of_map(map, a, ranges[a]),
-                Step::Add(a, b) => Expansion::linear([(Interval::ONE, a), (Interval::ONE, b)], ranges[a] + ranges[b]),
-                Step::Multiply(a, b) => Expansion::of_product(a, b, &ranges),
-                Step::Max(a, b) => Expansion::of_max(a, b, &ranges),
-            };
-            offsets[at] = expansion.constant + expansion.remainder;
-            for (weight, operand) in expansion.terms.into_iter().filter(|(weight, _)| weight.magnitude() > 0.0) {
-                let scaled = |value: Interval| if weight == Interval::ONE { value } else { weight * value };
-                offsets[at] = offsets[at] + scaled(offsets[operand]);
-                for j in 0..n {
-                    slopes[at * n + j] = slopes[at * n + j] + scaled(slopes[operand * n + j]);
-                    blames[at * n + j] += weight.magnitude() * blames[operand * n + j];
-                }
-            }
-            let error = expansion.remainder.width().min(f64::MAX / 1e6);
-            for (_, operand) in expansion.terms.into_iter().filter(|_| error > 0.0) {
-                let swing =
-                    |j: usize| slopes[operand * n + j].magnitude() * spread[j].width() + blames[operand * n + j];
-                let total: f64 = (0..n).map(swing).sum();
-                let shares: Vec<f64> = (0..n).map(|j| if total > 0.0 { swing(j) / total } else { 0.0 }).collect();
-                (0..n).for_each(|j| blames[at * n + j] += 0.5 * error * shares[j]);
-            }
-            let linear: Interval = (0..n).map(|j| slopes[at * n + j] * spread[j]).sum();
-            ranges[at] = both(expansion.range, offsets[at] + linear);
-        }
-        let (slope, blame) = (slopes.split_off((count - 1) * n), blames.split_off((count - 1) * n));
-        Model { offset: known(offsets[count - 1]), slope, range: ranges[count - 1], blame }
-    }
-}
-
-impl Expansion {
-    fn linear(terms: [(Interval, usize); 2], range: Interval) -> Expansion {
-        Expansion { terms, constant: Interval::ZERO, remainder: Interval::ZERO, range }
-    }
-
-    /// The enclosure that uses nothing but the range.
-    fn flat(a: usize, b: usize, range: Interval) -> Expansion {
-        Expansion { remainder: range, ..Expansion::linear([(Interval::ZERO, a), (Interval::ZERO, b)], range) }
-    }
-
-    fn of_map(map: Map, a: usize, range: Interval) -> Expansion {
-        if matches!(map, Map::Unary(Unary::Neg)) {
-            return Expansion::linear([(-Interval::ONE, a), (Interval::ZERO, a)], -range);
-        }
-        let (image, point) = (map.value(range), Interval::point(range.midpoint()));
-        let value = map.value(point);
-        let tangent = map.derivatives(point, value, range, image).map(|[first, second]| Expansion {
-            terms: [(first, a), (Interval::ZERO, a)],
-            constant: value - first * point,
-            remainder: second * (range - point).square() * 0.5,
-            range: image,
-        });
-        let useful = |tangent: &Expansion| tangent.constant.is_bounded() && tangent.remainder.width() < image.width();
-        tangent.filter(useful).unwrap_or_else(|| Expansion::flat(a, a, image))
-    }
-
-    fn of_product(a: usize, b: usize, ranges: &[Interval]) -> Expansion {
-        let (left, right) = (ranges[a], ranges[b]);
-        if !left.is_bounded() || !right.is_bounded() {
-            return Expansion::flat(a, b, known(left * right));
-        }
-        // A factor that is constant but for rounding is a weight, and leaves no remainder.
-        for (factor, other) in [(left, b), (right, a)] {
-            if factor.width() <= 1e-15 * factor.magnitude() {
-                return Expansion::linear([(factor, other), (Interval::ZERO, other)], left * right);
-            }
-        }
-        let (p, q) = (Interval::point(left.midpoint()), Interval::point(right.midpoint()));
-        Expansion {
-            terms: [(q, a), (p, b)],
-            constant: -(p * q),
-            remainder: (left - p) * (right - q),
-            range: left * right,
-        }
-    }
-
-    /// The maximum is the mean plus half the distance.
-    fn of_max(a: usize, b: usize, ranges: &[Interval]) -> Expansion {
-        let (lead, range) = (ranges[a] - ranges[b], ranges[a].max(ranges[b]));
-        if lead.lower() >= 0.0 || lead.upper() <= 0.0 {
-            let winner = if lead.lower() >= 0.0 { a } else { b };
-            return Expansion::linear([(Interval::ONE, winner), (Interval::ZERO, winner)], range);
-        }
-        let half = Interval::point(0.5);
-        if range.width() < lead.magnitude() / 2.0 {
-            return Expansion::flat(a, b, range);
-        }
-        Expansion { remainder: lead.abs() * half, ..Expansion::linear([(half, a), (half, b)], range) }
-    }
-}
-
-/// The u of log(1 + exp(u)), which overflows and hides its growth when taken step by step.
-fn softplus_argument(expr: &Expr) -> Option<&Expr> {
-    let Node::Unary(Unary::Log, sum) = expr.node() else { return None };
-    one_plus_exp(sum)
-}
-
-/// The u of exp(u) / (1 + exp(u)), likewise.
-fn logistic_argument(expr: &Expr) -> Option<&Expr> {
-    let Node::Binary(Binary::Div, top, sum) = expr.node() else { return None };
-    one_plus_exp(sum).filter(|inner| inner.exp() == *top)
-}
-
-fn one_plus_exp(sum: &Expr) -> Option<&Expr> {
-    let Node::Binary(Binary::Add, left, right) = sum.node() else { return None };
-    [(left, right), (right, left)].into_iter().find_map(|(one, other)| match other.node() {
-        Node::Unary(Unary::Exp, inner) if one.as_constant().is_some_and(|value| *value == 1) => Some(inner),
-        _ => None,
-    })
 }
 
 /// A function's value at a point where it is defined, even if a step on the way is too large for [`Real`].

@@ -61,9 +61,9 @@ enum Need {
     Nonzero,
 }
 
-/// The function of the slice's variables, if it is defined on all of the slice.
+/// The function of the slice's variables, in normal form, if it is defined on all of the slice.
 pub fn check_defined(function: &Expr, slice: &Slice, work: &mut u64) -> Result<Expr, Undefined> {
-    let function = slice.restrict(function);
+    let function = slice.restrict(function).normal().clone();
     let mut needs = Vec::new();
     collect_needs(&function, &mut HashSet::new(), &mut needs);
     needs.into_iter().try_for_each(|(operand, need)| check_operand(operand, need, slice, work))?;

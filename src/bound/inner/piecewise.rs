@@ -7,6 +7,7 @@ use crate::bound::algebra::formula::Formula;
 use crate::bound::curved::piece::{Shape, form_of};
 use crate::bound::enclosure::growth::{Beyond, Growth};
 use crate::bound::enclosure::tape::Tape;
+use crate::bound::global::steepness::Steepness;
 use crate::bound::pieces::Piece;
 use crate::bound::polyhedron::exact;
 use crate::bound::region::penalty::Penalty;
@@ -20,11 +21,13 @@ pub struct Piecewise {
     pub slice: Slice,
     pub(crate) pieces: Vec<Piece>,
     shapes: Vec<OnceCell<Rc<Shape>>>,
+    /// The function before it was split, if it has no labels.
+    pub(crate) whole: OnceCell<Steepness>,
 }
 
 impl Piecewise {
     pub(crate) fn of_pieces(slice: Slice, pieces: Vec<Piece>) -> Rc<Piecewise> {
-        Rc::new(Piecewise { slice, shapes: vec![OnceCell::new(); pieces.len()], pieces })
+        Rc::new(Piecewise { slice, shapes: vec![OnceCell::new(); pieces.len()], pieces, whole: OnceCell::new() })
     }
 
     pub(crate) fn shape(&self, piece: usize) -> Rc<Shape> {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::defined::{Undefined, check_defined};
 use super::piecewise::Piecewise;
 use crate::bound::algebra::formula::Formula;
+use crate::bound::global::steepness::Steepness;
 use crate::bound::pieces::split_from_below;
 use crate::bound::region::slice::Slice;
 use crate::expr::Expr;
@@ -60,7 +61,12 @@ impl Piecewise {
                 pieces.push(piece);
             }
         }
-        Ok(Piecewise::of_pieces(slice, pieces))
+        let has_labels = slice.labelings().any(|labeling| !labeling.is_empty());
+        let piecewise = Piecewise::of_pieces(slice, pieces);
+        if !has_labels {
+            piecewise.whole.get_or_init(|| Steepness::new(restricted));
+        }
+        Ok(piecewise)
     }
 }
 

@@ -111,6 +111,13 @@ impl InnerProblem {
     /// Bounds the supremum of the gain less the penalty.
     pub fn supremum(&self, penalty: &Penalty, goal: Goal, work: &mut u64) -> Supremum {
         let mut supremum = Supremum { bound: Extended::ZERO, maximizer: self.rest(), ray: None, shortfall: None };
+        let rate = |direction: &[Ratio]| self.piecewise.rate(&self.origin, direction, &Ratio::ONE);
+        if let Some(whole) = self.piecewise.whole.get().filter(|_| !self.curved_pieces.is_empty())
+            && let Some((value, ray)) = whole.settle(&self.piecewise.slice, &self.origin, penalty, rate)
+        {
+            *work += 30;
+            return Supremum { bound: (value - &self.level).max(0).upper().clone(), ray, ..supremum };
+        }
         let mut surplus = Ratio::ZERO;
         let limit = work.saturating_add(goal.budget.max(EXACT_ALLOWANCE));
         for program in &self.programs {

@@ -8,14 +8,17 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use crate::bound::algebra::formula::Formula;
+use crate::bound::algebra::polynomial::along;
 use crate::bound::algebra::quadratic::negative_squares;
+use crate::bound::global::curvature::Curvature;
+use crate::bound::global::slopes::Slopes;
 use crate::bound::inner::defined::check_defined;
 use crate::bound::inner::piecewise::Piecewise;
 use crate::bound::inner::prepare::{Obstacle, ensure_affordable};
 use crate::bound::pieces::{MAX_PIECES, Piece, Sense, split};
 use crate::bound::region::slice::Slice;
 use crate::expr::{Binary, Expr};
-use crate::number::{Ratio, Real};
+use crate::number::{Extended, Ratio, Real};
 use crate::problem::Norm;
 use crate::problem::continuous::Domain;
 
@@ -40,12 +43,47 @@ impl SplitFunction {
             .map(|&variable| Some(function.derivative(variable)).filter(|rate| rate.expr.is_within_limits()))
             .collect()
     }
+
+    /// Whether its form is worth a look: polynomials are bounded exactly, or well enough by subdivision.
+    fn is_beyond_polynomials(&self) -> bool {
+        !self.moving.is_empty() && self.pieces.iter().any(|piece| piece.value.polynomial.is_none())
+    }
+
+    fn shortcut_for_slopes(&self, norm: Norm, is_squared: bool) -> Option<Shortcut> {
+        let slopes = self.is_beyond_polynomials().then(|| Slopes::of(&self.function, &self.slice, &self.moving))??;
+        let (bound, start) = (Ratio::from_f64(slopes.largest(norm))?, self.slice.inner_point());
+        let far = slopes.steepest(norm, &self.slice, &self.moving).into_iter().cartesian_product([10, 40, 160]);
+        let points = far.map(|(direction, bits)| along(&start, &Ratio::dyadic(1, bits), &direction)).collect();
+        Some(Shortcut { ceiling: bound.pow(if is_squared { 2 } else { 1 }), points })
+    }
+
+    /// With `added` variables for a direction, whose largest entry is left out.
+    fn shortcut_for_curvature(&self, norm: Norm, added: usize) -> Option<Shortcut> {
+        let dimension = self.slice.dimension();
+        let curvature =
+            self.is_beyond_polynomials().then(|| Curvature::of(&self.function, dimension, &self.moving))??;
+        let point = curvature.most_curved(norm, &self.slice).and_then(|(point, mut direction)| {
+            let unit = direction.remove(direction.iter().position_max_by_key(|by| by.abs())?);
+            Some(point.into_iter().chain(direction.iter().take(added).map(|by| by / &unit)).collect())
+        });
+        Some(Shortcut { ceiling: Ratio::from_f64(curvature.largest(norm))?, points: point.into_iter().collect() })
+    }
+}
+
+/// What a function's form shows of a supremum.
+struct Shortcut {
+    /// An upper bound.
+    ceiling: Ratio,
+    /// Variables at which it may nearly be met.
+    points: Vec<Vec<Ratio>>,
 }
 
 /// A quantity as the supremum of some piecewise functions, one for each combination of labels.
 #[derive(Default)]
 pub struct Objectives {
     pub functions: Vec<Rc<Piecewise>>,
+    /// For each function that is the norm of a derivative, its shortcut if it has one.
+    shortcuts: Vec<Option<Shortcut>>,
     /// Whether the functions are norms, so that the supremum is at least 0.
     pub is_norm: bool,
     /// Whether the supremum is the quantity's square.
@@ -187,6 +225,7 @@ impl Objectives {
                     _ => norm_pieces(gradient, Norm::Max),
                 }
             };
+            objectives.shortcuts.push(split.shortcut_for_slopes(norm, is_squared));
             objectives.add(split, split.slice.clone(), split.pieces.iter().map(steepness).collect())?;
         }
         Ok(objectives)
@@ -223,9 +262,16 @@ impl Objectives {
             };
             let values = split.pieces.iter().map(curvature).collect();
             objectives.add(&split, split.slice.widened(added), values)?;
+            objectives.shortcuts.push(split.shortcut_for_curvature(norm, added));
             objectives.splits.push(split);
         }
         Ok(objectives)
+    }
+
+    /// What is known of one function's supremum without subdivision: an upper bound, and points to try.
+    pub fn shortcut(&self, index: usize) -> (Extended, &[Vec<Ratio>]) {
+        let shortcut = self.shortcuts.get(index).and_then(Option::as_ref);
+        shortcut.map_or((Extended::Infinity, &[]), |shortcut| ((&shortcut.ceiling).into(), &shortcut.points))
     }
 
     /// The quantity, given an enclosure of the functions' supremum.

@@ -5,6 +5,7 @@
 //! is evaluated afresh, and a proposed multiplier enters an inequality that holds for every multiplier. So a fault
 //! here costs work or width, and at worst a true certificate is rejected.
 
+pub(crate) mod directions;
 pub(crate) mod pivoting;
 pub(crate) mod projection;
 pub(crate) mod proposal;

@@ -1,6 +1,6 @@
 //! Where branch and bound cuts. No choice depends on the goal, so a verifier retraces the solver's cuts.
 
-use crate::bound::enclosure::tape::Model;
+use crate::bound::enclosure::model::Model;
 use crate::number::Interval;
 
 /// The feature most to blame for the models' errors, or else the widest; none if only rounding errors are left.
@@ -36,4 +36,9 @@ pub fn next_distance(near: f64, first: f64) -> Option<f64> {
     const MAX_EXPANSION: f64 = 1e16;
     let expansion = near / first;
     (expansion <= MAX_EXPANSION).then(|| near * 8.0 * expansion.sqrt().sqrt())
+}
+
+/// Whether some side of a box became so much shorter that cutting it can wait.
+pub fn has_shrunk(before: &[Interval], after: &[Interval]) -> bool {
+    before.iter().zip(after).any(|(before, after)| after.width() < 0.75 * before.width())
 }

@@ -30,10 +30,12 @@ fn malformed(cause: String) -> Rejection {
     Rejection::new("problem", cause)
 }
 
-/// A rational at most a value, and as near to it as is known, from which gains are measured.
+/// A rational at most a value, and very near it, from which gains are measured. It is below the last digits of an
+/// enclosure, so that the room under a stated ceiling does not shrink with the way in which the value was computed.
 pub(crate) fn level_of(value: &Real) -> Result<Ratio, String> {
     let level = value.lower().finite().filter(|_| value.is_finite());
-    level.cloned().ok_or_else(|| "the function's value at a given point is too large to work with".to_owned())
+    let level = value.exact().cloned().or(level.map(|level| level.round_down(116)));
+    level.ok_or_else(|| "the function's value at a given point is too large to work with".to_owned())
 }
 
 /// Demands that the function less the penalty nowhere exceed a ceiling.

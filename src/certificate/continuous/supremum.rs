@@ -100,7 +100,10 @@ pub(crate) trait HasObjectives {
             let ceiling = proof.ceiling.finite().ok_or_else(|| Rejection::new("ceiling", "the ceiling is -inf"))?;
             let is_smooth = objectives.splits.iter().all(|split| matches!(find_kink(split), Kink::Nowhere));
             Rejection::unless(is_smooth, "kink", || "the ceiling is finite, but the gradient may jump".into())?;
-            for piecewise in &objectives.functions {
+            for (index, piecewise) in objectives.functions.iter().enumerate() {
+                if objectives.shortcut(index).0 <= proof.ceiling {
+                    continue;
+                }
                 let inner = self.inner(piecewise, &penalty, proof.exact).map_err(malformed)?;
                 check_ceiling(&inner, &penalty, ceiling, &mut work)?;
             }

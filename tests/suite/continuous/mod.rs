@@ -4,6 +4,7 @@ mod command;
 mod examples;
 mod properties;
 mod random;
+mod smooth;
 
 use wasserproof::expr::Expr;
 use wasserproof::number::{Extended, Real};
