@@ -41,18 +41,19 @@ fn is_infinity(cell: &str) -> bool {
 
 /// Whether a cell is a quantity that is not written as a plain number: `$5`, `12%`, `(3)`, `1,234.5`, `70 kg`, `inf`.
 pub fn is_dressed_number(cell: &str) -> bool {
-    let is_symbol = |c: char| SIGNS.contains(&c) || c.is_whitespace() || "$€£¥₹%‰°()<>≤≥~≈'=\"–".contains(c);
+    let is_symbol = |c: char| SIGNS.contains(&c) || c.is_whitespace() || "$€£¥₹%‰°()~≈'=\"–".contains(c);
     let is_unit = |text: &str| {
         let unit = text.trim_matches(is_symbol);
-        let is_ordinal = ["st", "nd", "rd", "th"].contains(&unit);
-        unit.chars().count() <= 4 && unit.chars().all(|c| c.is_alphabetic() || "/²³".contains(c)) && !is_ordinal
+        let is_code = text.len() == 1 && text.starts_with(|c: char| c.is_ascii_uppercase() && !"KM".contains(c));
+        let is_label = is_code || ["st", "nd", "rd", "th", "am", "pm"].contains(&unit);
+        unit.chars().count() <= 4 && unit.chars().all(|c| c.is_alphabetic() || "/²³".contains(c)) && !is_label
     };
     let is_currency =
-        |text: &str| ["", "R", "US", "USD", "EUR", "GBP", "CHF", "JPY"].contains(&text.trim_matches(is_symbol));
+        |text: &str| ["", "US", "USD", "EUR", "GBP", "CHF", "JPY"].contains(&text.trim_matches(is_symbol));
     let is_digit = |c: char| c.is_ascii_digit();
     let Some((start, last)) = cell.find(is_digit).zip(cell.rfind(is_digit)) else { return is_infinity(cell) };
     let (before, digits, after) = (cell[..start].trim_end_matches('.'), &cell[start..=last], &cell[last + 1..]);
-    before != "R" && is_currency(before) && is_unit(after) && (is_number(digits) || is_grouped(digits))
+    is_currency(before) && is_unit(after) && (is_number(digits) || is_grouped(digits))
 }
 
 /// Whether digits are parted into thousands, as in `1,234,567`, `1 234,5` or `12,34,567`, and so are no date.

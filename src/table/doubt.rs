@@ -92,7 +92,11 @@ impl<'a> Suspect<'a> {
         let is_sorted = || is_series() && (values.clone().is_sorted() || values.clone().is_sorted_by(|a, b| a >= b));
         self.words.is_date()
             || self.words.is_unit_of_time() && (all(&|value| value >= 0) || is_sorted())
-            || self.words.calendar().is_some_and(|range| all(&|value| range.contains(&value)))
+            || self
+                .words
+                .calendar()
+                .is_some_and(|range| all(&|value| range.contains(&value)) && !all(&|value| value <= 1))
+            || self.words.is_event() && values.clone().all(|value| (10_000.0..60_000.0).contains(&value.to_f64()))
             || self.words.is_clock() && values.clone().all(is_unix_time) && is_series()
             || !self.is_abstract && all(&is_calendar_stamp) && is_series()
     }
@@ -104,9 +108,9 @@ impl<'a> Suspect<'a> {
 
     /// Whether the name alone suggests masses.
     fn is_named_as_masses(&self) -> bool {
-        let is_third_axis =
-            self.words.are("w") && ["u", "v"].iter().all(|axis| names::position(self.header, axis).is_some());
-        self.words.mass() == Hint::Strong && !is_third_axis
+        let has = |axis| names::position(self.header, axis).is_some();
+        let is_axis = self.words.are("w") && (has("u") && has("v") || has("h"));
+        self.words.mass() == Hint::Strong && !is_axis
     }
 
     /// Whether the column may hold the rows' masses.

@@ -32,7 +32,9 @@ fn is_mixed_data(rows: &[Row], at: usize) -> bool {
     let fitting = row.extent()..=row.cells().count();
     let heads = |above: &Row| is_names(above) && fitting.contains(&above.extent());
     let is_wider_header = |below: &Row| is_names(below) && below.extent() > row.extent();
-    row.has_number() && rows[..at].iter().any(heads) && !(row.extent() <= 2 && rows[at..].iter().any(is_wider_header))
+    let is_lone = || rows.get(at + 1).is_some_and(|next| !next.has_number());
+    let is_title = || row.extent() <= 2 && is_lone() && rows[at..].iter().any(is_wider_header);
+    row.has_number() && rows[..at].iter().any(heads) && !is_title()
 }
 
 /// Whether a row could name the columns of the row just `below`, rather than be a title.

@@ -28,12 +28,14 @@ const ENTITIES: &str = "account acct case client company cust customer emp emplo
 const QUANTITIES: &str = "account case invoice item loan obs observation order product sample transaction";
 const NUMBERINGS: &str = "no nr num number key index";
 
-const DATES: &str = "date datetime timestamp yyyymm yyyymmdd yearmonth yearmon yrmo ymd unixtime weekday dayofweek \
-    dayofyear datum fecha";
+const DATES: &str = "date datetime timestamp yyyymm yyyymmdd yearmonth yearmon yrmo ymd unixtime julday \
+    mjd caldt datadate dob datum fecha";
 const DATED_EVENTS: &str = "birth start end order sale ship trade due close open invoice report";
-const CLOCKS: &str = "t ts dt at time epoch unix utc created updated modified";
-/// Words that make a quantity of a unit of time, as in `sales_per_day` or `days_since_date`.
-const RATES: &str = "per since until to avg average mean total sum count rate last next";
+const CLOCKS: &str = "t ts dt at time epoch unix utc";
+const EVENTS: &str = "created updated modified joined hired born birthday posted recorded when at on";
+/// Words that make a quantity of a date, as in `days_since_date`, or of a unit of time, as in `sales_last_week`.
+const SPANS: &str = "per since until to";
+const RATES: &str = "avg average mean total sum count rate last next";
 
 const MASSES: &str = "p pr prob probs proba probability probabilities pmf w wt wts wgt wght weights mass masses \
     freq freqs frequency frequencies count counts cnt multiplicity occurrences fnlwgt perwt hhwt pweight fweight";
@@ -148,7 +150,7 @@ impl Words {
             || self.are("index level0 postalcode code")
             || self.has("id uid uuid zipcode postcode")
             || self.ends_with(IDENTIFIERS)
-            || self.ends_with("code")
+            || self.ends_with("code") && !self.has("of")
             || self.join(ENTITIES, "id")
             || self.join(ENTITIES, NUMBERINGS)
             || is_entity && !self.are(QUANTITIES)
@@ -171,12 +173,12 @@ impl Words {
     /// Whether the name says that any numbers under it are dates.
     pub fn is_date(&self) -> bool {
         let is_dated = self.has(DATES) || self.are(DATES) || self.join(DATED_EVENTS, "date");
-        is_dated && !self.has(RATES)
+        is_dated && !self.has(SPANS)
     }
 
     /// Whether the name is a bare unit of time, such as `year` or `time`.
     pub fn is_unit_of_time(&self) -> bool {
-        self.are("year yr month mnth quarter qtr week day hour minute time period dow doy")
+        self.are("year yr month mnth quarter qtr week day hour minute time period weekday dow doy")
     }
 
     /// The values at which a name such as `year_built`, `day_of_week` or `arrival_month` is a place in the calendar.
@@ -186,7 +188,7 @@ impl Words {
         let is = |unit: &str| self.ends_with(unit) || leads && is_among(word(0), unit);
         let units = [("month mo mon", 12), ("quarter", 4), ("week wk", 53), ("day", 31), ("hour hr", 24)];
         match units.iter().find(|(unit, _)| is(unit)) {
-            _ if self.has(RATES) => None,
+            _ if self.has(SPANS) || self.has(RATES) => None,
             _ if leads && is_among(word(0), "day week month quarter hour time") => Some(0..=2400),
             Some((_, last)) => Some(0..=*last),
             None => (self.has("year yr fy") || self.are("fyear season")).then_some(1000..=2200),
@@ -195,7 +197,12 @@ impl Words {
 
     /// Whether the name may head seconds since 1970.
     pub fn is_clock(&self) -> bool {
-        self.has(CLOCKS)
+        self.has(CLOCKS) || self.is_event()
+    }
+
+    /// Whether the name may head a spreadsheet's serial dates, which are days since 1900.
+    pub fn is_event(&self) -> bool {
+        self.ends_with(EVENTS)
     }
 
     /// Whether the name means masses. After a weak hint the values must also add up to a whole.

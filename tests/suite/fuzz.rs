@@ -16,6 +16,7 @@ use wasserproof::checks::claim_file::ClaimFile;
 use wasserproof::checks::{Audit, Settings};
 use wasserproof::expr::Expr;
 use wasserproof::number::{Interval, ratio};
+use wasserproof::{DistanceOptions, Sample, SolveOptions};
 
 use self::mutate::Corpus;
 use crate::program::{Folder, repository};
@@ -107,15 +108,24 @@ fn tables() {
         "sep=;\r\nTitle;;\r\n;x;loss\r\n0;0,5;2\r\n1;1e-3;7\r\n",
         "\"x\" \"y\"\n\"1\" 0.5 2\n\"2\" 1 3\n",
         "# x\ty\n1\t2\n\n3\t4",
+        "name,when,x,p1,remark\nAnn,2020-01-05,1.5,2,\"a, b\"\nAverage,2020-01-06,-3,4,12 kg or so\n",
+        "id,weight,worst_case_weight,worst_case_loss\n1,70,1/3,0\n2,80,2/3,1\n",
     ]);
-    let folder = Folder::with(&[]);
+    // What is read is at distance 0 from itself, and from the distribution that is written for it.
     let attempt = |text: &String| {
-        folder.write("a.csv", text);
-        let output = folder.run(&["distance", "a.csv", "a.csv", "--json"]);
-        assert!(output.code == 2 || output.json()["exact"] == "0", "{output:?}");
-        output.code == 0
+        let sample = Sample::csv(text);
+        let headless = DistanceOptions { no_header: true, code: vec!["x1:Ann=1".into()], ..Default::default() };
+        assert!(wasserproof::distance(&sample, &sample, &headless).ok().is_none_or(|found| found.value == 0.into()));
+        let Ok(found) = wasserproof::distance(&sample, &sample, &DistanceOptions::default()) else { return false };
+        assert_eq!(found.value, 0.into());
+        let options = SolveOptions { loss: Some("0".into()), ..Default::default() };
+        if let Ok(risk) = wasserproof::solve(&sample, &options) {
+            let written = Sample::csv(risk.distribution_csv());
+            assert_eq!(wasserproof::distance(&sample, &written, &DistanceOptions::default()).unwrap().value, 0.into());
+        }
+        true
     };
-    fuzz(60, |rng| corpus.mutant(rng), attempt);
+    fuzz(400, |rng| corpus.mutant(rng), attempt);
 }
 
 #[test]

@@ -1,5 +1,8 @@
 //! CSV files as people save them, read through `distance` and `solve`; and the files that those write.
 
+mod roles;
+mod round_trip;
+
 use crate::program::{Folder, Output};
 
 const CLEAN: &str = "x,y,weight\n0.5,2,1\n-1.25,3,3\n";
@@ -31,6 +34,11 @@ fn every_usual_form_gives_the_clean_result() {
         "\"\",\"x\",\"y\",\"weight\"\n\"1\",0.5,2,1\n\"2\",-1.25,3,3\n",
         "\"x\" \"y\" \"weight\"\n\"1\" 0.5 2 1\n\"2\" -1.25 3 3\n",
         "x,y,weight,Loss\n0.5,2,1,9\n-1.25,3,3,8\n",
+        "Source,Survey\nYear,2024\n\nx,y,weight\n0.5,2,1\n-1.25,3,3\n",
+        "Shops\n\nname,town,kind,x,tags,y,weight\n\"Lee, A\",Rome,a b,0.5,p|q;r,2,1\nBo,,c,-1.25,s|t;u,3,3\n",
+        "day;x;y;weight;remark\n05.01.2020;0,5;2;1;\"two\nlines, of text\"\n06.01.2020;-1,25;3;3;\n",
+        "x,y,weight,seat,income,empty,lost\n0.5,2,1,12A,>50K,,NA\n-1.25,3,3,3F,<=50K,,NaN\n",
+        "\"x\" \"y\" \"weight\"\n\"Fiat 128\" 0.5 2 1\n\"Volvo\" -1.25 3 3\n",
     ] {
         let output = compare(file);
         assert!(output.code == 0 && output.json()["exact"] == "0", "{file:?}: {output:?}");
@@ -61,8 +69,53 @@ fn a_faulty_or_ambiguous_file_is_refused_with_the_place_and_cause() {
         ("x;y\n1.250;0,5\n", "different marks"),
         ("x;y\n1.250,5;1\n", "thousands separators"),
         ("x,y\n1e999999999,0\n", "limit"),
+        ("x,y,z\n1,2,3\n4,5,n.a.\n6,7,8\n", "line 3, column `z`"),
+        ("name,x,y\nAnn,,\nBob,1,2\n", "line 2, column `x`: the cell is empty"),
+        ("x,y,price\n1,2,$5\n3,4,$6.50\n", "`$5` is not a plain finite number"),
+        ("x,y,rate\n1,2,5%\n3,4,\n", "`5%` is not a plain finite number"),
+        ("x,y,sales\n1,2,\"1,234,567\"\n", "thousands separators"),
+        ("x,y,remark\n1,2,\"open\n3,4,shut\n", "line 2: a quote is left open"),
+        ("x,y\n1,low\n", "`y` of clean.csv has no number in saved.csv"),
+        ("x\0,\0y\0\n\x001\0,\x002\0", "UTF-8"),
     ] {
         compare(file).assert_refused(cause);
+    }
+}
+
+#[test]
+fn a_footer_or_a_second_table_is_refused_with_the_fix() {
+    for (tail, line) in [
+        ("Total,4,6\n", 4),
+        ("Grand Total,4.1,\n", 4),
+        ("Mean,2,3\n", 4),
+        ("Average,2,3\n", 4),
+        ("Total (all),4,6\nCy,0,0\nSource: a survey\n", 6),
+        ("Subtotal,4,6\nCy,0,0\n", 4),
+        ("Cy,1,1\n,5,7\n", 5),
+        ("\nSource: a survey\n", 5),
+        ("\"Copyright 2024, a bureau\",,\n", 4),
+        ("\nname,x,y\nCy,5,6\n", 5),
+        ("\n Annual figures\nyear,z\n2020,1\n", 5),
+    ] {
+        for command in ["distance saved.csv clean.csv", "solve saved.csv --radius 1 --loss x+y"] {
+            let output = run(&format!("name,x,y\nAnn,1,2\nBob,3,4\n{tail}"), command);
+            [&format!("line {line}"), "footer", "delete"].iter().for_each(|part| output.assert_refused(part));
+        }
+    }
+    compare("name,x\nAnn,1\nBob,3\n\nname,x,y\nCy,5,6\n").assert_refused("second table starts on line 5");
+    for rows in
+        ["Poor,1,2\nAverage,2,3\nGood,3,4", "Ann,1,2\nBob,3,4\nTotal Recall,9,1", "Total,1,2\nPart,3,4\nTotal,8,1"]
+    {
+        assert_eq!(run(&format!("name,x,y\n{rows}"), "distance saved.csv saved.csv").code, 0, "{rows}");
+    }
+}
+
+#[test]
+fn a_file_in_another_encoding_is_refused_with_the_fix() {
+    let folder = Folder::with(&[]);
+    for bytes in [&b"caf\xe9,x\n1,2\n"[..], b"\xff\xfex\0\n\x001\0"] {
+        folder.write("a.csv", bytes);
+        folder.run(&["distance", "a.csv", "a.csv"]).assert_refused("CSV UTF-8");
     }
 }
 

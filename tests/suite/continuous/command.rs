@@ -1,6 +1,6 @@
 //! `solve` without `--support`.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::number;
 use crate::program::{Folder, Output};
@@ -51,6 +51,33 @@ fn the_distribution_and_the_curve_are_written() {
     assert_eq!(folder.read("worst.csv"), "x,weight\n0,5/6\n3,1/6\n");
     let curve = folder.read("curve.csv");
     assert!(curve.lines().count() == 22 && curve.lines().any(|line| line.starts_with("0.3,0.2,")), "{curve}");
+}
+
+#[test]
+fn columns_that_the_loss_does_not_use_may_hold_anything() {
+    let folder = sample("day,id,u,x,gaps,x2,loss,v,v\n2020-01-05,7,0.5,0,,4,1,1,2\n2020-01-06,8,-3,2,1.5%,5,2,3,4\n");
+    let flags = "--radius 1/2 --domain x=[0,3] --effort full --distribution worst.csv --certificate proof.json";
+    let answer = solve(&folder, "relu(x - 2)", flags).json();
+    assert_eq!((&answer["exact"], &answer["coordinates"]), (&json!("1/2"), &json!(["x"])));
+    // The columns that could be coordinates go with their atoms.
+    assert_eq!(folder.read("worst.csv"), "u,x,x2,weight\n0.5,0,4,0.5\n-3,3,5,0.5\n");
+    assert_eq!(folder.run(&["verify", "proof.json"]).code, 0);
+    solve(&folder, "x + gaps", "--radius 1").assert_refused("line 2, column `gaps`");
+    solve(&folder, "x + gapz", "--radius 1").assert_refused("did you mean `gaps`");
+}
+
+#[test]
+fn leaving_out_an_unused_coordinate_changes_no_value() {
+    let folder = sample("x,y\n0,1\n2,-1\n");
+    for setting in ["--norm l1", "--norm max --order 2", "--norm l2 --order 2", "--norm l2 --order inf"] {
+        let flags = format!("--radius 1/2 {setting}");
+        let [without, with] =
+            ["", " --columns x,y"].map(|more| solve(&folder, "abs(x - 3)", &(flags.clone() + more)).json());
+        assert_eq!((&without["coordinates"], &with["coordinates"]), (&json!(["x"]), &json!(["x", "y"])));
+        assert!(
+            [without, with].iter().map(ends).all(|(lower, upper)| lower <= 2.5 && 2.5 <= upper && upper - lower < 1e-6)
+        );
+    }
 }
 
 #[test]

@@ -117,6 +117,20 @@ fn an_enclosure_that_stays_wide_says_so() {
 }
 
 #[test]
+fn a_tiny_loss_is_held_to_the_same_relative_width() {
+    for (scale, radius) in [("1e-40", "1"), ("1e-400", "1"), ("1e-40", "0")] {
+        let answer = solve("x\n0\n", "x\n1\n", &format!("--radius {radius} --loss {scale}*(x+sin(pi)*1e35)"));
+        assert!(answer["too_wide"].is_string(), "{answer}");
+    }
+    // At the default precision, this loss is lost in the rounding of the logarithm's argument.
+    let answer = solve("x\n1\n", "x\n0\n", "--radius 1 --loss log(1+exp(-200-x))");
+    assert_relative_eq!(answer["value"].as_f64().unwrap() / (-200_f64).exp(), 1.0, max_relative = 1e-12);
+    // A gain of exactly 0, between equal irrational losses, has no relative width.
+    let tied = solve("x\n1\n", "x\n-1\n", "--radius 2 --loss 1e-50*cos(x)");
+    assert_eq!((&tied["too_wide"], &tied["gain"]), (&Value::Null, &json!(0.0)));
+}
+
+#[test]
 fn the_text_repeats_the_setting() {
     let expected = "\
 value        2.16666666667
@@ -179,6 +193,7 @@ fn bad_flags_are_refused_with_the_cause() {
         ("--radius -1", "must not be negative"),
         ("--radius nan", "not a finite number"),
         ("--radius 1 --order 1/2", "at least 1"),
+        ("--radius 1 --effort great", "quick, full"),
         ("--radius 1 --fixed label", "no such coordinate"),
         ("--radius 1 --loss x", "as well as --loss"),
         ("--radius 1 --domain x=[0,1]", "cannot be used with"),
