@@ -16,7 +16,7 @@ pub struct Code {
 }
 
 impl Code {
-    /// Reads `class:M=1,B=-1`. The name of the column may hold a colon, and a label may hold anything.
+    /// Reads `class:M=1,B=-1`. The name of the column may hold a colon, and a label a comma or an equals sign.
     pub fn parse(text: &str, is_column: impl Fn(&str) -> bool) -> Result<Code> {
         const FORM: &str = "write a column and a number for each of its labels, such as class:M=1,B=-1";
         let colons = || text.match_indices(':').map(|(at, _)| at);

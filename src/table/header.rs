@@ -63,8 +63,9 @@ pub fn names(header: &Row) -> Vec<String> {
         .collect()
 }
 
-/// Whether a name would be taken for a formula, a number or a comment, unless an apostrophe marks it as text.
+/// Whether a name would be taken for a formula, a number, a comment or a byte-order mark,
+/// unless an apostrophe marks it as text.
 pub fn needs_apostrophe(name: &str) -> bool {
     let name = name.trim_start_matches('\'');
-    name.starts_with(FORMULA_STARTS) || name.starts_with("# ") || looks_numeric(name)
+    name.starts_with(FORMULA_STARTS) || name.starts_with("# ") || name.starts_with('\u{feff}') || looks_numeric(name)
 }

@@ -26,7 +26,8 @@ fn bounds_hold_however_they_are_read() {
     let rng = &mut Pcg64::seed_from_u64(0);
     // Floats such as 1 + 2⁻¹⁷ lie halfway between two shortest decimals.
     let ties = (14..22).flat_map(|power| [1, 3, 5, 7].map(|odd| Ratio::dyadic(odd, -power) + 1));
-    let floats = (0..100).map(|_| Ratio::dyadic(rng.random_range(1..1_i64 << 53), rng.random_range(-1140..1000)));
+    let floats =
+        (0..100).map(|_| Ratio::dyadic(rng.random_range(1..1_i64 << 53), rng.random_range(-1140..1000_i16).into()));
     let extremes = ["1e400", "1e-400", "1e-323", "1.7976931348623158e308", "1.7976931348623157e308", "1/3"];
     for value in ties.chain(floats).chain(extremes.map(|text| text.parse().unwrap())) {
         let risk = risk_of(&value);

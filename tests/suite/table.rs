@@ -58,7 +58,7 @@ fn a_faulty_or_ambiguous_file_is_refused_with_the_place_and_cause() {
         ("x,y\n1,2\n3\n", "line 3: the row has 1 cells"),
         ("x,y\n1,2,3\n", "line 2: the row has 3 cells"),
         ("x\n0,5\n", "decimal mark"),
-        ("x,y,weight\n1,2,-1\n", "line 2: the weight -1 is negative"),
+        ("x,y,weight\n1,2,-1\n", "line 2, column `weight`: the weight -1 is negative"),
         ("x,y,weight\n1,2,0\n", "all the weights are zero"),
         ("x,z\n1,2\n", "the column `z` of saved.csv is missing from clean.csv"),
         ("x,y,X\n1,2,3\n", "`X` appears twice"),

@@ -125,9 +125,9 @@ fn the_flags_settle_the_roles() {
     assert_exact(claims, "distance a.csv b.csv --columns premium,loss", "5");
     assert_exact(claims, "distance a.csv b.csv --ignore loss", "3");
     assert_exact(["0,0\n", "# a comment\n3,4\n"], "distance a.csv b.csv --no-header --columns x2", "4");
-    let labelled = ["x,class\n0,M\n4,\"<=5, or so\"\n", "x,class\n0,-1\n4,m\n"];
+    let labelled = ["x,class\n0,M\n4,\"B, or so\"\n", "x,class\n0,-1\n4,m\n"];
     let folder = Folder::with(&[("a.csv", labelled[0]), ("b.csv", labelled[1])]);
-    let args = ["distance", "a.csv", "b.csv", "--json", "--fixed", "class", "--code", "class:M=1,<=5, or so=-1"];
+    let args = ["distance", "a.csv", "b.csv", "--json", "--fixed", "class", "--code", "class:M=1,B, or so=-1,<=5=0"];
     assert_eq!(folder.run(&args).json()["exact"], "4");
 }
 
