@@ -1,6 +1,6 @@
 //! Tells the header from the title above it and the data below it.
 
-use super::cell::{is_numeral, looks_numeric};
+use super::cell::{is_numeral, looks_numeric, trimmed};
 use super::row::Row;
 
 /// A spreadsheet runs a cell that starts with one of these.
@@ -54,7 +54,7 @@ pub fn names(header: &Row) -> Vec<String> {
     if header.spaced && names[0] == "#" {
         names.remove(0);
     } else if let Some(name) = names[0].strip_prefix("# ") {
-        names[0] = name.trim();
+        names[0] = trimmed(name);
     }
     while names.pop_if(|name| name.is_empty()).is_some() {}
     names

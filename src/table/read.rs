@@ -106,7 +106,7 @@ impl<'a> Reading<'a> {
         }
         let read = self.columns.iter().filter(|column| matches!(column.state, State::Coordinate | State::Kept));
         let mut twice = read.filter(|column| self.is_repeated(column.name));
-        twice.next().map_or(Ok(()), |Column { name, .. }| {
+        twice.next_back().map_or(Ok(()), |Column { name, .. }| {
             Err(TableError(format!("the column `{name}` appears twice (letter case does not count); rename one")))
         })
     }
