@@ -1,11 +1,10 @@
 //! Where the points of a sample come from.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 use std::path::PathBuf;
 
 use super::error::Error;
-use super::input::read_text;
+use super::input::Input;
 use crate::table::{Sheet, TableError};
 
 const MAX_MEGABYTES: u64 = 128;
@@ -25,20 +24,19 @@ pub struct Sample(Source);
 
 #[derive(Clone, Debug)]
 enum Source {
-    Path(PathBuf),
-    Text(String),
+    Csv(Input),
     Columns(Vec<(String, Vec<String>)>),
 }
 
 impl Sample {
     /// A CSV file.
     pub fn path(path: impl Into<PathBuf>) -> Sample {
-        Sample(Source::Path(path.into()))
+        Sample(Source::Csv(Input::Path(path.into())))
     }
 
     /// The text of a CSV file.
     pub fn csv(text: impl Into<String>) -> Sample {
-        Sample(Source::Text(text.into()))
+        Sample(Source::Csv(Input::text("", text)))
     }
 
     /// Named columns of equal length. A cell is read as it prints, so a float is its shortest decimal.
@@ -51,10 +49,10 @@ impl Sample {
     /// Opens the table. Messages call it by its path, or else by its `part` in the problem.
     pub(super) fn open(&self, part: &str, no_header: bool) -> Result<Sheet<'_>, Error> {
         Ok(match &self.0 {
-            Source::Path(path) => {
-                Sheet::of_text(path.display().to_string(), Cow::Owned(read_text(path, MAX_MEGABYTES)?), no_header)
+            Source::Csv(input) => {
+                let name = if let Input::Path(_) = input { input.name() } else { part.into() };
+                Sheet::of_text(name, input.read(MAX_MEGABYTES)?, no_header)
             }
-            Source::Text(text) => Sheet::of_text(part.into(), text.trim_start_matches('\u{feff}').into(), no_header),
             Source::Columns(columns) => Sheet::of_columns(part.into(), columns),
         }?)
     }

@@ -113,15 +113,18 @@ impl<'a> Suspect<'a> {
         self.words.mass() == Hint::Strong && !is_axis
     }
 
-    /// Whether the column may hold the rows' masses.
-    pub fn has_masses<'v>(&self, values: impl Values<'v>) -> bool {
+    /// Whether the column may hold the rows' masses. Beside a column of weights, its name and its sum must both say so.
+    pub fn has_masses<'v>(&self, values: impl Values<'v>, is_beside_weights: bool) -> bool {
+        if is_beside_weights {
+            return self.may_have_masses() && self.has_shares(values);
+        }
         let is_count = self.words.are("n") && values.clone().all(Ratio::is_integer);
         (self.is_named_as_masses() || is_count || self.has_shares(values.clone()))
             && !values.clone().any(Ratio::is_negative)
     }
 
     /// Whether the values add up to a whole, in a way that is unlikely to be chance.
-    pub fn has_shares<'v>(&self, values: impl Values<'v>) -> bool {
+    fn has_shares<'v>(&self, values: impl Values<'v>) -> bool {
         let is_hinted = self.words.mass() > Hint::None;
         if !is_hinted && self.is_abstract {
             return false;

@@ -1,9 +1,9 @@
 //! Data files: CSV text in, tables of exact numbers out, and back to text.
 //!
-//! A `sheet` is split into `row`s at its `delimiter`, below its `header`. The flags and the columns' `names` give
-//! each column a role, in `roles`. `read` turns the `cell`s of each `column` into `numbers`, which gives `points`.
-//! The values never change a role: where they put one in `doubt`, or where a row is a `summary` of the others,
-//! the file is refused. `write` makes files that read back as they were meant.
+//! A `sheet` is split at its `delimiter` into a `header` and `row`s. The flags and the `names` give the columns their
+//! `roles`. A `reading` turns the `cell`s of each `column` into `numbers`, by a `code` if they are labels, and gives
+//! `points`. The values never change a role: `read` refuses a table where they put one in `doubt`, as does a reading
+//! where a row is a `summary` of the others. `write` makes files that read back as they were meant.
 
 mod cell;
 mod code;
@@ -16,6 +16,7 @@ mod names;
 mod numbers;
 mod points;
 mod read;
+mod reading;
 mod roles;
 mod row;
 mod sheet;

@@ -39,6 +39,15 @@ impl Row {
         self.filled().next().is_some_and(looks_numeric) || 2 * numbers > self.filled().count()
     }
 
+    /// Whether a cell runs on over lines that look like rows, as it does between two stray quotes.
+    pub fn holds_rows(&self, delimiter: u8) -> bool {
+        let is_row = |line: &str| {
+            let cells = || line.split(char::from(delimiter));
+            cells().count() == self.record.len() && cells().any(|cell| is_number(trimmed(cell)))
+        };
+        !self.spaced && self.record.iter().any(|cell| cell.lines().skip(1).any(is_row))
+    }
+
     /// Refuses a row that has too few cells, or filled ones beyond the header.
     pub fn ensure_width(&self, width: usize) -> Result<()> {
         if !self.spaced && self.record.len() == width {

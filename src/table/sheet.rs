@@ -175,7 +175,7 @@ impl<'a> Sheet<'a> {
             return Ok(Some(&self.row));
         }
         let found = match &mut self.source {
-            Source::Text(reader) => read_row(reader, &mut self.row)?,
+            Source::Text(reader) => read_row(reader, self.delimiter, &mut self.row)?,
             Source::Columns(columns) => {
                 let index = self.row.line as usize;
                 self.row.record.clear();
@@ -189,18 +189,19 @@ impl<'a> Sheet<'a> {
 }
 
 /// Reads the next row that is not empty, within bounds: a quote lets it run over any number of lines.
-fn read_row(reader: &mut Reader<Take<Cursor<Cow<[u8]>>>>, row: &mut Row) -> Result<bool> {
+fn read_row(reader: &mut Reader<Take<Cursor<Cow<[u8]>>>>, delimiter: u8, row: &mut Row) -> Result<bool> {
     loop {
         let line = reader.position().line();
         reader.get_mut().set_limit(2 * MAX_LINE_BYTES as u64);
         let found = reader.read_record(&mut row.record).map_err(TableError::new)?;
         let source = reader.get_ref();
         ensure!(source.limit() > 0, "line {line}: the row runs on past {MAX_LINE_BYTES} bytes; is a quote left open?");
-        let is_open = row.record.as_slice().ends_with('\n') && {
+        if reader.position().line() > line + 1 || row.record.as_slice().ends_with('\n') {
             let read = &source.get_ref().get_ref()[..reader.position().byte() as usize];
-            read.strip_suffix(b"\n").is_some_and(|read| !read.ends_with(b"\"") && !read.ends_with(b","))
-        };
-        ensure!(!is_open, "line {line}: a quote is left open");
+            let is_open =
+                row.record.iter().next_back().is_some_and(|cell| cell.ends_with('\n')) && !read.ends_with(b"\"\n");
+            ensure!(!is_open && !row.holds_rows(delimiter), "line {line}: a quote is left open");
+        }
         let delimiters = row.record.len().saturating_sub(1);
         ensure!(delimiters <= MAX_DELIMITERS, "line {line}: a row may have at most {MAX_DELIMITERS} delimiters");
         if !found || row.filled().next().is_some() {

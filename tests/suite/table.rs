@@ -75,6 +75,7 @@ fn a_faulty_or_ambiguous_file_is_refused_with_the_place_and_cause() {
         ("x,y,rate\n1,2,5%\n3,4,\n", "`5%` is not a plain finite number"),
         ("x,y,sales\n1,2,\"1,234,567\"\n", "thousands separators"),
         ("x,y,remark\n1,2,\"open\n3,4,shut\n", "line 2: a quote is left open"),
+        ("x,y,remark\n1,2,\"open\n3,4,lost\n5,6,\"shut\n", "line 2: a quote is left open"),
         ("x,y\n1,low\n", "`y` of clean.csv has no number in saved.csv"),
         ("x\0,\0y\0\n\x001\0,\x002\0", "UTF-8"),
     ] {
