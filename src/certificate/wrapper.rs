@@ -102,7 +102,7 @@ impl<P: Checkable> Certificate<P> {
         Ok(stated)
     }
 
-    /// The certificate as a line of JSON that [`verify_json`](super::verify_json) can read, or the limit that it passes.
+    /// The certificate as a line of JSON that [`verify_json`](super::verify_json) can read, or the limit in the way.
     pub fn to_json(&self) -> Result<String, Unstorable> {
         self.to_json_within(MAX_BYTES)
     }

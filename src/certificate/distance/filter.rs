@@ -149,7 +149,7 @@ impl Targets {
 fn fill_row(bound: FloatCost, from: &[f64], tiles: &[Tile], offsets: &[Tile], row: &mut [Tile]) -> Tile {
     let mut minima = [f64::INFINITY; LANES];
     for ((tile, offsets), values) in tiles.chunks_exact(from.len()).zip(offsets).zip(row) {
-        let mut costs = bound.to_each(from, tile);
+        let mut costs = bound.for_targets(from, tile);
         update(&mut costs, offsets, |cost, offset| cost - offset);
         update(&mut minima, &costs, |least, value| if least < value { least } else { value });
         *values = costs;

@@ -50,7 +50,7 @@ impl FloatCost {
 
     /// The bound between two points.
     pub fn between(&self, from: &[f64], to: &[f64]) -> f64 {
-        self.to_each(from, to.as_chunks::<1>().0)[0]
+        self.for_targets(from, to.as_chunks::<1>().0)[0]
     }
 
     /// For N points, given coordinate by coordinate: a finite number that is at most the true cost plus η.
@@ -65,7 +65,7 @@ impl FloatCost {
     /// 4. `shrink` is exactly 1 − (2d + 32)u, so `gap * shrink`, rounded, is at least 23u below the true gap. That
     ///    leaves 11u for the one rounding of a root, and 46u for the two of a square, which may also underflow.
     #[inline(always)]
-    pub fn to_each<const N: usize>(&self, from: &[f64], to: &[[f64; N]]) -> [f64; N] {
+    pub fn for_targets<const N: usize>(&self, from: &[f64], to: &[[f64; N]]) -> [f64; N] {
         let mut gaps = [0.0; N];
         for (x, ys) in from.iter().zip(to) {
             let error = x.abs() * 1e-15 + 1e-150;

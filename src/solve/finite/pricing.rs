@@ -100,7 +100,7 @@ impl<'a> Pricing<'a> {
         }
     }
 
-    /// Adds the best of some points to a choice set if it beats the pick, and keeps only it if the costs leave no doubt.
+    /// Adds the best of some points to a choice set if it beats the pick, and keeps only it if the costs are exact.
     fn decide(
         &self,
         from: usize,

@@ -55,7 +55,8 @@ pub fn export(problem: &FiniteProblem, accuracy: &Accuracy) -> Result<String, So
         ground.order, ground.norm
     );
     if has_units {
-        head += "\\ x_i_j_N is that mass times 10^N. Give glpsol --nopresol --noscale, or it undoes this scaling.\n";
+        head +=
+            "\\ x_i_j_N is that mass times 10^N. Run glpsol with --nopresol --noscale, or it undoes this scaling.\n";
     }
     let name = match scale.objective {
         0 => "risk".to_owned(),
