@@ -51,8 +51,10 @@ pub struct Sheet<'a> {
     row: Row,
 }
 
+type TextReader<'a> = Reader<Take<Cursor<Cow<'a, [u8]>>>>;
+
 enum Source<'a> {
-    Text(Box<Reader<Take<Cursor<Cow<'a, [u8]>>>>>),
+    Text(Box<TextReader<'a>>),
     Columns(&'a [(String, Vec<String>)]),
 }
 
@@ -189,7 +191,7 @@ impl<'a> Sheet<'a> {
 }
 
 /// Reads the next row that is not empty, within bounds: a quote lets it run over any number of lines.
-fn read_row(reader: &mut Reader<Take<Cursor<Cow<[u8]>>>>, delimiter: u8, row: &mut Row) -> Result<bool> {
+fn read_row(reader: &mut TextReader, delimiter: u8, row: &mut Row) -> Result<bool> {
     loop {
         let line = reader.position().line();
         reader.get_mut().set_limit(2 * MAX_LINE_BYTES as u64);

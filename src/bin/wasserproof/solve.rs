@@ -14,7 +14,7 @@ use crate::global::Global;
 const EXAMPLES: &str = "\
 Examples:
   wasserproof solve sample.csv --radius 0.1 --order 2 --loss 'sin(3*x) + abs(y)' --domain 'x=[0,1]'
-  wasserproof solve cells.csv --radius 0.1 --loss 'relu(1 - class*u)' --code class:M=1,B=-1 --fixed class
+  wasserproof solve cells.csv --radius 0.1 --loss 'relu(1 - y*x)' --code y:M=1,B=-1 --fixed y
   wasserproof solve sample.csv --support grid.csv --radius 0.1
   wasserproof solve sample.csv --support grid.csv --radius 0.1 --order 2 --loss 'huber(y - 2*x, 1)' --fixed y
   wasserproof solve sample.csv --support grid.csv --radius 1/3 --certificate proof.json --distribution worst.csv";
