@@ -51,7 +51,7 @@ pub fn bounded_on_family(
     let evaluate = move |case: &mut Case| -> Outcome<Comparison> {
         case.assume("the floor is positive", floor.coefficient.is_positive())?;
         case.closed_form(&format!(
-            r"For every $t \ge 1$ the left side is at least ${floor}$ and the right side at most ${ceiling}$; the replay
+            r"For every large $t$ the left side is at least ${floor}$ and the right side at most ${ceiling}$; the replay
             checks this at three values of $t$."
         ));
         let parameters = case.list("members", 3..=3, |case| {

@@ -91,8 +91,7 @@ fn part(report: &ClaimReport, part: &PartReport, files: &Counterexamples) -> Val
         })
     });
     let mutants = report.children(&heading.name, Kind::Mutant).map(|mutant| {
-        let why = mutant.refutation.as_ref().map_or_else(|| mutant.account(), |refutation| refutation.sentence() + ".");
-        json!({ "name": mutant.heading.name, "escaped": mutant.escaped(), "why_html": html(&why) })
+        json!({ "name": mutant.heading.name, "escaped": mutant.escaped(), "why_html": html(&mutant.mutant_account()) })
     });
     let repairs = report.children(&heading.name, Kind::Repair).filter(|repair| repair.verdict == Verdict::Supported);
     json!({

@@ -32,6 +32,13 @@ impl PartReport {
         sentences.extend(self.broken.iter().map(|cause| format!("THE CHECK BROKE: {cause}.")));
         sentences.join(" ").replace("-0.00", "0.00")
     }
+
+    /// How a mutant fared. Its sides keep the names that they have in the true statement.
+    pub(super) fn mutant_account(&self) -> String {
+        self.refutation
+            .as_ref()
+            .map_or_else(|| self.account(), |found| format!("with that change, {}.", found.sentence()))
+    }
 }
 
 impl Gap {
@@ -51,7 +58,7 @@ fn terms_account(terms: &[Term]) -> Vec<String> {
     let untested = untested.iter().map(|term| format!("`{}`", term.term)).join(" or ");
     let sentences = [
         (!needed.is_empty()).then(|| format!("The same test rejects the bound with a term cut to {needed}.")),
-        (!untested.is_empty()).then(|| format!("It would not have missed {untested}, which stays untested.")),
+        (!untested.is_empty()).then(|| format!("It noticed no cut in {untested}, which stays untested.")),
     ];
     sentences.into_iter().flatten().collect()
 }
@@ -157,7 +164,7 @@ impl<'a> Page<'a> {
         let heading = &part.heading;
         if heading.kind == Kind::Mutant {
             let fate = if part.escaped() { "ESCAPED" } else { "caught" };
-            let why = part.refutation.as_ref().map_or_else(|| part.account(), |refutation| refutation.sentence() + ".");
+            let why = part.mutant_account();
             return self.paragraph(4, &format!("Mutant \"{}\" {fate}: {why}", heading.name));
         }
         self.blank();

@@ -200,7 +200,7 @@ fn imports_point_down_the_layers() {
         edges(&LIBRARY).into_iter().filter(|(from, to)| layer(from).zip(layer(to)).is_some_and(|(a, b)| a < b));
     assert_eq!(upward.map(|(from, to)| format!("{} -> {}", from.join("::"), to.join("::"))).collect_vec(), [""; 0]);
     let tops = LIBRARY.keys().filter(|name| name.len() == 1 && name[0] != "checks");
-    assert_eq!(tops.filter(|name| layer(name).is_none()).collect_vec(), [&Name::new(); 0]);
+    tops.for_each(|name| assert!(layer(name).is_some(), "{name:?} is in no layer"));
 }
 
 #[test]

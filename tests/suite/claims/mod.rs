@@ -74,6 +74,7 @@ fn verify(id: &str, verdict: Verdict, gaps: bool) {
             "\"{name}\" has no finding"
         );
         if let Some(refutation) = &part.refutation {
+            refutation.counterexample.explanation.iter().for_each(|line| registry::assert_parses(id, line));
             let file = serde_json::to_string(&refutation.counterexample).unwrap();
             claim(id).replay(serde_json::from_str::<Counterexample>(&file).unwrap()).unwrap();
         }

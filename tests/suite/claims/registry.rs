@@ -80,12 +80,16 @@ fn every_formula_parses() {
         let findings = claim.parts.iter().flat_map(|part| &part.finding).flat_map(|it| [&it.cause, &it.consequence]);
         let headings = claim.parts.iter().flat_map(|part| part.heading.reading.iter().chain([&part.heading.statement]));
         for prose in headings.chain(findings).chain([&claim.method]) {
-            assert!(prose.matches('$').count().is_multiple_of(2), "{}: unpaired $ in {prose}", claim.id);
-            for span in spans(prose) {
-                if let Span::Math(latex) = span {
-                    to_mathml(latex).unwrap_or_else(|error| panic!("{}: {error}", claim.id));
-                }
-            }
+            assert_parses(&claim.id, prose);
+        }
+    }
+}
+
+pub fn assert_parses(id: &str, prose: &str) {
+    assert!(prose.matches('$').count().is_multiple_of(2), "{id}: unpaired $ in {prose}");
+    for span in spans(prose) {
+        if let Span::Math(latex) = span {
+            to_mathml(latex).unwrap_or_else(|error| panic!("{id}: {error}"));
         }
     }
 }
