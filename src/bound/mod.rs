@@ -14,6 +14,7 @@
 //! make a true one run out of work.
 
 mod algebra;
+mod atoms;
 mod curved;
 mod enclosure;
 mod global;
@@ -22,9 +23,11 @@ mod lipschitz;
 mod pieces;
 mod polyhedron;
 mod region;
+mod separable;
 mod steering;
 
 pub(crate) use algebra::polynomial::along;
+pub(crate) use atoms::{Atom, PreparedLoss, groups_of, level_of, prepare_atoms};
 pub use curved::branch_and_bound::Shortfall;
 pub(crate) use curved::branch_and_bound::{Aim, Goal};
 pub(crate) use enclosure::tape::value_at;
@@ -34,5 +37,8 @@ pub(crate) use inner::prepare::{Obstacle, PiecewiseCache};
 pub(crate) use inner::problem::{InnerProblem, Supremum};
 pub(crate) use lipschitz::kinks::{Kink, find_kink, is_kink};
 pub(crate) use lipschitz::objectives::Objectives;
+pub(crate) use pieces::MAX_PIECES;
 pub(crate) use region::moves::{Maximizer, Ray};
 pub(crate) use region::penalty::{Penalty, norm_of};
+pub(crate) use region::slice::Slice;
+pub(crate) use separable::groups::Group;

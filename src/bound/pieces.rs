@@ -43,6 +43,13 @@ pub struct Piece {
     pub value: Formula,
 }
 
+impl Piece {
+    /// Whether its value and its guards are all affine.
+    pub fn is_affine(&self) -> bool {
+        self.value.of_degree(1).is_some() && self.cell.guards.iter().all(|guard| guard.of_degree(1).is_some())
+    }
+}
+
 /// How a function is made of its pieces.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sense {

@@ -16,8 +16,19 @@ pub struct Accuracy {
 impl Accuracy {
     /// The default on finite domains.
     pub const FINITE: Accuracy = Accuracy { tolerance: 1e-9, budget: 30_000_000 };
-    /// The default on continuous domains.
+    /// The default on continuous domains. For a worst case, this budget and any larger one grow with the sample.
     pub const CONTINUOUS: Accuracy = Accuracy { tolerance: 1e-6, budget: 30_000_000 };
+}
+
+/// How far a solver has come.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Progress {
+    /// The work spent, in the units of [`Accuracy::budget`].
+    pub work: u64,
+    /// The work at which the solver gives up. Most problems take far less.
+    pub budget: u64,
+    /// The enclosure's width, in the terms of [`Accuracy::tolerance`]; infinite while there is no upper bound.
+    pub width: f64,
 }
 
 /// An enclosure of an optimal value.

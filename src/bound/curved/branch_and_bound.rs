@@ -24,6 +24,8 @@ const PATIENCE: usize = 150;
 pub enum Shortfall {
     /// Rounding errors are larger than the tolerance.
     Rounding,
+    /// The terms of a sum compete for the length of a move, and their separate bounds do not meet.
+    Gap,
     /// The budget of work ran out.
     Budget,
     /// The function could not be bounded closely enough near some point.
@@ -36,7 +38,11 @@ impl fmt::Display for Shortfall {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Shortfall::Rounding => "the tolerance is below the rounding error of the function's values",
-            Shortfall::Budget => "the budget of work ran out",
+            Shortfall::Gap => {
+                "the terms of the sum compete for the length of a move; they separate exactly only in l1 at order 1, \
+                 in l2 at order 2 and in max at order inf"
+            }
+            Shortfall::Budget => "the budget of work ran out; `--effort full` raises it to ten times the default",
             Shortfall::Singular => "the function is too steep or too large to bound near some point",
             Shortfall::Growth => "the function could not be bounded far from the sample; a bounded domain would help",
         })

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use super::screen::Screen;
 use crate::bound::algebra::formula::Formula;
 use crate::bound::curved::piece::{Shape, form_of};
 use crate::bound::enclosure::growth::{Beyond, Growth};
@@ -17,21 +18,41 @@ use crate::number::{Extended, Interval, Ratio, Real};
 /// The t from which on a function that is not a polynomial is compared with powers along a ray.
 const FAR: f64 = 1e40;
 
+/// The most pieces for which each atom gets its own copy of every affine one.
+const FEW_PIECES: usize = 32;
+
+/// A function on a slice, as the largest of the pieces whose cells hold a point.
 pub struct Piecewise {
     pub slice: Slice,
     pub(crate) pieces: Vec<Piece>,
     shapes: Vec<OnceCell<Rc<Shape>>>,
+    screen: OnceCell<Screen>,
     /// The function before it was split, if it has no labels.
     pub(crate) whole: OnceCell<Steepness>,
 }
 
 impl Piecewise {
     pub(crate) fn of_pieces(slice: Slice, pieces: Vec<Piece>) -> Rc<Piecewise> {
-        Rc::new(Piecewise { slice, shapes: vec![OnceCell::new(); pieces.len()], pieces, whole: OnceCell::new() })
+        Rc::new(Piecewise { slice, shapes: vec![OnceCell::new(); pieces.len()], screen: OnceCell::new(), pieces, whole: OnceCell::new() })
     }
 
     pub(crate) fn shape(&self, piece: usize) -> Rc<Shape> {
         self.shapes[piece].get_or_init(|| Rc::new(Shape::new(&self.pieces[piece], &self.slice))).clone()
+    }
+
+    /// The affine pieces in the form that all atoms share, if the pieces are many.
+    pub(super) fn screen(&self) -> Option<&Screen> {
+        let screen = || self.screen.get_or_init(|| Screen::new(&self.pieces, self.slice.dimension()));
+        (self.pieces.len() > FEW_PIECES).then(screen)
+    }
+
+    /// Roughly the bytes that an inner problem in floats takes.
+    pub fn footprint(&self) -> usize {
+        let (dimension, is_screened) = (self.slice.dimension(), self.pieces.len() > FEW_PIECES);
+        let walls: usize = self.slice.walls.iter().map(|walls| walls.0.iter().chain(&walls.1).count()).sum();
+        let copied = self.pieces.iter().filter(|piece| !(is_screened && piece.is_affine()));
+        let rows = |piece: &Piece| piece.cell.guards.len() + walls + if piece.is_affine() { 2 } else { dimension + 10 };
+        copied.map(|piece| 24 * rows(piece) * (dimension + 1)).sum()
     }
 
     /// The work that a piece takes in exact arithmetic, if it can be bounded so.

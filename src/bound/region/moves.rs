@@ -12,6 +12,13 @@ pub struct Maximizer {
     pub piece: Option<usize>,
 }
 
+impl Maximizer {
+    /// The move that stays put.
+    pub fn rest(dimension: usize) -> Maximizer {
+        Maximizer { offset: vec![Ratio::ZERO; dimension], cost: Ratio::ZERO, gain: Ratio::ZERO, piece: None }
+    }
+}
+
 /// The moves `start + t · direction`, which gain `rate` for each unit of cost as t grows.
 #[derive(Clone, Debug)]
 pub struct Ray {

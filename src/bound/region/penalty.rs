@@ -51,6 +51,11 @@ impl Penalty {
         self.is_none
     }
 
+    /// No charge yet, in the same norm.
+    pub fn with(&self, order: Order, radius: &Ratio) -> Penalty {
+        Penalty::new(&Ground::new(self.norm, order), radius)
+    }
+
     pub fn times(&self, multiplier: &Ratio) -> Penalty {
         let weight = (&self.budget * Real::from(multiplier)).to_f64_bounds().0;
         Penalty { multiplier: multiplier.clone(), weight, ..self.clone() }

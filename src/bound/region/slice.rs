@@ -68,6 +68,12 @@ impl Slice {
         Slice::holding(domain, held.collect())
     }
 
+    /// All that a point can reach by changing only some coordinates.
+    pub fn along(domain: &Domain, point: &[Ratio], moving: &[usize]) -> Slice {
+        let held = point.iter().enumerate().map(|(axis, value)| (!moving.contains(&axis)).then(|| value.clone()));
+        Slice::holding(domain, held.collect())
+    }
+
     /// One slice for each combination of labels.
     pub fn all(domain: &Domain) -> Vec<Slice> {
         let choices = domain.ranges.iter().map(|range| match range {
@@ -106,6 +112,10 @@ impl Slice {
     /// The number of variables.
     pub fn dimension(&self) -> usize {
         self.walls.len()
+    }
+
+    pub fn has_labels(&self) -> bool {
+        !self.labels.is_empty()
     }
 
     pub fn is_bounded(&self) -> bool {

@@ -6,7 +6,9 @@
 //! here costs work or width, and at worst a true certificate is rejected.
 
 pub(crate) mod directions;
+pub(crate) mod parabola;
 pub(crate) mod pivoting;
+pub(crate) mod pricing;
 pub(crate) mod projection;
 pub(crate) mod proposal;
 pub(crate) mod subdivision;

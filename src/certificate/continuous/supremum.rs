@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{check_ceiling, level_of, malformed, off_the_domain, rate_along};
+use super::rules::{check_ceiling, malformed, off_the_domain, rate_along};
+use crate::bound::level_of;
 use crate::bound::{
     InnerProblem, Kink, Objectives, Obstacle, Penalty, Piecewise, PiecewiseCache, find_kink, is_kink, value_at,
 };

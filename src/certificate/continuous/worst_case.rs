@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{check_ceiling, level_of, malformed, off_the_domain, rate_along};
-use crate::bound::{InnerProblem, Penalty, PiecewiseCache, value_at};
+use super::limits::{BASE_WORK, most_work};
+use super::rules::{demand_ceiling, is_ceiling, malformed, off_the_domain, rate_in};
+use crate::bound::{Aim, Atom, Goal, InnerProblem, Penalty, PreparedLoss, groups_of, prepare_atoms};
 use crate::certificate::{Checkable, Rejection};
 use crate::number::{Extended, Ratio, Real};
 use crate::problem::Point;
@@ -33,6 +34,35 @@ pub struct Escape {
     pub direction: Point,
 }
 
+/// How far the search went that bounded a sum term by term. It steers the verifier, and no bound relies on it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SeparableSearch {
+    /// By how much the mean of the ceilings may exceed that of the suprema.
+    pub absolute: Ratio,
+    /// By what share of its supremum's gain a ceiling may exceed it instead.
+    pub relative: Ratio,
+    /// The work for each atom after which any finite bound will do.
+    pub effort: u64,
+    /// The most work for each atom.
+    pub budget: u64,
+}
+
+impl SeparableSearch {
+    /// The goal for one of so many atoms.
+    pub(crate) fn goal(&self, atom: &Atom, count: usize) -> Goal {
+        let absolute = self.absolute.to_f64() / (count as f64 * atom.weight.to_f64());
+        let aim = Aim::Within { absolute, relative: self.relative.to_f64(), base: 0.0 };
+        Goal { aim, budget: self.budget, effort: self.effort }
+    }
+
+    /// A search that goes further, for a ceiling that an earlier release reached by other steps.
+    fn longer(&self) -> SeparableSearch {
+        let (absolute, relative) = (&self.absolute / 64, &self.relative / 64);
+        SeparableSearch { absolute, relative, effort: self.budget, budget: self.budget }
+    }
+}
+
 /// The evidence for both bounds on a worst case.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -48,6 +78,12 @@ pub struct ContinuousProof {
     pub ceilings: Option<Vec<Ratio>>,
     /// Whether affine and quadratic pieces are to be bounded in rational arithmetic.
     pub exact: bool,
+    /// If given, the loss is bounded as a sum of terms in separate coordinates.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub separable: Option<SeparableSearch>,
+    /// The work that the ceilings may take, if it is more than any proof gets.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub work: Option<u64>,
 }
 
 impl ContinuousProblem {
@@ -81,17 +117,17 @@ impl ContinuousProblem {
     pub(crate) fn attained(
         &self,
         proof: &ContinuousProof,
-        cache: &mut PiecewiseCache,
+        atoms: &[Atom],
         penalty: &Penalty,
     ) -> Result<Extended, Rejection> {
         let leftover = self.leftover(&proof.moves)?;
-        let mut value: Real =
-            proof.moves.iter().map(|step| value_at(&self.loss, &step.to) * Real::from(&step.mass)).sum();
+        let find = |index: usize| atoms.binary_search_by_key(&index, |atom| atom.index).ok().map(|at| &atoms[at]);
+        let share = |step: &Move| Some(find(step.atom)?.value_at(&self.loss, &step.to) * Real::from(&step.mass));
+        let mut value: Real = proof.moves.iter().map(|step| share(step).unwrap_or_else(Real::undefined)).sum();
         if let Some(Escape { atom, start, direction }) = &proof.escape {
-            let has_mass = self.sample.weights().get(*atom).is_some_and(Ratio::is_positive);
-            let from = self.sample.points().get(*atom).filter(|_| has_mass).ok_or_else(off_the_domain)?;
-            let rate =
-                rate_along(&cache.around(from, &mut 0)?.0, start, direction, penalty).ok_or_else(off_the_domain)?;
+            let loss = &find(*atom).ok_or_else(off_the_domain)?.loss;
+            let rate = rate_in(loss.slice(), [start, direction], penalty, |from, by, order| loss.rate(from, by, order));
+            let rate = rate.ok_or_else(off_the_domain)?;
             if leftover.is_positive() {
                 value += &(rate * Real::from(leftover));
             }
@@ -105,6 +141,38 @@ impl ContinuousProblem {
         let mean: Ratio = self.sample.atoms().zip(ceilings).map(|((_, weight), ceiling)| weight * ceiling).sum();
         penalty.budget.upper().finite().map_or(Extended::Infinity, |budget| (mean + budget * &proof.multiplier).into())
     }
+
+    /// Demands that each atom's loss, less the penalty, nowhere exceed its ceiling.
+    fn check_ceilings(&self, proof: &ContinuousProof, atoms: &[Atom], penalty: &Penalty) -> Result<(), Rejection> {
+        let Some(ceilings) = &proof.ceilings else { return Ok(()) };
+        Rejection::unless(ceilings.len() == atoms.len(), "ceilings", || {
+            "there is not one ceiling for each atom".into()
+        })?;
+        let (limit, most, mut work) = (proof.work.unwrap_or(0).max(BASE_WORK), most_work(self), 0);
+        let search = proof.separable.clone().unwrap_or_default();
+        Rejection::unless(limit.max(search.budget) <= most, "work", || {
+            format!("the proof asks for more than the {most} units of work that a sample of its size gets")
+        })?;
+        for (atom, ceiling) in atoms.iter().zip(ceilings) {
+            let level = atom.level().map_err(malformed)?;
+            let holds = match &atom.loss {
+                PreparedLoss::Whole(piecewise) => {
+                    let inner = InnerProblem::new(piecewise.clone(), atom.origin.clone(), level, penalty, proof.exact);
+                    is_ceiling(&inner, penalty, ceiling, limit, &mut work)
+                }
+                PreparedLoss::Separable(sum) => {
+                    let room = Extended::from(ceiling - level);
+                    let mut reaches = |search: &SeparableSearch| {
+                        let goal = search.goal(atom, atoms.len());
+                        work < limit && sum.supremum(&atom.origin, penalty, goal, &mut work).bound <= room
+                    };
+                    reaches(&search) || reaches(&search.longer())
+                }
+            };
+            demand_ceiling(holds, ceiling)?;
+        }
+        Ok(())
+    }
 }
 
 impl Checkable for ContinuousProblem {
@@ -113,31 +181,23 @@ impl Checkable for ContinuousProblem {
 
     fn check(&self, proof: &ContinuousProof) -> Result<Real, Rejection> {
         self.validate().map_err(malformed)?;
-        let (mut cache, mut work) = (PiecewiseCache::new(&self.loss, &self.domain, &self.ground.fixed), 0);
-        let views =
-            self.sample.atoms().map(|(point, _)| cache.around(point, &mut work)).collect::<Result<Vec<_>, _>>()?;
+        let groups = proof.separable.as_ref().and_then(|_| groups_of(self));
+        let is_sum = |search: &SeparableSearch| {
+            groups.is_some() && !search.absolute.is_negative() && !search.relative.is_negative()
+        };
+        Rejection::unless(proof.separable.as_ref().is_none_or(is_sum), "separable", || {
+            "the loss is not a sum of terms in separate coordinates, or a width is negative".into()
+        })?;
+        let atoms = prepare_atoms(self, groups.as_deref(), &mut 0)?;
         if self.radius.is_zero() {
-            return Ok(self.sample.mean(|point| self.loss.at(point)));
+            return Ok(atoms.iter().map(|atom| &atom.value * &atom.weight).sum());
         }
         let is_price =
             !proof.multiplier.is_negative() && (self.ground.order.finite().is_some() || proof.multiplier.is_zero());
         Rejection::unless(is_price, "multiplier", || "the multiplier is negative, or is not 0 at order inf".into())?;
         let penalty = Penalty::new(&self.ground, &self.radius).times(&proof.multiplier);
-        let lower = self.attained(proof, &mut cache, &penalty)?;
-        if let Some(ceilings) = &proof.ceilings {
-            Rejection::unless(ceilings.len() == views.len(), "ceilings", || {
-                "there is not one ceiling for each atom".into()
-            })?;
-            for (((point, _), (piecewise, origin)), ceiling) in self.sample.atoms().zip(views).zip(ceilings) {
-                let level = level_of(&self.loss.at(point)).map_err(malformed)?;
-                check_ceiling(
-                    &InnerProblem::new(piecewise, origin, level, &penalty, proof.exact),
-                    &penalty,
-                    ceiling,
-                    &mut work,
-                )?;
-            }
-        }
+        let lower = self.attained(proof, &atoms, &penalty)?;
+        self.check_ceilings(proof, &atoms, &penalty)?;
         Ok(Real::between(lower, self.dual_value(proof, &penalty)))
     }
 }

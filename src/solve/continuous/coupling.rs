@@ -2,10 +2,12 @@
 
 use itertools::Itertools;
 
-use super::multiplier::{Atom, Search};
-use crate::bound::{InnerProblem, Maximizer, Ray, along};
+use super::multiplier::Search;
+use super::source::Source;
+use crate::bound::{Ray, along};
+use crate::certificate::continuous::limits::work_for;
 use crate::certificate::continuous::{ContinuousProof, Escape, Move};
-use crate::number::{Extended, Ratio, ratio};
+use crate::number::{Extended, Ratio};
 use crate::problem::Point;
 use crate::problem::continuous::ContinuousProblem;
 
@@ -17,49 +19,23 @@ struct Stop {
     gain: Ratio,
 }
 
-/// The variables at the end of a move. Those found in floats become short fractions where rounding hid one.
-pub fn destination(inner: &InnerProblem, maximizer: &Maximizer) -> Vec<Ratio> {
-    if maximizer.piece.is_none() {
-        return inner.end_of(&maximizer.offset);
-    }
-    inner.end_of(
-        &maximizer.offset.iter().map(|by| short_fraction(by.to_f64()).unwrap_or_else(|| by.clone())).collect_vec(),
-    )
-}
-
-/// The fraction with a small denominator that a float is but for rounding, by its continued fraction.
-fn short_fraction(value: f64) -> Option<Ratio> {
-    let (mut rest, mut numerators, mut denominators) = (value, (0.0, 1.0), (1.0, 0.0));
-    while denominators.1 <= 1e6 && value.abs() < 1e9 {
-        if denominators.1 > 0.0 && (numerators.1 / denominators.1 - value).abs() <= 2e-15 * value.abs() {
-            return Some(ratio(numerators.1 as i64, denominators.1 as i64));
-        }
-        let whole = rest.floor();
-        numerators = (numerators.1, whole * numerators.1 + numerators.0);
-        denominators = (denominators.1, whole * denominators.1 + denominators.0);
-        rest = 1.0 / (rest - whole);
-    }
-    None
-}
-
 impl Stop {
-    fn new(problem: &ContinuousProblem, atom: &Atom, variables: Vec<Ratio>, gain: Ratio) -> Option<Stop> {
-        let to = atom.inner.piecewise.slice.embed(variables);
-        let cost = problem.ground.cost(&problem.sample.points()[atom.index], &to).upper().finite()?.clone();
+    fn new(problem: &ContinuousProblem, source: &Source, variables: Vec<Ratio>, gain: Ratio) -> Option<Stop> {
+        let to = source.atom.loss.slice().embed(variables);
+        let cost = problem.ground.cost(&problem.sample.points()[source.atom.index], &to).upper().finite()?.clone();
         Some(Stop { to, cost, gain })
     }
 
-    fn at_rest(problem: &ContinuousProblem, atom: &Atom) -> Stop {
-        Stop { to: problem.sample.points()[atom.index].clone(), cost: Ratio::ZERO, gain: Ratio::ZERO }
+    fn at_rest(problem: &ContinuousProblem, source: &Source) -> Stop {
+        Stop { to: problem.sample.points()[source.atom.index].clone(), cost: Ratio::ZERO, gain: Ratio::ZERO }
     }
 
     /// A stop so far along a ray that it gains almost the ray's rate.
-    fn far_along(problem: &ContinuousProblem, atom: &Atom, ray: &Ray) -> Option<Stop> {
-        let inner = &atom.inner;
-        let size = ray.start.iter().map(Ratio::abs).sum::<Ratio>() + &problem.radius / &atom.weight + 1;
+    fn far_along(problem: &ContinuousProblem, source: &Source, ray: &Ray) -> Option<Stop> {
+        let size = ray.start.iter().map(Ratio::abs).sum::<Ratio>() + &problem.radius / &source.atom.weight + 1;
         let step = size.ceil() * if ray.rate == Extended::Infinity { 100 } else { 1_000_000_000 };
-        let stop = Stop::new(problem, atom, inner.end_of(&along(&ray.start, &step, &ray.direction)), Ratio::ZERO)?;
-        Some(Stop { gain: problem.loss.at(&stop.to).lower().finite()? - &inner.level, ..stop })
+        let stop = Stop::new(problem, source, source.end_of(&along(&ray.start, &step, &ray.direction)), Ratio::ZERO)?;
+        Some(Stop { gain: source.atom.value_at(&problem.loss, &stop.to).lower().finite()? - &source.level, ..stop })
     }
 
     fn slope_to(&self, other: &Stop) -> Ratio {
@@ -95,7 +71,7 @@ fn knapsack(search: &Search, hulls: &[Vec<Stop>], least_slope: &Extended) -> Vec
     let (mut reached, mut split) = (vec![0; hulls.len()], None);
     for (_, atom) in edges {
         let price = &hulls[atom][reached[atom] + 1].cost - &hulls[atom][reached[atom]].cost;
-        let whole = &price * &search.atoms[atom].weight;
+        let whole = &price * &search.sources[atom].atom.weight;
         if whole > left {
             let mass = left / price;
             split = Some((atom, if search.exact || mass.size() <= 64 { mass } else { mass.round_down(56) }));
@@ -104,12 +80,12 @@ fn knapsack(search: &Search, hulls: &[Vec<Stop>], least_slope: &Extended) -> Vec
         (left, reached[atom]) = (left - whole, reached[atom] + 1);
     }
     let mut moves = Vec::new();
-    for (index, (atom, hull)) in search.atoms.iter().zip(hulls).enumerate() {
+    for (index, (source, hull)) in search.sources.iter().zip(hulls).enumerate() {
         let onward = split.iter().find(|split| split.0 == index).map_or(Ratio::ZERO, |split| split.1.clone());
         for (step, mass) in
-            [&atom.weight - &onward, onward].into_iter().enumerate().filter(|(_, mass)| mass.is_positive())
+            [&source.atom.weight - &onward, onward].into_iter().enumerate().filter(|(_, mass)| mass.is_positive())
         {
-            moves.push(Move { atom: atom.index, to: hull[reached[index] + step].to.clone(), mass });
+            moves.push(Move { atom: source.atom.index, to: hull[reached[index] + step].to.clone(), mass });
         }
     }
     moves
@@ -117,22 +93,23 @@ fn knapsack(search: &Search, hulls: &[Vec<Stop>], least_slope: &Extended) -> Vec
 
 /// At order ∞ each atom takes its best move, drawn back if rounding put that beyond the radius.
 fn within_radius(problem: &ContinuousProblem, search: &Search) -> Vec<Move> {
-    let go = |(index, atom): (usize, &Atom)| {
-        let maximizer = search.plans.iter().map(|plan| &plan.maximizers[index]).max_by_key(|maximizer| &maximizer.gain);
+    let go = |(index, source): (usize, &Source)| {
+        let maximizer = search.plans.last().map(|plan| &plan.maximizers[index]);
         let ends = maximizer.into_iter().flat_map(|maximizer| {
             let drawn = |bits| along(&maximizer.offset, &Ratio::dyadic(-1, bits), &maximizer.offset);
-            let nearer = [-48, -38, -28].into_iter().map(move |bits| atom.inner.end_of(&drawn(bits)));
-            [destination(&atom.inner, maximizer)].into_iter().chain(nearer)
+            let nearer = [-48, -38, -28].into_iter().map(move |bits| source.end_of(&drawn(bits)));
+            [source.destination(maximizer, search.penalty, search.setting.accuracy.tolerance)].into_iter().chain(nearer)
         });
-        let stop =
-            ends.filter_map(|end| Stop::new(problem, atom, end, Ratio::ZERO)).find(|stop| stop.cost <= problem.radius);
+        let stop = ends
+            .filter_map(|end| Stop::new(problem, source, end, Ratio::ZERO))
+            .find(|stop| stop.cost <= problem.radius);
         Move {
-            atom: atom.index,
-            to: stop.unwrap_or_else(|| Stop::at_rest(problem, atom)).to,
-            mass: atom.weight.clone(),
+            atom: source.atom.index,
+            to: stop.unwrap_or_else(|| Stop::at_rest(problem, source)).to,
+            mass: source.atom.weight.clone(),
         }
     };
-    search.atoms.iter().enumerate().map(go).collect()
+    search.sources.iter().enumerate().map(go).collect()
 }
 
 /// The moves to an explicit distribution, and the proof of the search's bounds.
@@ -143,14 +120,16 @@ pub fn realize(problem: &ContinuousProblem, search: &Search, exact: bool) -> (Ve
         escape,
         multiplier: dual.map(|dual| dual.multiplier.clone()).unwrap_or_default(),
         ceilings: dual
-            .map(|dual| search.atoms.iter().zip(&dual.bounds).map(|(atom, bound)| &atom.inner.level + bound).collect()),
+            .map(|dual| search.sources.iter().zip(&dual.bounds).map(|(source, bound)| &source.level + bound).collect()),
         exact,
+        separable: search.is_separable().then(|| dual.map(|dual| dual.search.clone()).unwrap_or_default()),
+        work: dual.and_then(|dual| work_for(dual.work)),
     };
     if search.penalty.is_cap() {
         let moves = within_radius(problem, search);
         return (moves.clone(), proof(moves, None));
     }
-    let stops = |(index, atom): (usize, &Atom)| {
+    let stops = |(index, source): (usize, &Source)| {
         let maximizers = [search.mixture.cheap]
             .into_iter()
             .chain(search.mixture.dear)
@@ -158,20 +137,25 @@ pub fn realize(problem: &ContinuousProblem, search: &Search, exact: bool) -> (Ve
         let maximizers =
             maximizers.filter(|maximizer| maximizer.gain.is_positive()).dedup_by(|a, b| a.offset == b.offset);
         let stops = maximizers.filter_map(|maximizer| {
-            Stop::new(problem, atom, destination(&atom.inner, maximizer), maximizer.gain.clone())
+            Stop::new(
+                problem,
+                source,
+                source.destination(maximizer, search.penalty, search.setting.accuracy.tolerance),
+                maximizer.gain.clone(),
+            )
         });
-        hull(stops.chain([Stop::at_rest(problem, atom)]).collect())
+        hull(stops.chain([Stop::at_rest(problem, source)]).collect())
     };
-    let mut hulls = search.atoms.iter().enumerate().map(stops).collect_vec();
+    let mut hulls = search.sources.iter().enumerate().map(stops).collect_vec();
     let Some((index, ray)) = search.ray.as_ref().filter(|_| search.mixture.dear.is_none() || search.is_infinite())
     else {
         let moves = knapsack(search, &hulls, &Extended::ZERO);
         return (moves.clone(), proof(moves, None));
     };
-    let atom = &search.atoms[*index];
-    let (slice, before_escape) = (&atom.inner.piecewise.slice, knapsack(search, &hulls, &ray.rate));
-    let start = slice.embed(atom.inner.end_of(&ray.start));
-    let escape = Escape { atom: atom.index, start, direction: slice.embed_direction(ray.direction.clone()) };
-    hulls[*index] = hull(hulls[*index].iter().cloned().chain(Stop::far_along(problem, atom, ray)).collect());
+    let source = &search.sources[*index];
+    let (slice, before_escape) = (source.atom.loss.slice(), knapsack(search, &hulls, &ray.rate));
+    let start = slice.embed(source.end_of(&ray.start));
+    let escape = Escape { atom: source.atom.index, start, direction: slice.embed_direction(ray.direction.clone()) };
+    hulls[*index] = hull(hulls[*index].iter().cloned().chain(Stop::far_along(problem, source, ray)).collect());
     (knapsack(search, &hulls, &Extended::ZERO), proof(before_escape, Some(escape)))
 }

@@ -4,10 +4,12 @@
 //! the gain. The moves make a plan, and the best mixture of two plans that spends the budget gives a
 //! lower one. That mixture's slope is the next multiplier (Kelley's method), unless a secant is quicker.
 
-use super::rays;
-use crate::bound::{Aim, Goal, InnerProblem, Maximizer, Penalty, Ray, Shortfall, Supremum};
+use super::source::Source;
+use super::trials::{Trial, Trials};
+use crate::bound::{Goal, Maximizer, Penalty, PreparedLoss, Ray, Shortfall};
+use crate::certificate::continuous::SeparableSearch;
 use crate::number::{Extended, Ratio};
-use crate::solve::solver::Accuracy;
+use crate::solve::solver::{Accuracy, Progress};
 
 const MAX_ROUNDS: usize = 100;
 /// The rounds that may pass without narrowing the gap.
@@ -16,19 +18,27 @@ const MAX_IDLE: usize = 7;
 const POLISHING: usize = 5;
 /// The work that an atom gets in one round, until that holds the gap open.
 const FIRST_EFFORT: u64 = 3000;
-/// The gain, in radii, below which no relative accuracy is sought.
-const LEAST_GAIN: f64 = 1e-24;
+/// What it gets on top of that for each term of a sum that takes a subdivision.
+const TERM_EFFORT: u64 = 1000;
+/// The most coordinates that the plans hold together, apart from the newest and those of the best mixture.
+const MAX_PLANNED: usize = 1_000_000;
+/// The work between two reports of progress.
+const REPORT_WORK: u64 = 50_000;
 
-/// An atom of positive weight.
-pub struct Atom {
-    /// Its index among the sample's points.
-    pub index: usize,
-    pub weight: Ratio,
-    pub inner: InnerProblem,
+/// What stays the same throughout a search.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub accuracy: Accuracy,
+    /// The gain below which no relative accuracy is sought.
+    pub least_gain: f64,
+    /// The most work at one multiplier that the verifier would repeat.
+    pub longest_round: u64,
+    pub report: &'a dyn Fn(Progress),
 }
 
 /// One move for each atom, with their mean cost and gain.
 pub struct Plan {
+    /// Empty once the plan is forgotten.
     pub maximizers: Vec<Maximizer>,
     cost: Ratio,
     gain: Ratio,
@@ -48,13 +58,10 @@ pub struct Dual {
     pub multiplier: Ratio,
     /// For each atom, a bound on its gain less the priced cost.
     pub bounds: Vec<Ratio>,
+    /// How far they were sought, and the work that this took.
+    pub search: SeparableSearch,
+    pub work: u64,
     gain: Ratio,
-}
-
-/// A multiplier that was tried, and the share of the budget that it led to; none if it gave no bound.
-struct Trial {
-    multiplier: Ratio,
-    spent: Option<f64>,
 }
 
 /// How a multiplier was chosen.
@@ -65,9 +72,9 @@ enum Step {
 }
 
 pub struct Search<'a> {
-    pub atoms: Vec<Atom>,
+    pub sources: Vec<Source<'a>>,
     pub penalty: &'a Penalty,
-    pub accuracy: Accuracy,
+    pub setting: Setting<'a>,
     /// Whether every piece is bounded in rational arithmetic.
     pub exact: bool,
     budget: Ratio,
@@ -76,7 +83,7 @@ pub struct Search<'a> {
     /// The steepest ray, and its atom.
     pub ray: Option<(usize, Ray)>,
     pub dual: Option<Dual>,
-    trials: Vec<Trial>,
+    trials: Trials,
     /// The work for each atom after which any bound will do, so that a poor multiplier costs little.
     effort: u64,
     /// What kept the last round from its aim.
@@ -84,34 +91,38 @@ pub struct Search<'a> {
     pub work: u64,
 }
 
-fn exactly(value: f64) -> Ratio {
-    Ratio::from_f64(value).unwrap_or(Ratio::ONE)
-}
-
 impl<'a> Search<'a> {
-    pub fn new(atoms: Vec<Atom>, penalty: &'a Penalty, accuracy: Accuracy, work: u64) -> Search<'a> {
-        let exact = atoms.iter().all(|atom| atom.inner.is_exact());
+    pub fn new(sources: Vec<Source<'a>>, penalty: &'a Penalty, setting: Setting<'a>, work: u64) -> Search<'a> {
+        let exact = sources.iter().all(Source::is_exact);
         let rest = Plan {
-            maximizers: atoms.iter().map(|atom| atom.inner.rest()).collect(),
+            maximizers: sources.iter().map(|source| Maximizer::rest(source.atom.origin.len())).collect(),
             cost: Ratio::ZERO,
             gain: Ratio::ZERO,
         };
         let budget = penalty.budget.lower().finite().cloned().unwrap_or(Ratio::ONE);
+        let subdivided = match &sources[0].atom.loss {
+            PreparedLoss::Whole(_) => 0,
+            PreparedLoss::Separable(sum) => sum.subdivided_terms() as u64,
+        };
         Search {
             budget: if exact { budget } else { budget.round_down(64) },
             plans: vec![rest],
             mixture: Mixture { cheap: 0, dear: None, gain: Ratio::ZERO, slope: Ratio::ZERO },
             ray: None,
             dual: None,
-            trials: Vec::new(),
-            effort: FIRST_EFFORT,
+            trials: Trials::new(penalty.order.clone(), exact, setting.accuracy.tolerance),
+            effort: FIRST_EFFORT + TERM_EFFORT * subdivided,
             shortfall: None,
-            work: work + 10 * atoms.len() as u64,
-            atoms,
+            work: work + 10 * sources.len() as u64,
+            sources,
             penalty,
-            accuracy,
+            setting,
             exact,
         }
+    }
+
+    pub fn is_separable(&self) -> bool {
+        matches!(self.sources[0].atom.loss, PreparedLoss::Separable(_))
     }
 
     pub fn is_infinite(&self) -> bool {
@@ -119,15 +130,16 @@ impl<'a> Search<'a> {
     }
 
     fn is_spent(&self) -> bool {
-        self.work >= self.accuracy.budget - self.accuracy.budget / 8
+        self.work >= self.setting.accuracy.budget - self.setting.accuracy.budget / 8
     }
 
     /// Why the search ended, if that was before the gap closed.
     pub fn shortfall(&self) -> Shortfall {
-        let is_blocked = self.failed().is_some_and(|failed| *failed > self.mixture.slope || self.dual.is_none());
-        let is_bounded = self.atoms.iter().all(|atom| atom.inner.piecewise.slice.is_bounded());
+        let is_blocked = self.trials.failed().is_some_and(|failed| *failed > self.mixture.slope || self.dual.is_none());
+        let is_bounded = self.sources.iter().all(|source| source.atom.loss.slice().is_bounded());
         match self.shortfall {
             Some(Shortfall::Singular) if is_blocked => Shortfall::Singular,
+            Some(Shortfall::Budget) if self.is_spent() && self.trials.failed().is_none() => Shortfall::Budget,
             _ if is_blocked && !is_bounded => Shortfall::Growth,
             _ if self.is_spent() => Shortfall::Budget,
             last => last.unwrap_or(Shortfall::Rounding),
@@ -135,7 +147,7 @@ impl<'a> Search<'a> {
     }
 
     fn least_gain(&self) -> f64 {
-        self.mixture.gain.to_f64().max(LEAST_GAIN * self.penalty.unit().min(1.0))
+        self.mixture.gain.to_f64().max(self.setting.least_gain)
     }
 
     /// The distance between the bounds, relative to the gain.
@@ -144,7 +156,7 @@ impl<'a> Search<'a> {
     }
 
     pub fn run(&mut self, first: Ratio) {
-        let finest = (self.accuracy.tolerance / 5.0).max(1e-16);
+        let finest = (self.setting.accuracy.tolerance / 5.0).max(1e-16);
         let mut multiplier = if self.exact { first.simplified(3) } else { first.round_up(24) };
         let (mut idle, mut polished, mut step) = (0, 0, Step::Secant);
         for _ in 0..MAX_ROUNDS {
@@ -153,12 +165,12 @@ impl<'a> Search<'a> {
             self.try_multiplier(multiplier, if slack < 8.0 * finest { finest } else { slack });
             let gap = self.gap();
 
-            let was_cut_short = self.shortfall == Some(Shortfall::Budget) && self.effort < self.accuracy.budget;
+            let was_cut_short = self.shortfall == Some(Shortfall::Budget) && self.effort < self.setting.accuracy.budget;
             if was_cut_short && gap > before / 4.0 {
                 self.effort = self.effort.saturating_mul(4);
             }
             idle = if gap < 0.999 * before || was_cut_short { 0 } else { idle + 1 };
-            polished += usize::from(gap <= 0.8 * self.accuracy.tolerance);
+            polished += usize::from(gap <= 0.8 * self.setting.accuracy.tolerance);
             let is_polished = polished > if self.exact && gap > 1e-30 { POLISHING } else { 0 };
             let is_idle = idle
                 > if self.penalty.is_cap() {
@@ -174,90 +186,110 @@ impl<'a> Search<'a> {
             let is_quick = |factor: f64| gap < before / factor;
             let guess = match step {
                 _ if polished % 2 == 1 => None,
-                Step::Secant if is_quick(4.0) || self.trials.len() <= 2 => {
-                    self.secant().map(|guess| (Step::Secant, guess))
+                Step::Secant if is_quick(4.0) || self.trials.count() <= 2 => {
+                    self.trials.secant().map(|guess| (Step::Secant, guess))
                 }
-                Step::CuttingPlane if is_quick(2.0) || polished > 0 => self.secant().map(|guess| (Step::Secant, guess)),
-                Step::Bisection if !is_quick(16.0) && self.bracket().is_some_and(|(low, high)| *high <= low * 16) => {
-                    self.secant().map(|guess| (Step::Secant, guess))
+                Step::CuttingPlane if is_quick(2.0) || polished > 0 => {
+                    self.trials.secant().map(|guess| (Step::Secant, guess))
+                }
+                Step::Bisection
+                    if !is_quick(16.0)
+                        && self.trials.bracket(&self.mixture.slope).is_some_and(|(low, high)| *high <= low * 16) =>
+                {
+                    self.trials.secant().map(|guess| (Step::Secant, guess))
                 }
                 Step::Bisection if is_quick(16.0) => None,
-                Step::CuttingPlane | Step::Bisection => self.bisection().map(|guess| (Step::Bisection, guess)),
+                Step::CuttingPlane | Step::Bisection => {
+                    self.trials.bisection(&self.mixture.slope).map(|guess| (Step::Bisection, guess))
+                }
                 Step::Secant => None,
             };
-            (step, multiplier) = guess.unwrap_or_else(|| (Step::CuttingPlane, self.cutting_plane()));
+            (step, multiplier) = guess.unwrap_or_else(|| (Step::CuttingPlane, self.next_by_cutting_plane()));
         }
     }
 
     /// Asks every atom, to within a relative slack.
     fn try_multiplier(&mut self, multiplier: Ratio, slack: f64) {
-        let (penalty, count) = (self.penalty.times(&multiplier), self.atoms.len());
+        let (penalty, count, start) = (self.penalty.times(&multiplier), self.sources.len(), self.work);
         let scale = self.least_gain().max((&multiplier * &self.budget).to_f64());
+        let Setting { accuracy, longest_round, report, .. } = self.setting;
+        let end = accuracy.budget.min(start.saturating_add(longest_round - longest_round / 32));
+        let short = |width: f64| Ratio::from_f64(width).map_or(Ratio::ZERO, |width| width.round_down(10));
+        let budget = end.saturating_sub(start) / (count as u64 + 1);
+        let search =
+            SeparableSearch { absolute: short(slack * scale), relative: short(slack), effort: self.effort, budget };
         let mut plan = Plan { maximizers: Vec::with_capacity(count), cost: Ratio::ZERO, gain: Ratio::ZERO };
-        let mut bounds = Some(Vec::with_capacity(count));
+        let (mut bounds, mut reported) = (Some(Vec::with_capacity(count)), start);
         self.shortfall = None;
-        for index in 0..count {
-            let (atom, left) = (&self.atoms[index], self.accuracy.budget.saturating_sub(self.work));
-            let aim = Aim::Within {
-                absolute: slack * scale / (count as f64 * atom.weight.to_f64()),
-                relative: slack,
-                base: 0.0,
+        for (index, source) in self.sources.iter().enumerate() {
+            let (atom, has_failed) = (source.atom, self.trials.failed().is_some());
+            // A sum's goal must not depend on the other atoms, as the verifier repeats it.
+            let (goal, is_first_failure) = match &atom.loss {
+                PreparedLoss::Separable(_) => {
+                    let is_new = bounds.is_some() || atom.loss.slice() != self.sources[index - 1].atom.loss.slice();
+                    (search.goal(atom, count), !has_failed && is_new)
+                }
+                PreparedLoss::Whole(_) => {
+                    let budget = end.saturating_sub(self.work) / (count - index + 1) as u64;
+                    (Goal { budget, ..search.goal(atom, count) }, !has_failed)
+                }
             };
-            let supremum = atom.inner.supremum(
-                &penalty,
-                Goal { aim, budget: left / (count - index + 1) as u64, effort: self.effort },
-                &mut self.work,
-            );
-            plan.gain += &(&atom.weight * &supremum.maximizer.gain);
+            let mut supremum = source.supremum(&penalty, goal, is_first_failure, &mut self.work);
             if !penalty.is_cap() {
                 plan.cost += &(&atom.weight * &supremum.maximizer.cost);
+            } else if let Some(known) = self.plans.last().map(|plan| &plan.maximizers[index])
+                && known.gain > supremum.maximizer.gain
+            {
+                supremum.maximizer = known.clone();
             }
+            plan.gain += &(&atom.weight * &supremum.maximizer.gain);
+            plan.maximizers.push(supremum.maximizer);
             self.shortfall = self.shortfall.max(supremum.shortfall);
             match supremum.bound.finite() {
                 Some(bound) => bounds.iter_mut().for_each(|bounds| bounds.push(bound.clone())),
-                None => {
-                    bounds = None;
-                    self.note_ray(index, &supremum);
-                }
+                None => bounds = None,
             }
-            plan.maximizers.push(supremum.maximizer);
+            if let Some(ray) =
+                supremum.ray.filter(|ray| self.ray.as_ref().is_none_or(|(_, known)| known.rate < ray.rate))
+            {
+                self.ray = Some((index, ray));
+            }
             self.work += 3;
+            if self.work - reported >= REPORT_WORK {
+                reported = self.work;
+                report(Progress { work: self.work, budget: accuracy.budget, width: self.gap() });
+            }
+            if self.work - start > longest_round {
+                (self.setting.accuracy.budget, self.shortfall) = (0, Some(Shortfall::Budget));
+                return;
+            }
             if self.is_infinite() {
                 return;
             }
         }
         let spent = bounds.is_some().then(|| (&plan.cost / &self.budget).to_f64());
         if let Some(bounds) = bounds {
-            let gain = self.atoms.iter().zip(&bounds).map(|(atom, bound)| &atom.weight * bound).sum::<Ratio>()
-                + &multiplier * &self.budget;
+            let mean: Ratio = self.sources.iter().zip(&bounds).map(|(source, bound)| &source.atom.weight * bound).sum();
+            let gain = mean + &multiplier * &self.budget;
             if self.dual.as_ref().is_none_or(|dual| gain < dual.gain) {
-                self.dual = Some(Dual { multiplier: multiplier.clone(), bounds, gain });
+                self.dual =
+                    Some(Dual { multiplier: multiplier.clone(), bounds, search, work: self.work - start, gain });
             }
         }
         self.trials.push(Trial { multiplier, spent });
         self.plans.push(plan);
         self.mix();
+        self.forget_old_plans();
+        report(Progress { work: self.work, budget: accuracy.budget, width: self.gap() });
     }
 
-    /// Keeps an exact ray if it is the steepest so far, and a guessed one if the loss outgrows the cost along it.
-    fn note_ray(&mut self, index: usize, supremum: &Supremum) {
-        let inner = &self.atoms[index].inner;
-        let outgrowing = || {
-            let order = self.penalty.order.finite().filter(|_| !inner.piecewise.is_piecewise_affine())?;
-            let mut rays = rays::suggested(inner, supremum).into_iter();
-            let (start, direction) =
-                rays.find(|ray| inner.piecewise.rate(&ray.0, &ray.1, order) == Extended::Infinity)?;
-            let start = start.iter().zip(&inner.origin).map(|(to, from)| to - from).collect();
-            Some(Ray { start, direction, rate: Extended::Infinity })
-        };
-        let is_new = self.failed().is_none() && self.penalty.order.finite().is_some_and(|order| *order < 2);
-        let ray = supremum
-            .ray
-            .clone()
-            .or_else(outgrowing)
-            .or_else(|| is_new.then(|| rays::curving_up(inner, &mut self.work)).flatten());
-        if let Some(ray) = ray.filter(|ray| self.ray.as_ref().is_none_or(|(_, known)| known.rate < ray.rate)) {
-            self.ray = Some((index, ray));
+    /// Keeps the memory of the plans within a limit. The plan at rest is always kept.
+    fn forget_old_plans(&mut self) {
+        let kept = MAX_PLANNED / (self.sources.len() * (self.sources[0].atom.origin.len() + 4));
+        for plan in 1..self.plans.len().saturating_sub(kept.max(1)) {
+            if plan != self.mixture.cheap && Some(plan) != self.mixture.dear {
+                self.plans[plan].maximizers = Vec::new();
+            }
         }
     }
 
@@ -265,10 +297,10 @@ impl<'a> Search<'a> {
     fn mix(&mut self) {
         let (newest, rate) = (self.plans.len() - 1, self.ray.as_ref().and_then(|(_, ray)| ray.rate.finite()));
         let is_cheap = |plan: usize| self.plans[plan].cost <= self.budget;
-        let pairs = (0..newest).filter(|&other| is_cheap(other) != is_cheap(newest));
+        let known = (0..=newest).filter(|&plan| !self.plans[plan].maximizers.is_empty());
+        let pairs = known.clone().filter(|&other| is_cheap(other) != is_cheap(newest));
         let pairs = pairs.map(|other| if is_cheap(other) { (other, Some(newest)) } else { (newest, Some(other)) });
-        let alone =
-            (0..=newest).filter(|&plan| is_cheap(plan) && (plan == newest || rate.is_some())).map(|plan| (plan, None));
+        let alone = known.filter(|&plan| is_cheap(plan) && (plan == newest || rate.is_some())).map(|plan| (plan, None));
         for (cheap, dear) in alone.chain(pairs) {
             let base = &self.plans[cheap];
             let slope = match dear {
@@ -283,99 +315,9 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The highest multiplier that gave no bound.
-    fn failed(&self) -> Option<&Ratio> {
-        self.trials.iter().filter(|trial| trial.spent.is_none()).map(|trial| &trial.multiplier).max()
-    }
-
-    /// The multiplier at which the cost would meet the budget if the loss were a quadratic.
-    fn secant(&self) -> Option<Ratio> {
-        let order = self.penalty.order.finite()?.to_f64();
-        let height = |trial: &Trial| {
-            let spent = trial.spent.filter(|&spent| spent > 0.0 && spent.is_finite())?;
-            Some(if order == 1.0 { spent } else { libm::pow(spent, 1.0 / order - 1.0) })
-        };
-        let (last, earlier) = self.trials.split_last()?;
-        let last_height = height(last).filter(|_| last.multiplier.is_positive())?;
-        let other = earlier
-            .iter()
-            .rev()
-            .find_map(|trial| Some(((&trial.multiplier / &last.multiplier).to_f64(), height(trial)?)));
-        let (ratio, other_height) = other.or((order > 1.0).then_some((0.0, 0.0)))?;
-        let factor = 1.0 + (1.0 - last_height) * (ratio - 1.0) / (other_height - last_height);
-        let guess = Ratio::from_f64(factor).filter(Ratio::is_positive)? * &last.multiplier;
-        let is_ruled_out = |trial: &Trial| match trial.spent {
-            Some(spent) if spent <= 1.0 => guess >= trial.multiplier,
-            _ => guess <= trial.multiplier,
-        };
-        (!self.trials.iter().any(is_ruled_out))
-            .then(|| if self.exact { guess.simplified(40) } else { guess.round_up(48) })
-    }
-
-    /// Positive multipliers between which the best one seems to lie.
-    fn bracket(&self) -> Option<(&Ratio, &Ratio)> {
-        let is_within = |trial: &&Trial| trial.spent.is_some_and(|spent| spent <= 1.0);
-        let high = self.trials.iter().filter(is_within).map(|trial| &trial.multiplier).min()?;
-        let low = self
-            .trials
-            .iter()
-            .filter(|trial| !is_within(trial))
-            .map(|trial| &trial.multiplier)
-            .max()?
-            .max(&self.mixture.slope);
-        (low.is_positive() && low < high).then_some((low, high))
-    }
-
-    /// The middle of the bracket; the geometric one while its ends are far apart.
-    fn bisection(&self) -> Option<Ratio> {
-        let (low, high) = self.bracket()?;
-        Some(if *high > low * 16 {
-            Ratio::dyadic(1, (high.magnitude() + low.magnitude()).div_euclid(2))
-        } else {
-            Ratio::simplest_between(&((2 * low + high) / 3), &((low + high) / 2))
-        })
-    }
-
-    /// The slope of the best mixture, kept above the multipliers that gave no bound.
-    fn cutting_plane(&self) -> Ratio {
-        let slope = &self.mixture.slope;
-        if self.penalty.is_cap() {
-            return Ratio::ZERO;
-        }
-        let next = if self.exact {
-            if slope.size() > 160 { slope.round_up(64) } else { slope.clone() }
-        } else if slope.is_positive() {
-            (slope * exactly(1.0 + self.accuracy.tolerance / 8.0)).round_up(52)
-        } else {
-            self.descent()
-        };
-        let Some(failed) = self.failed() else { return next };
-        let failures = self.trials.iter().rev().take_while(|trial| trial.spent.is_none()).count();
-        // Below them a multiplier gives no bound either, but every other round it may raise the lower one.
-        let is_near = |trial: &Trial| (&trial.multiplier - &next).abs() <= &next * exactly(self.accuracy.tolerance);
-        let is_probe = !self.exact && failures == 0 && !self.trials.iter().any(is_near);
-        if (next > *failed && failures < 2) || is_probe {
-            return next;
-        }
-        let bounded = self.trials.iter().filter(|trial| trial.spent.is_some()).map(|trial| &trial.multiplier);
-        let safe = match bounded.filter(|&multiplier| multiplier > failed).min() {
-            Some(high) if failed.is_positive() && high.magnitude() > failed.magnitude() + 6 => {
-                Ratio::dyadic(1, (high.magnitude() + failed.magnitude()) / 2)
-            }
-            Some(high) => failed + (high - failed) / 8,
-            None => failed.max(&next) * Ratio::dyadic(1, 1 << (failures.clamp(2, 8) - 2)),
-        };
-        next.max(safe.round_up(60))
-    }
-
-    /// A much lower multiplier, while no move is known that would use up the budget.
-    fn descent(&self) -> Ratio {
-        let lowest = self.trials.iter().map(|trial| &trial.multiplier).min().cloned().unwrap_or_default();
-        let lower = lowest * Ratio::dyadic(1, -3 * self.trials.len() as isize);
-        let negligible = exactly(self.accuracy.tolerance / 8.0 * self.least_gain()) / &self.budget;
-        if self.mixture.gain.is_zero() && self.trials.len() > 3 && self.failed().is_none() {
-            return Ratio::ZERO;
-        }
-        lower.max(negligible).round_down(24)
+    fn next_by_cutting_plane(&self) -> Ratio {
+        let negligible = self.setting.accuracy.tolerance / 8.0 * self.least_gain();
+        let negligible = Ratio::from_f64(negligible).unwrap_or(Ratio::ONE) / &self.budget;
+        self.trials.cutting_plane(&self.mixture.slope, negligible, self.mixture.gain.is_zero())
     }
 }

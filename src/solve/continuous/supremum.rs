@@ -1,7 +1,8 @@
 //! The maximum, the envelope and the Lipschitz constants.
 
-use super::coupling::destination;
-use super::{EXACT_TOLERANCE, arithmetics, rays};
+use super::method::{EXACT_TOLERANCE, arithmetics};
+use super::rays;
+use super::source::destination;
 use crate::bound::{Aim, Goal, InnerProblem, Kink, Objectives, Penalty, Piecewise, find_kink};
 use crate::certificate::Certificate;
 use crate::certificate::continuous::{HasObjectives, SupremumProof};

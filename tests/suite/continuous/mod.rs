@@ -4,6 +4,8 @@ mod command;
 mod examples;
 mod properties;
 mod random;
+mod reports;
+mod separable;
 mod smooth;
 
 use wasserproof::expr::Expr;

@@ -31,6 +31,16 @@ fn grid(problem: &ContinuousProblem, center: &Point, reach: &Ratio) -> Vec<Point
     values.multi_cartesian_product().filter(|point| problem.domain.contains(point)).collect()
 }
 
+/// The worst case on grids around the atoms, which is at most that on the whole domain.
+pub fn worst_on_grid(problem: &ContinuousProblem) -> Real {
+        let reaches = [problem.radius.clone(), &problem.radius * 5, ratio(3, 1)];
+        let grids = problem.sample.points().iter().cartesian_product(&reaches);
+        let support = grids.flat_map(|(atom, reach)| grid(problem, atom, reach)).collect();
+        let ContinuousProblem { loss, sample, ground, radius, .. } = problem.clone();
+        let at = |point: &[Ratio]| Real::from(loss.eval(&point.iter().map(Interval::from).collect_vec()));
+                    FiniteProblem::tabulate(sample, support, |point| at(point), ground, radius).enclose(&ROUGH).unwrap().value
+}
+
 fn not_above(found: &Real, enclosure: &Real) -> bool {
     found.lower() <= enclosure.upper()
 }
@@ -44,13 +54,7 @@ fn a_worst_case_is_never_below_that_on_a_grid_and_its_certificate_verifies() {
         assert_eq!(rough.certificate(&problem).unwrap().verify().unwrap().upper(), rough.value.upper());
         narrow += usize::from(rough.shortfall.is_none());
 
-        let reaches = [problem.radius.clone(), &problem.radius * 5, ratio(3, 1)];
-        let grids = problem.sample.points().iter().cartesian_product(&reaches);
-        let support = grids.flat_map(|(atom, reach)| grid(&problem, atom, reach)).collect();
-        let ContinuousProblem { loss, sample, ground, radius, .. } = problem.clone();
-        let at = |point: &[Ratio]| Real::from(loss.eval(&point.iter().map(Interval::from).collect_vec()));
-        let on_grid =
-            FiniteProblem::tabulate(sample, support, |point| at(point), ground, radius).enclose(&ROUGH).unwrap().value;
+        let on_grid = worst_on_grid(&problem);
         assert!(not_above(&on_grid, &rough.value) && not_above(&on_grid, &fine.value), "{problem:?}");
     }
     assert!(narrow >= 190, "only {narrow} of 200 are narrow");
@@ -140,6 +144,8 @@ fn each_rule_rejects_its_file() {
         "destination",
         "budget",
         "ray",
+        "separable",
+        "work",
         "ceilings",
         "ceiling",
         "result",

@@ -1,0 +1,115 @@
+//! A problem's loss around each atom of its sample, as the solver and the verifier both need it.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::enclosure::tape::value_at;
+use super::inner::piecewise::Piecewise;
+use super::inner::prepare::{Obstacle, PiecewiseCache};
+use super::region::slice::Slice;
+use super::separable::groups::{Group, separate};
+use super::separable::sum::{Separable, SeparableCache};
+use crate::expr::Expr;
+use crate::number::{Extended, Ratio, Real};
+use crate::problem::continuous::ContinuousProblem;
+
+/// The loss on the slice that an atom can reach.
+pub enum PreparedLoss {
+    Whole(Rc<Piecewise>),
+    Separable(Rc<Separable>),
+}
+
+impl PreparedLoss {
+    pub fn slice(&self) -> &Slice {
+        match self {
+            PreparedLoss::Whole(piecewise) => &piecewise.slice,
+            PreparedLoss::Separable(sum) => &sum.slice,
+        }
+    }
+
+    /// A lower bound, at least 0, on the limit of the loss divided by t^order at `start + t · direction`.
+    pub fn rate(&self, start: &[Ratio], direction: &[Ratio], order: &Ratio) -> Extended {
+        match self {
+            PreparedLoss::Whole(piecewise) => piecewise.rate(start, direction, order),
+            PreparedLoss::Separable(sum) => sum.rate(start, direction, order),
+        }
+    }
+}
+
+/// An atom of positive weight.
+pub struct Atom {
+    /// Its index among the sample's points.
+    pub index: usize,
+    pub weight: Ratio,
+    pub loss: PreparedLoss,
+    /// Its variables in the slice.
+    pub origin: Vec<Ratio>,
+    /// The loss there.
+    pub value: Real,
+}
+
+impl Atom {
+    /// What the gains of its moves are measured from, so that a bound on them plus this bounds the loss.
+    ///
+    /// A piecewise function is measured from any level at most its value, and a sum from its true value.
+    pub fn level(&self) -> Result<Ratio, String> {
+        match self.loss {
+            PreparedLoss::Whole(_) => level_of(&self.value),
+            PreparedLoss::Separable(_) => level_of(&-&self.value).map(|level| -level),
+        }
+    }
+
+    /// The loss, given as `function`, at a point that the atom can reach.
+    pub fn value_at(&self, function: &Expr, point: &[Ratio]) -> Real {
+        let variables = self.loss.slice().axes().map(|axis| point[axis].clone()).collect_vec();
+        match &self.loss {
+            _ if variables == self.origin && self.value.is_finite() => self.value.clone(),
+            PreparedLoss::Whole(_) => value_at(function, point),
+            PreparedLoss::Separable(sum) => sum.at(&variables),
+        }
+    }
+}
+
+/// A rational at most a value, and very near it, from which gains are measured. It is below the last digits of an
+/// enclosure, so that the room under a stated ceiling does not shrink with the way in which the value was computed.
+pub fn level_of(value: &Real) -> Result<Ratio, String> {
+    let level = value.lower().finite().filter(|_| value.is_finite());
+    let level = value.exact().cloned().or(level.map(|level| level.round_down(116)));
+    level.ok_or_else(|| "the function's value at a given point is too large to work with".to_owned())
+}
+
+/// The terms of a valid problem's loss, if it is a sum of several in separate moving coordinates.
+pub fn groups_of(problem: &ContinuousProblem) -> Option<Vec<Group>> {
+    let mut moves = problem.domain.ranges.iter().map(|range| range.lower() < range.upper()).collect_vec();
+    problem.ground.fixed.iter().for_each(|&axis| moves[axis] = false);
+    separate(&problem.loss, &moves)
+}
+
+/// The atoms of a valid problem, once its loss is shown to be defined; term by term if its `groups` are given.
+pub fn prepare_atoms(
+    problem: &ContinuousProblem,
+    groups: Option<&[Group]>,
+    work: &mut u64,
+) -> Result<Vec<Atom>, Obstacle> {
+    let ContinuousProblem { loss: function, sample, domain, ground, .. } = problem;
+    let mut wholes = PiecewiseCache::new(function, domain, &ground.fixed);
+    let mut sums = groups.map(|groups| SeparableCache::new(groups, domain, &ground.fixed));
+    let atom = |index: usize| {
+        let point = &sample.points()[index];
+        let (loss, origin, value) = match &mut sums {
+            Some(sums) => {
+                let sum = sums.around(point, work)?;
+                let origin = sum.slice.axes().map(|axis| point[axis].clone()).collect_vec();
+                let value = sum.at(&origin);
+                (PreparedLoss::Separable(sum), origin, value)
+            }
+            None => {
+                let (piecewise, origin) = wholes.around(point, work)?;
+                (PreparedLoss::Whole(piecewise), origin, function.at(point))
+            }
+        };
+        Ok(Atom { index, weight: sample.weights()[index].clone(), loss, origin, value })
+    };
+    sample.weights().iter().positions(Ratio::is_positive).map(atom).collect()
+}

@@ -1,0 +1,92 @@
+//! Which ways of bounding a loss to try, and in what order.
+
+use std::collections::HashMap;
+
+use crate::bound::{Group, MAX_PIECES, Penalty, Piecewise};
+use crate::expr::{Binary, Expr, Node, Unary};
+use crate::problem::continuous::ContinuousProblem;
+use crate::solve::solver::Accuracy;
+
+/// At this tolerance or below, an exact answer is sought where the loss allows one.
+pub const EXACT_TOLERANCE: f64 = 1e-6;
+/// The most work, for one multiplier, that an exact answer is worth when an enclosure would do.
+const EXACT_WORK: u64 = 20_000;
+/// The most work, for one multiplier, at which a sum is first bounded as a whole, which may give an exact answer.
+const WHOLE_WORK: f64 = 50_000.0;
+
+/// The arithmetics to try in turn, true for exact, while the enclosure is wide.
+///
+/// Floats are quicker, but for a quadratic on an unbounded domain the multiplier may have to meet its growth exactly.
+pub fn arithmetics<'a>(
+    functions: impl Iterator<Item = &'a Piecewise>,
+    penalty: &Penalty,
+    accuracy: &Accuracy,
+    mut wants_exact: bool,
+) -> Vec<bool> {
+    let (mut known, mut work, mut is_delicate) = (HashMap::new(), 0u64, false);
+    for piecewise in functions {
+        work += *known.entry(std::ptr::from_ref(piecewise)).or_insert_with(|| {
+            is_delicate |= !piecewise.slice.is_bounded() && !piecewise.is_piecewise_affine();
+            piecewise.exact_works(penalty).inspect(|work| wants_exact &= work.is_some()).flatten().sum::<u64>()
+        });
+    }
+    let worth = match (wants_exact, is_delicate) {
+        (true, _) => EXACT_WORK,
+        (false, true) => EXACT_WORK / 5,
+        (false, false) => 0,
+    };
+    match work {
+        0 => vec![false],
+        _ if work <= worth => vec![true],
+        _ if work <= accuracy.budget.min(Accuracy::CONTINUOUS.budget) / 8 => vec![false, true],
+        _ => vec![false],
+    }
+}
+
+/// The forms of a loss to try in turn while the enclosure is wide: its terms, or none for the whole.
+///
+/// The pieces of the whole are the products of those of its terms, so only a small sum is bounded whole.
+pub fn forms<'a>(problem: &ContinuousProblem, groups: Option<&'a [Group]>) -> Vec<Option<&'a [Group]>> {
+    let Some(terms) = groups else { return vec![None] };
+    let (mut pieces, mut boxes, mut dimension) = (1.0, 1.0, 0.0);
+    for group in terms.iter().filter(|group| !group.moving.is_empty()) {
+        pieces *= 1.0 + kinks(&group.function);
+        boxes *= [1.0, 1.0, 2.0, 6.0][degree(&group.function, &group.moving)];
+        dimension += group.moving.len() as f64;
+    }
+    if pieces * boxes * dimension * dimension * problem.sample.atoms().count() as f64 <= WHOLE_WORK {
+        vec![None, groups]
+    } else if pieces <= MAX_PIECES as f64 {
+        vec![groups, None]
+    } else {
+        vec![groups]
+    }
+}
+
+/// Roughly how many times a function is cut.
+fn kinks(function: &Expr) -> f64 {
+    let own = match function.node() {
+        Node::Unary(Unary::Abs, _) | Node::Binary(Binary::Min | Binary::Max, ..) => 1.0,
+        Node::Huber(..) => 2.0,
+        _ => 0.0,
+    };
+    own + function.node().children().map(kinks).sum::<f64>()
+}
+
+/// The degree of a function's pieces in some coordinates, if it is at most 2, and else 3.
+fn degree(function: &Expr, moving: &[usize]) -> usize {
+    let mut inner = function.node().children().map(|child| degree(child, moving));
+    let (left, right) = (inner.next().unwrap_or(0), inner.next().unwrap_or(0));
+    let degree = match function.node() {
+        Node::Coordinate(axis) => usize::from(moving.contains(axis)),
+        _ if left + right == 0 => 0,
+        Node::Unary(Unary::Neg | Unary::Abs, _) => left,
+        Node::Binary(Binary::Add | Binary::Sub | Binary::Min | Binary::Max, ..) => left.max(right),
+        Node::Binary(Binary::Mul, ..) => left + right,
+        Node::Binary(Binary::Div, ..) if right == 0 => left,
+        Node::Huber(..) => 2 * left,
+        Node::Power(_, exponent) if *exponent == 2 => 2 * left,
+        _ => 3,
+    };
+    degree.min(3)
+}
