@@ -101,7 +101,21 @@ def against_the_clock(folder: Path, rng: np.random.Generator) -> None:
             print(f"| {work} | {count} | {dimension} | {order} | {times} |", flush=True)
 
 
+def separable_sums(folder: Path, rng: np.random.Generator) -> None:
+    """A newsvendor with 100 products and 2,000 days of demand, in every norm and order."""
+    points = rng.uniform(-1, 1, (2000, 100))
+    holding, shortage, stock = rng.uniform([0.5, 1, -0.5], [3, 6, 0.5], (100, 3)).round(2).T
+    products = enumerate(zip(holding, shortage, stock))
+    loss = " + ".join(f"{h}*relu({q} - z{j}) + {b}*relu(z{j} - {q})" for j, (h, b, q) in products)
+    print("\n| norm | order | on the box | on the whole space |\n|---|--:|--:|--:|")
+    for name in ("l1", "l2", "max"):
+        for order in ("1", "2", "inf"):
+            runs = [ours(folder, points, loss, [f"--norm={name}", f"--order={order}"], bound) for bound in (2.0, None)]
+            print(f"| {name} | {order} | " + " | ".join(f"{run.seconds:.2g} s" for run in runs) + " |", flush=True)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         against_rsome(Path(scratch), np.random.default_rng(1))
         against_the_clock(Path(scratch), np.random.default_rng(2))
+        separable_sums(Path(scratch), np.random.default_rng(3))

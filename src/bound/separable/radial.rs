@@ -7,7 +7,7 @@
 //! On an interval of τ each term is bounded by a convex function, and the power from below by a tangent. Their
 //! difference is convex, so it is largest at an end. The error is of second order in the interval's width.
 
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, HashMap};
 
 use super::profile::{Choice, Open, Profile, Reply, shortened, total};
 use super::segment::{Price, Segment, above, by_variable, line_at};
@@ -71,7 +71,8 @@ impl Span {
         if self.is_endless() {
             return self.tangent(segment, final_slope(segment));
         }
-        let inverse = 1.0 / self.middle();
+        // On a span from 0, a tangent in the middle would charge a far segment nothing at the other end.
+        let inverse = 1.0 / if self.0 == 0.0 { self.1 } else { self.middle() };
         let chord = |part: Segment| {
             let length = (0.5 * part.mean_slope() / inverse).max(part.from).min(part.to);
             self.tangent(&part, (2.0 * length * inverse).max(final_slope(&part)))
@@ -167,6 +168,8 @@ struct Radial<'a, 'b> {
     power: Power,
     /// For each subdivided term, the constant and slope of a line in its length that is above its gain.
     cones: Vec<(f64, f64)>,
+    /// Their replies at the ends of the spans, by the bits of τ.
+    replies: HashMap<u64, Vec<Reply>>,
     open: BinaryHeap<Open<Span>>,
 }
 
@@ -178,14 +181,14 @@ pub fn search(profile: &mut Profile, mut segments: Vec<Segment>) {
         segments = shortened(&segments, profile.reach(&segments));
     }
     let cones = profile.cones();
-    let mut radial = Radial { profile, segments, power, cones, open: BinaryHeap::new() };
+    let mut radial = Radial { profile, segments, power, cones, replies: HashMap::new(), open: BinaryHeap::new() };
     // The slope at ∞ does not depend on where the span starts, so only a curved power can still overtake it.
-    let [start, slope] = radial.ends(Span(0.0, f64::INFINITY)).0;
+    let [start, slope] = radial.ends(Span(0.0, f64::INFINITY));
     if start == f64::INFINITY || slope == f64::INFINITY || (is_linear && slope > 0.0) {
         let unit = radial.power.unit.upper();
         [1.0, 1e3, radial.profile.far() / radial.profile.penalty.unit()]
             .into_iter()
-            .for_each(|by| radial.probe(unit * by, None));
+            .for_each(|by| radial.probe(unit * by));
         return radial.profile.give_up(f64::INFINITY, Shortfall::Growth);
     }
     radial.keep(if slope > 0.0 { f64::INFINITY } else { start }, Span(0.0, f64::INFINITY));
@@ -197,48 +200,50 @@ impl Radial<'_, '_> {
         self.profile.penalty.norm == Norm::Max
     }
 
-    /// The subdivided terms' best moves at a positive τ.
+    /// The subdivided terms' bounds and best moves at a positive τ.
     fn replies_at(&mut self, tau: f64) -> Vec<Reply> {
-        match self.is_max_norm() {
+        let is_max_norm = self.is_max_norm();
+        let ask = || match is_max_norm {
             true => self.profile.ask_within(tau),
             false => self.profile.ask_at(Price::square(Interval::point(tau).recip().lower())),
-        }
+        };
+        self.replies.entry(tau.to_bits()).or_insert_with(ask).clone()
     }
 
-    /// A bound on the subdivided terms, and their moves at some τ of the span.
-    fn subdivided_ends(&mut self, span: Span) -> (Ends, Vec<Reply>) {
+    /// A convex bound on the sum of the subdivided terms.
+    fn subdivided_ends(&mut self, span: Span) -> Ends {
         if span.is_endless() || self.cones.is_empty() {
             let slope = |slope: f64| if self.is_max_norm() { slope } else { quarter_square(slope) };
-            let lines = self.cones.iter().map(|&(constant, rate)| span.line(constant, slope(rate)));
-            return (lines.fold([0.0; 2], plus), Vec::new());
-        }
-        if !self.is_max_norm() && span.0 > 0.0 {
-            // 1/τ is above its tangent at the middle, and the supremum with that price is convex in τ.
-            let middle = Interval::point(span.middle());
-            let price = |end: f64| Price::square(((middle * 2.0 - end) / middle / middle).lower().max(0.0));
-            let [near, far] = [span.0, span.1].map(|end| self.profile.ask_at(price(end)));
-            return ([total(&near), total(&far)], near);
+            return self.cones.iter().map(|&(constant, rate)| span.line(constant, slope(rate))).fold([0.0; 2], plus);
         }
         // A term's supremum only grows with τ.
         let far = self.replies_at(span.1);
-        if span.0 == 0.0 {
-            return ([total(&far); 2], far);
+        if span.0 == 0.0 || total(&far) == f64::INFINITY {
+            return [total(&far); 2];
         }
-        // In the max norm it is also at most μτ² more than its supremum at a price μ of the squared length.
+        let near = self.replies_at(span.0);
+        if !self.is_max_norm() {
+            // The suprema are convex in 1/τ, and so below their chord; and 1/τ is above its tangent in the middle.
+            let [first, middle, last] = [span.0, span.0.sqrt() * span.1.sqrt(), span.1].map(Interval::point);
+            let rise = (Interval::point(total(&far)) - total(&near)).lower().max(0.0);
+            let share = |end: Interval| ((middle * 2.0 - end) / middle * last / middle - 1.0) * first / (last - first);
+            return [first, last].map(|end| above(-share(end) * rise + total(&far)));
+        }
+        // In the max norm a term gains at most μτ² more than its supremum at a price μ of the squared length.
         let mut sum = [0.0; 2];
-        for (index, (near, far)) in self.replies_at(span.0).iter().zip(&far).enumerate() {
+        for (index, (near, far)) in near.iter().zip(&far).enumerate() {
             let price = ((far.gain - near.gain) / (span.1 - span.0) / (span.0 + span.1)).max(0.0);
             let constant = self.profile.ask(index, &self.profile.penalty_of(Price::square(price))).bound;
             let parabola = [span.0, span.1].map(|end| above(Interval::point(end).square() * price + constant));
             sum = plus(sum, if parabola[0] + parabola[1] < 2.0 * far.bound { parabola } else { [far.bound; 2] });
         }
-        (sum, far)
+        sum
     }
 
-    /// A convex bound on the whole objective, and moves of the subdivided terms.
-    fn ends(&mut self, span: Span) -> (Ends, Vec<Reply>) {
+    /// A convex bound on the whole objective.
+    fn ends(&mut self, span: Span) -> Ends {
         self.profile.state.work += 1 + self.segments.len() as u64 / 12;
-        let (subdivided, replies) = self.subdivided_ends(span);
+        let subdivided = self.subdivided_ends(span);
         let (mut sum, is_max_norm) = (plus(subdivided, self.power.negated_tangent(span)), self.is_max_norm());
         for own in by_variable(&self.segments) {
             let ends = own
@@ -246,12 +251,12 @@ impl Radial<'_, '_> {
                 .map(|segment| if is_max_norm { span.within_length(segment) } else { span.less_square(segment) });
             sum = plus(sum, ends.fold(NOTHING, higher));
         }
-        (sum, replies)
+        sum
     }
 
     /// Tries the best move at a τ.
-    fn probe(&mut self, tau: f64, replies: Option<Vec<Reply>>) {
-        let replies = replies.unwrap_or_else(|| self.replies_at(tau));
+    fn probe(&mut self, tau: f64) {
+        let replies = self.replies_at(tau);
         let (price, longest) =
             if self.is_max_norm() { (Price::FREE, tau) } else { (Price::square(1.0 / tau), f64::INFINITY) };
         let choice = Choice { picks: self.profile.pick(&self.segments, price, longest), replies };
@@ -268,14 +273,14 @@ impl Radial<'_, '_> {
 
     /// Bounds a part of a span that has the bound `inherited`.
     fn add(&mut self, span: Span, inherited: f64) {
-        let ([start, end], replies) = self.ends(span);
+        let [start, end] = self.ends(span);
         let bound = match span.is_endless() {
             true if end > 0.0 => inherited,
             true => start.min(inherited),
             false => start.max(end).min(inherited),
         };
         if !span.is_endless() && bound > self.profile.state.known() {
-            self.probe(if self.is_max_norm() && !replies.is_empty() { span.1 } else { span.middle() }, Some(replies));
+            self.probe(if self.cones.is_empty() { span.middle() } else { span.1 });
         }
         self.keep(bound, span);
     }

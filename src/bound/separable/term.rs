@@ -42,6 +42,12 @@ impl Term {
         self.variables.iter().map(|&variable| vector[variable].clone()).collect()
     }
 
+    /// Whether it may grow faster than a power of the length, of at least 1.
+    pub fn may_outgrow(&self, order: &Ratio) -> bool {
+        let is_tame = self.piecewise.is_piecewise_affine() || (self.table.is_some() && *order >= 2);
+        !is_tame && !self.piecewise.slice.is_bounded()
+    }
+
     /// The value at a point of the sum's slice.
     pub fn at(&self, point: &[Ratio]) -> Real {
         match &self.table {

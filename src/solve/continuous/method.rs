@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use crate::bound::{Group, MAX_PIECES, Penalty, Piecewise};
 use crate::expr::{Binary, Expr, Node, Unary};
+use crate::problem::Norm;
 use crate::problem::continuous::ContinuousProblem;
 use crate::solve::solver::Accuracy;
 
@@ -13,6 +14,10 @@ pub const EXACT_TOLERANCE: f64 = 1e-6;
 const EXACT_WORK: u64 = 20_000;
 /// The most work, for one multiplier, at which a sum is first bounded as a whole, which may give an exact answer.
 const WHOLE_WORK: f64 = 50_000.0;
+/// The count of boxes, at six for each curved term, up to which work is held back for bounding a sum whole.
+const WHOLE_BOXES: f64 = 1296.0;
+/// The least work that the first of two forms gets, if the budget has that much.
+const FIRST_BUDGET: u64 = 4_000_000;
 
 /// The arithmetics to try in turn, true for exact, while the enclosure is wide.
 ///
@@ -43,23 +48,36 @@ pub fn arithmetics<'a>(
     }
 }
 
-/// The forms of a loss to try in turn while the enclosure is wide: its terms, or none for the whole.
+/// A way to take a loss, by its terms or else whole, and the work at which to give it up.
+pub type Form<'a> = (Option<&'a [Group]>, u64);
+
+/// The forms of a loss to try in turn while the enclosure is wide.
 ///
 /// The pieces of the whole are the products of those of its terms, so only a small sum is bounded whole.
-pub fn forms<'a>(problem: &ContinuousProblem, groups: Option<&'a [Group]>) -> Vec<Option<&'a [Group]>> {
-    let Some(terms) = groups else { return vec![None] };
+pub fn forms<'a>(problem: &ContinuousProblem, groups: Option<&'a [Group]>, budget: u64) -> Vec<Form<'a>> {
+    let Some(terms) = groups else { return vec![(None, budget)] };
     let (mut pieces, mut boxes, mut dimension) = (1.0, 1.0, 0.0);
     for group in terms.iter().filter(|group| !group.moving.is_empty()) {
         pieces *= 1.0 + kinks(&group.function);
         boxes *= [1.0, 1.0, 2.0, 6.0][degree(&group.function, &group.moving)];
         dimension += group.moving.len() as f64;
     }
+    // Terms of several coordinates are not branched on, so they may leave a gap that affine pieces of the whole do not.
+    let may_leave_gap = terms.iter().any(|group| group.moving.len() > 1)
+        && match (problem.ground.norm, problem.ground.order.finite()) {
+            (Norm::Max, order) => order.is_some(),
+            (Norm::L1, order) => order.is_none_or(|order| *order > 1),
+            (Norm::L2, order) => order.is_none_or(|order| *order > 2),
+        };
+    let first = (budget / 4).max(FIRST_BUDGET.min(budget));
     if pieces * boxes * dimension * dimension * problem.sample.atoms().count() as f64 <= WHOLE_WORK {
-        vec![None, groups]
-    } else if pieces <= MAX_PIECES as f64 {
-        vec![groups, None]
+        vec![(None, first), (groups, budget)]
+    } else if pieces > MAX_PIECES as f64 {
+        vec![(groups, budget)]
+    } else if may_leave_gap && boxes == 1.0 {
+        vec![(None, budget), (groups, budget)]
     } else {
-        vec![groups]
+        vec![(groups, if boxes <= WHOLE_BOXES { first } else { budget }), (None, budget)]
     }
 }
 

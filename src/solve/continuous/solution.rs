@@ -17,9 +17,6 @@ use crate::problem::Distribution;
 use crate::problem::continuous::ContinuousProblem;
 use crate::solve::solver::{Accuracy, Enclosure, Progress, Solvable, SolveError};
 
-/// The work that a small sum gets as a whole, at least, before it is taken term by term.
-const WHOLE_BUDGET: u64 = 4_000_000;
-
 /// A worst case, enclosed from both sides.
 #[derive(Clone, Debug)]
 pub struct ContinuousSolution {
@@ -103,7 +100,7 @@ impl ContinuousProblem {
     /// Where the loss is undefined, among the points that the sample can reach.
     pub fn undefined(&self) -> Option<Undefined> {
         self.validate().ok()?;
-        match prepare_atoms(self, forms(self, groups_of(self).as_deref())[0], &mut 0).err()? {
+        match prepare_atoms(self, forms(self, groups_of(self).as_deref(), 0)[0].0, &mut 0).err()? {
             Obstacle::Undefined(fault) => Some(fault),
             Obstacle::Invalid(_) => None,
         }
@@ -119,14 +116,12 @@ impl ContinuousProblem {
         let report = |progress| (request.report)(Progress { budget, ..progress });
         let within = |budget| Request { accuracy: Accuracy { budget, ..request.accuracy }, report: &report, ..request };
         let (groups, mut work) = (groups_of(self), 0);
-        let forms = forms(self, groups.as_deref());
-        let first =
-            if forms[0].is_none() && forms.len() > 1 { (budget / 4).max(WHOLE_BUDGET.min(budget)) } else { budget };
-        let mut best = self.solve_atoms(&prepare_atoms(self, forms[0], &mut work)?, within(first), &mut work)?;
-        if let Some(&form) = forms.get(1).filter(|_| best.shortfall.is_some() && work < budget - budget / 8)
+        let forms = forms(self, groups.as_deref(), budget);
+        let mut best = self.solve_atoms(&prepare_atoms(self, forms[0].0, &mut work)?, within(forms[0].1), &mut work)?;
+        if let Some(&(form, limit)) = forms.get(1).filter(|_| best.shortfall.is_some() && work < budget - budget / 8)
             && let Ok(atoms) = prepare_atoms(self, form, &mut work)
         {
-            best = best.or_better(self.solve_atoms(&atoms, within(budget), &mut work)?);
+            best = best.or_better(self.solve_atoms(&atoms, within(limit), &mut work)?);
         }
         Ok(ContinuousSolution { work, ..best })
     }

@@ -11,7 +11,7 @@ use crate::number::{Extended, Ratio, ratio};
 /// The most bytes that the atoms' inner problems take together. The others are built anew for each multiplier.
 const MAX_KEPT: usize = 48 << 20;
 /// The most work spent on finding a ray along which one term of a sum outgrows the cost.
-const RAY_WORK: u64 = 20_000;
+const RAY_WORK: u64 = 5000;
 
 pub struct Source<'a> {
     pub atom: &'a Atom,
@@ -69,9 +69,7 @@ impl Source<'_> {
             PreparedLoss::Separable(sum) => {
                 let supremum = sum.supremum(&self.atom.origin, penalty, goal, work);
                 let is_sought = is_first_failure && supremum.bound == Extended::Infinity;
-                let mut terms = sum.terms.iter().filter(|term| {
-                    is_sought && !term.piecewise.slice.is_bounded() && !term.piecewise.is_piecewise_affine()
-                });
+                let mut terms = sum.terms.iter().filter(|term| is_sought && term.may_outgrow(penalty.order.exponent()));
                 let ray = terms.find_map(|term| {
                     let inner = term.around(term.own(&self.atom.origin), penalty)?;
                     let goal =

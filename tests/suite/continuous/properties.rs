@@ -33,12 +33,12 @@ fn grid(problem: &ContinuousProblem, center: &Point, reach: &Ratio) -> Vec<Point
 
 /// The worst case on grids around the atoms, which is at most that on the whole domain.
 pub fn worst_on_grid(problem: &ContinuousProblem) -> Real {
-        let reaches = [problem.radius.clone(), &problem.radius * 5, ratio(3, 1)];
-        let grids = problem.sample.points().iter().cartesian_product(&reaches);
-        let support = grids.flat_map(|(atom, reach)| grid(problem, atom, reach)).collect();
-        let ContinuousProblem { loss, sample, ground, radius, .. } = problem.clone();
-        let at = |point: &[Ratio]| Real::from(loss.eval(&point.iter().map(Interval::from).collect_vec()));
-                    FiniteProblem::tabulate(sample, support, |point| at(point), ground, radius).enclose(&ROUGH).unwrap().value
+    let reaches = [problem.radius.clone(), &problem.radius * 5, ratio(3, 1)];
+    let grids = problem.sample.points().iter().cartesian_product(&reaches);
+    let support = grids.flat_map(|(atom, reach)| grid(problem, atom, reach)).collect();
+    let ContinuousProblem { loss, sample, ground, radius, .. } = problem.clone();
+    let at = |point: &[Ratio]| Real::from(loss.eval(&point.iter().map(Interval::from).collect_vec()));
+    FiniteProblem::tabulate(sample, support, |point| at(point), ground, radius).enclose(&ROUGH).unwrap().value
 }
 
 fn not_above(found: &Real, enclosure: &Real) -> bool {

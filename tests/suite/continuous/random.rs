@@ -117,7 +117,8 @@ impl Draws {
     /// A piecewise quadratic of one coordinate.
     fn piecewise_quadratic(&mut self, axis: usize) -> Expr {
         let [u, v] = [(); 2].map(|()| Expr::coordinate(axis) * self.pick(&[1, -1, 2, -3]) + self.number());
-        let shapes = [u.relu(), u.abs(), u.max(&v), u.min(&v), u.clamp(0, 1), u.huber(1), u.square(), u.square().min(2)];
+        let shapes =
+            [u.relu(), u.abs(), u.max(&v), u.min(&v), u.clamp(0, 1), u.huber(1), u.square(), u.square().min(2)];
         self.pick(&shapes) * self.number() + v.relu() * self.number()
     }
 
@@ -138,7 +139,10 @@ impl Draws {
     /// A network of ten units in the plane, with about fifty pieces, around two atoms.
     pub fn network(&mut self, ground: Ground) -> ContinuousProblem {
         let domain = Domain::parse(&[self.pick(&["[-9, 9]", "(-inf, inf)"]); 2]).unwrap();
-        let unit = |index: i64| (Expr::coordinate(0) * (2 * index - 9) + Expr::coordinate(1) * 5 + self.number()).relu() * (index % 3 * 2 - 3);
+        let unit = |index: i64| {
+            (Expr::coordinate(0) * (2 * index - 9) + Expr::coordinate(1) * 5 + self.number()).relu()
+                * (index % 3 * 2 - 3)
+        };
         let loss = (0..10).map(unit).sum();
         let points = (0..2).map(|_| vec![self.number(), self.number()]).collect();
         ContinuousProblem { loss, sample: Distribution::uniform(points).unwrap(), domain, ground, radius: ratio(1, 2) }

@@ -149,6 +149,9 @@ fn a_network_with_many_pieces_agrees_in_floats_with_exact_arithmetic_and_with_a_
         };
         let ((is_exact, rough), (is_fine_exact, fine)) = (solved(2e-6), solved(1e-6));
         assert!(!is_exact && is_fine_exact && rough.shortfall.is_none(), "{problem:?}");
-        assert!(rough.value.overlaps(&fine.value) && worst_on_grid(&problem).lower() <= rough.value.upper(), "{problem:?}");
+        assert!(
+            rough.value.overlaps(&fine.value) && worst_on_grid(&problem).lower() <= rough.value.upper(),
+            "{problem:?}"
+        );
     }
 }

@@ -66,10 +66,13 @@ fn ceilings_of_a_sum_lowered_below_the_truth_are_rejected() {
     let mut forged = 0;
     for problem in (200..240).map(|seed| padded(&Draws::new(seed).sum(true))) {
         let worst = problem.solve(&ACCURACY).unwrap();
-        let Some((gain, ends)) = worst.gain.lower().finite().zip(worst.value.lower().finite().zip(worst.value.upper().finite())) else {
+        let Some((gain, ends)) =
+            worst.gain.lower().finite().zip(worst.value.lower().finite().zip(worst.value.upper().finite()))
+        else {
             continue;
         };
-        let (mut proof, cut) = (worst.certificate(&problem).unwrap().proof().clone(), ends.1 - ends.0 + gain / 1_000_000);
+        let (mut proof, cut) =
+            (worst.certificate(&problem).unwrap().proof().clone(), ends.1 - ends.0 + gain / 1_000_000);
         if gain.is_positive() {
             proof.ceilings.iter_mut().flatten().for_each(|ceiling| *ceiling -= &cut);
             assert_eq!(problem.check(&proof).unwrap_err().rule, "ceiling", "{problem:?}");
@@ -81,7 +84,8 @@ fn ceilings_of_a_sum_lowered_below_the_truth_are_rejected() {
 
 /// Demands from 1 to 19 for so many products, each with the loss `term(product, demand)`.
 fn newsvendor(products: usize, term: impl Fn(i64, Expr) -> Expr, range: &str, ground: Ground) -> ContinuousProblem {
-    let demands = |day: i64| (0..products as i64).map(|j| ratio((7 * day + 5 * j * (day + 1) + j * j) % 19 + 1, 1)).collect();
+    let demands =
+        |day: i64| (0..products as i64).map(|j| ratio((7 * day + 5 * j * (day + 1) + j * j) % 19 + 1, 1)).collect();
     ContinuousProblem {
         loss: (0..products).map(|axis| term(axis as i64, Expr::coordinate(axis))).sum(),
         sample: Distribution::uniform((0..5).map(demands).collect()).unwrap(),
