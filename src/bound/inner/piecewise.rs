@@ -33,7 +33,13 @@ pub struct Piecewise {
 
 impl Piecewise {
     pub(crate) fn of_pieces(slice: Slice, pieces: Vec<Piece>) -> Rc<Piecewise> {
-        Rc::new(Piecewise { slice, shapes: vec![OnceCell::new(); pieces.len()], screen: OnceCell::new(), pieces, whole: OnceCell::new() })
+        Rc::new(Piecewise {
+            slice,
+            shapes: vec![OnceCell::new(); pieces.len()],
+            screen: OnceCell::new(),
+            pieces,
+            whole: OnceCell::new(),
+        })
     }
 
     pub(crate) fn shape(&self, piece: usize) -> Rc<Shape> {

@@ -153,6 +153,13 @@ impl<'a> Profile<'a> {
         };
         let supremum = self.subdivided[index].1.supremum(penalty, goal, &mut self.state.work);
         self.shortfall = self.shortfall.max(supremum.shortfall);
+        if let Some(ray) = supremum.ray {
+            // A move far along the ray stands for it.
+            let direction = ray.direction.iter().map(Ratio::to_f64).collect_vec();
+            let (length, pace) = (self.far(), self.length_of(direction.iter().copied()));
+            let offset = direction.iter().map(|by| by / pace * length).collect();
+            return Reply { bound: f64::INFINITY, offset, length, gain: ray.rate.to_f64() * length };
+        }
         let offset = supremum.maximizer.offset.iter().map(Ratio::to_f64).collect_vec();
         let (bound, gain) = (supremum.bound.to_f64_bounds().1, supremum.maximizer.gain.to_f64());
         Reply { bound, length: self.length_of(offset.iter().copied()), offset, gain }
@@ -183,12 +190,16 @@ impl<'a> Profile<'a> {
         (0..self.subdivided.len()).map(|index| self.ask(index, &penalty)).collect()
     }
 
-    /// For each subdivided term, numbers c and s such that its gain is at most c + s · length.
+    /// For each subdivided term, numbers c and s such that its gain is at most c + s · length. The order is finite.
     pub fn cones(&mut self) -> Vec<(f64, f64)> {
         let count = self.subdivided.len();
         let cone = |index: usize| match self.subdivided[index].0.growth(self.penalty) {
             f64::INFINITY => (f64::INFINITY, 0.0),
-            slope => (self.ask(index, &self.penalty_of(Price::linear(slope))).bound, slope),
+            growth => {
+                // Rounding errors in a piece's slope add up without end, unless a little more is charged.
+                let slope = growth + 1e-10 * self.penalty.price_at(self.penalty.unit()) / count as f64;
+                (self.ask(index, &self.penalty_of(Price::linear(slope))).bound, slope)
+            }
         };
         (0..count).map(cone).collect()
     }

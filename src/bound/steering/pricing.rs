@@ -74,7 +74,8 @@ pub fn balance<T>(
             }
             _ => last.price * factor,
         };
-        if bound(&found.best) <= enough || is_near(lowest, found.relaxed) || next == last.price || !next.is_finite() {
+        let is_settled = lowest.is_finite() && is_near(lowest, found.relaxed);
+        if bound(&found.best) <= enough || is_settled || next == last.price || !next.is_finite() {
             break;
         }
         last = Rc::new(demand(next));

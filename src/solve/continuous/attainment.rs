@@ -61,7 +61,7 @@ pub fn is_never_attained(problem: &ContinuousProblem, atoms: &[Atom], gain: &Rea
     ground.order.finite().is_some_and(|order| *order == 1)
         && gain.is_finite()
         && moving.iter().all(is_open)
-        && is_convex(loss, &moving)
+        && atoms.iter().map(|atom| atom.loss.slice()).unique().all(|slice| is_convex(&slice.restrict(loss)))
         && sample.atoms().all(|(point, _)| is_shallow(point))
 }
 

@@ -16,9 +16,9 @@ struct Shape {
     is_root_convex: bool,
 }
 
-/// Whether a function is shown to be convex in some coordinates, whatever the others are.
-pub fn is_convex(function: &Expr, moving: &[usize]) -> bool {
-    shape(function, moving).is_convex
+/// Whether a function is shown to be convex on the whole space.
+pub fn is_convex(function: &Expr) -> bool {
+    shape(function.normal()).is_convex
 }
 
 impl Shape {
@@ -72,13 +72,13 @@ impl Shape {
     }
 }
 
-fn shape(function: &Expr, moving: &[usize]) -> Shape {
-    let mut inner = function.node().children().map(|child| shape(child, moving));
+fn shape(function: &Expr) -> Shape {
+    let mut inner = function.node().children().map(|child| shape(child));
     let (a, b) = (inner.next(), inner.next());
     let (is_constant, a, b) =
         (a.iter().chain(&b).all(|shape| shape.is_constant), a.unwrap_or_default(), b.unwrap_or_default());
     match function.node() {
-        Node::Coordinate(axis) if moving.contains(axis) => Shape::affine(),
+        Node::Coordinate(_) => Shape::affine(),
         _ if is_constant => Shape::constant(function.as_constant()),
         Node::Unary(Unary::Neg, _) => a.negated(),
         Node::Unary(Unary::Abs, _) | Node::Huber(..) => Shape::nonnegative(a.has_convex_size()),

@@ -6,10 +6,8 @@ use crate::bound::{Atom, Penalty, norm_of};
 use crate::number::{Interval, Ratio, Real};
 use crate::problem::continuous::ContinuousProblem;
 
-/// The share of the loss's size that rounding errors may take.
+/// The share of the loss's size that rounding errors may take, and of its variation if no move is known to gain.
 const ROUNDING: f64 = 1e-14;
-/// The share of the loss's variation within which a gain counts as 0, if no move is known to gain.
-const NO_GAIN: f64 = 1e-20;
 /// The share of the loss's variation below which a search seeks no relative accuracy.
 const LEAST_GAIN: f64 = 1e-24;
 /// The most atoms around which the variation is measured.
@@ -20,7 +18,8 @@ pub struct Scale {
     size: Real,
     /// The least change of the loss, apart from 0, that a move of one radius along an axis is seen to make.
     ///
-    /// At a finite order, where some mass can go any distance, longer moves are tried while none is seen.
+    /// At a finite order, where some mass can go any distance, longer moves are tried while none is seen, and
+    /// their change is taken for each radius of their length.
     variation: f64,
 }
 
@@ -45,10 +44,13 @@ fn least_change(problem: &ContinuousProblem, atoms: &[Atom], length: f64) -> Opt
 impl Scale {
     pub fn new(problem: &ContinuousProblem, atoms: &[Atom]) -> Scale {
         let tries = if problem.ground.order.finite().is_some() { 12 } else { 1 };
-        let mut lengths = (0..tries).map(|step| libm::scalbn(problem.radius.to_f64(), step * (step + 3) / 2));
+        let radius = problem.radius.to_f64();
+        let mut lengths = (0..tries).map(|step| libm::scalbn(radius, step * (step + 3) / 2));
         Scale {
             size: atoms.iter().map(|atom| atom.value.abs() * &atom.weight).sum(),
-            variation: lengths.find_map(|length| least_change(problem, atoms, length)).unwrap_or(0.0),
+            variation: lengths
+                .find_map(|length| Some(least_change(problem, atoms, length)? * (radius / length)))
+                .unwrap_or(0.0),
         }
     }
 
@@ -62,7 +64,7 @@ impl Scale {
     pub fn is_narrow(&self, gain: &Real, tolerance: f64) -> bool {
         let Some((lower, upper)) = gain.lower().finite().zip(gain.upper().finite()) else { return gain.is_infinite() };
         let exact = |value: f64| Ratio::from_f64(value).unwrap_or_default();
-        let share = if lower.is_zero() { exact(NO_GAIN) * exact(self.variation) } else { exact(tolerance) * lower };
+        let share = if lower.is_zero() { exact(ROUNDING) * exact(self.variation) } else { exact(tolerance) * lower };
         Real::from(upper - lower).is_at_most(&self.size * exact(ROUNDING) + share)
     }
 

@@ -116,7 +116,8 @@ impl Trials {
 
     /// A much lower multiplier, while no move is known that would use up the budget.
     fn descent(&self, negligible: Ratio, is_gainless: bool) -> Ratio {
-        let lowest = self.trials.iter().map(|trial| &trial.multiplier).min().cloned().unwrap_or_default();
+        let positive = self.trials.iter().map(|trial| &trial.multiplier).filter(|multiplier| multiplier.is_positive());
+        let lowest = positive.min().cloned().unwrap_or_default();
         let lower = lowest * Ratio::dyadic(1, -3 * self.trials.len() as isize);
         if is_gainless && self.trials.len() > 3 && self.failed().is_none() {
             return Ratio::ZERO;

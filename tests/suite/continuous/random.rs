@@ -118,7 +118,7 @@ impl Draws {
     fn piecewise_quadratic(&mut self, axis: usize) -> Expr {
         let [u, v] = [(); 2].map(|()| Expr::coordinate(axis) * self.pick(&[1, -1, 2, -3]) + self.number());
         let shapes =
-            [u.relu(), u.abs(), u.max(&v), u.min(&v), u.clamp(0, 1), u.huber(1), u.square(), u.square().min(2)];
+            [u.relu(), u.abs(), u.max(&v), u.min(&v), u.clamp(0, 1), u.huber(1), u.square(), u.clamp(-1, 1).square()];
         self.pick(&shapes) * self.number() + v.relu() * self.number()
     }
 
@@ -130,7 +130,7 @@ impl Draws {
         let pair = (&x - Expr::coordinate(dimension - 2) * 2 + self.number()).abs();
         let first = match is_tabulated {
             true => self.piecewise_quadratic(0),
-            false => self.pick(&[x.sin(), x.softplus(), x.tanh(), pair]) * self.pick(&[1, -1, 2]),
+            false => self.pick(&[x.sin(), x.softplus(), x.tanh(), x.square().min(2), pair]) * self.pick(&[1, -1, 2]),
         };
         let sum = (1..dimension).fold(first, |sum, axis| sum + self.piecewise_quadratic(axis));
         ContinuousProblem { loss: sum / self.pick(&[1, -1, 3]), ..problem }

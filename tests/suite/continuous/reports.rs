@@ -24,7 +24,7 @@ fn a_tiny_loss_is_narrow_by_its_own_scale() {
         ["1e-40 * sin(x)", "l2 2", "1e-40 * sin(0.1)"],
         ["1e-40 * sin(x)", "l2 inf", "1e-40 * sin(0.1)"],
         ["1e-40 * min(relu(x - 5), 1)", "l2 3", "1e-43 / 216"],
-        ["1e-200 * tanh(x)", "l2 3/2", "1e-200 * tanh(0.1)"],
+        ["1e-100 * tanh(x)", "l2 3/2", "1e-100 * tanh(0.1)"],
     ] {
         let (worst, value) = (problem(loss, "0", "R", ground, "1/10").solve(&ACCURACY).unwrap(), number(value));
         let is_narrow = worst.shortfall.is_none() && worst.value.width() <= 1e-6 * value.to_f64();
@@ -33,9 +33,14 @@ fn a_tiny_loss_is_narrow_by_its_own_scale() {
 }
 
 #[test]
-fn a_loss_below_the_range_of_floats_is_not_called_narrow() {
-    let worst = problem("exp(-(x - 100)^2)", "0", "R", "l2 inf", "1/10").solve(&ACCURACY).unwrap();
-    assert!(worst.value.overlaps(&number("exp(-99.9^2)")) && worst.shortfall.is_some());
+fn a_loss_below_the_range_of_floats_is_called_narrow_only_if_it_is() {
+    for [loss, ground, value] in
+        [["exp(-(x - 100)^2)", "l2 inf", "exp(-99.9^2)"], ["1e-200 * tanh(x)", "l2 3/2", "1e-200 * tanh(0.1)"]]
+    {
+        let (worst, value) = (problem(loss, "0", "R", ground, "1/10").solve(&ACCURACY).unwrap(), number(value));
+        let is_narrow = (&worst.value / &value).width() <= 1e-6;
+        assert!(worst.value.overlaps(&value) && is_narrow == worst.shortfall.is_none(), "{loss}");
+    }
 }
 
 #[test]
@@ -50,16 +55,16 @@ fn a_gain_of_zero_is_narrow() {
 #[test]
 fn scaling_a_loss_neither_hides_a_width_nor_makes_one() {
     let (factor, accuracy) = (Ratio::from(10).pow(-40), Accuracy { tolerance: 1e-3, budget: 30_000 });
-    let mut changed = 0;
+    let mut changed = Vec::new();
     for problem in (0..48).map(|seed| Draws::new(seed).problem(FAMILIES[seed as usize % 8])) {
         let plain = problem.solve(&accuracy).unwrap();
         let tiny = ContinuousProblem { loss: &problem.loss * &factor, ..problem.clone() }.solve(&accuracy).unwrap();
         let (gain, size) = (&tiny.gain / &factor, problem.sample.mean(|point| problem.loss.at(point).abs()).to_f64());
         let is_narrow = gain.is_infinite() || gain.width() <= 1e-3 * gain.to_f64() + 1e-14 * size.max(1.0);
         assert!(gain.overlaps(&plain.gain) && (is_narrow || tiny.shortfall.is_some()), "{problem:?}");
-        changed += usize::from(tiny.shortfall.is_some() != plain.shortfall.is_some());
+        changed.extend((tiny.shortfall.is_some() != plain.shortfall.is_some()).then_some((problem, tiny.shortfall)));
     }
-    assert!(changed <= 1, "{changed} of 48 changed");
+    assert!(changed.len() <= 1, "{changed:?}");
 }
 
 #[test]

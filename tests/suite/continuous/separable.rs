@@ -13,7 +13,7 @@ use super::properties::worst_on_grid;
 use super::random::Draws;
 use super::{number, problem};
 
-const ACCURACY: Accuracy = Accuracy { tolerance: 1e-6, budget: 400_000 };
+const ACCURACY: Accuracy = Accuracy { tolerance: 1e-6, budget: 200_000 };
 
 /// The same problem with more coordinates, whose terms never gain, and with too many pieces to be taken whole.
 fn padded(problem: &ContinuousProblem) -> ContinuousProblem {
@@ -40,7 +40,7 @@ fn solve_by_terms(problem: &ContinuousProblem) -> ContinuousSolution {
 fn narrow_among(seeds: std::ops::Range<u64>, is_tabulated: bool) -> usize {
     let is_narrow = |&seed: &u64| {
         let problem = Draws::new(seed).sum(is_tabulated);
-        let whole = problem.solve(&Accuracy { budget: 30_000, ..ACCURACY }).unwrap();
+        let whole = problem.solve(&Accuracy { budget: 10_000, ..ACCURACY }).unwrap();
         let by_terms = solve_by_terms(&padded(&problem));
         assert!(whole.value.overlaps(&by_terms.value), "{problem:?}: {:.12}, {:.12}", whole.value, by_terms.value);
         assert!(seed % 4 > 0 || worst_on_grid(&problem).lower() <= by_terms.value.upper(), "{problem:?}");
