@@ -36,17 +36,20 @@ pub fn solve(mut sample: Table, loss: &str, options: &SolveOptions, accuracy: Ac
     let problem =
         ContinuousProblem { loss, sample: sample.take_distribution(), domain, ground, radius: options.radius.clone() };
     let names = sample.names;
-    let worst = problem.solve(&accuracy).map_err(|error| match (&error, problem.undefined()) {
-        (SolveError::Undefined(_), Some(fault)) => {
-            Error::new(format!("the loss {}; set the ranges with --domain", fault.describe(&names)))
+    let worst = problem.solve_with(&accuracy, options.progress.unwrap_or(&|_| ())).map_err(|error| {
+        match (&error, problem.undefined()) {
+            (SolveError::Undefined(_), Some(fault)) => {
+                Error::new(format!("the loss {}; set the ranges with --domain", fault.describe(&names)))
+            }
+            _ => Error::new(error),
         }
-        _ => Error::new(error),
     })?;
     Ok(Risk {
         value: worst.value.clone(),
         nominal: worst.nominal.clone(),
         gain: worst.gain.clone(),
         multiplier: worst.multiplier.clone(),
+        attainment: worst.attainment,
         too_wide: worst.shortfall.as_ref().map(ToString::to_string),
         domain: names.iter().zip(&problem.domain.ranges).map(|(name, range)| format!("{name} in {range}")).join(", "),
         coordinates: names,

@@ -12,6 +12,7 @@ use crate::expr::Expr;
 use crate::number::{Ratio, Real};
 use crate::problem::finite::{FiniteError, FiniteProblem};
 use crate::problem::{Distribution, Point};
+use crate::solve::continuous::Attainment;
 use crate::solve::finite::{self, Corner, WorstCase};
 use crate::solve::lp;
 use crate::solve::solver::{Accuracy, SolveError};
@@ -65,6 +66,7 @@ pub fn solve(mut sample: Table, mut support: Table, options: &SolveOptions, accu
         nominal: worst.nominal.clone(),
         gain: if options.radius.is_zero() { Real::ZERO } else { worst.gain.clone() },
         multiplier: worst.multiplier.clone(),
+        attainment: Attainment::Attained,
         too_wide: (!is_narrow).then(|| "the loss could not be evaluated precisely enough".to_owned()),
         coordinates: sample.names,
         weights: sample.weight_column,

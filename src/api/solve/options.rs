@@ -8,11 +8,11 @@ use crate::api::setting;
 use crate::checks::Effort;
 use crate::number::Ratio;
 use crate::problem::{Ground, Norm, Order};
-use crate::solve::solver::Accuracy;
+use crate::solve::solver::{Accuracy, Progress};
 
 /// The options of [`solve`](crate::solve()), named as the command's flags.
-#[derive(Clone, Debug, Default)]
-pub struct SolveOptions {
+#[derive(Clone, Default)]
+pub struct SolveOptions<'a> {
     /// The bound on the Wasserstein distance itself, not on its power; 0 by default.
     pub radius: Ratio,
     /// The loss, as an expression in the coordinates. Without it, the sample and the support need a `loss` column.
@@ -43,6 +43,8 @@ pub struct SolveOptions {
     pub code: Vec<String>,
     /// Whether CSV text has no header, so that its columns are x1, x2, ….
     pub no_header: bool,
+    /// Where to report, on a continuous domain, the work spent and the width reached.
+    pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
 }
 
 /// The route to a worst case.
@@ -68,7 +70,7 @@ impl FromStr for Method {
     }
 }
 
-impl SolveOptions {
+impl SolveOptions<'_> {
     pub(super) fn ground(&self, names: &[String]) -> Result<Ground, Error> {
         setting::ground(self.norm, &self.order, &self.fixed, names)
     }

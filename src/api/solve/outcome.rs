@@ -11,6 +11,7 @@ use crate::api::error::Error;
 use crate::api::setting;
 use crate::number::{Ratio, Real};
 use crate::problem::{Distribution, Ground};
+use crate::solve::continuous::Attainment;
 use crate::table::{DistributionFile, exact_text};
 
 /// Above this tolerance, an enclosure may meet it and yet hold much more than 0.
@@ -27,6 +28,8 @@ pub struct Risk {
     pub gain: Real,
     /// The rate at which the value grows with the radius to the power of the order; none at order ∞.
     pub multiplier: Option<Ratio>,
+    /// Whether some distribution has the worst-case risk, as one always does on a finite domain.
+    pub attainment: Attainment,
     /// Why the enclosure is wider than the tolerance, if it is.
     pub too_wide: Option<String>,
     /// The names of the coordinates.
@@ -86,6 +89,12 @@ impl fmt::Display for Risk {
         lines.extend([("nominal", self.estimate(&self.nominal).text()), ("gain", self.estimate(&self.gain).text())]);
         lines.extend(self.multiplier.as_ref().map(|rate| ("multiplier", Estimate::narrow(&rate.into()).text())));
         lines.extend(self.too_wide.clone().map(|reason| ("too wide", reason)));
+        let label = match self.attainment {
+            Attainment::NotAttained => Some("not attained"),
+            Attainment::Approached => Some("approached"),
+            Attainment::Attained | Attainment::Unknown => None,
+        };
+        lines.extend(label.map(|label| (label, self.attainment.to_string())));
         lines.push(("radius", exact_text(&self.radius)));
         lines.extend(setting::ground_lines(&self.ground, &self.coordinates));
         lines.extend([("weights", setting::weights_text(self.weights.as_ref())), ("domain", self.domain.clone())]);
@@ -96,6 +105,12 @@ impl fmt::Display for Risk {
 impl Serialize for Risk {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let [gain_lower, gain_upper] = Bound::around(&self.gain).map(Bound::json);
+        let attainment = match self.attainment {
+            Attainment::Attained => "attained",
+            Attainment::NotAttained => "not attained",
+            Attainment::Approached => "approached",
+            Attainment::Unknown => "unknown",
+        };
         let mut object = setting::value_json(&self.estimate(&self.value), self.value.exact());
         object.extend(setting::entries([
             ("nominal", self.estimate(&self.nominal).json()),
@@ -104,6 +119,7 @@ impl Serialize for Risk {
             ("gain_upper", gain_upper),
             ("multiplier", self.multiplier.as_ref().map(|rate| Estimate::narrow(&rate.into()).json()).into()),
             ("too_wide", json!(self.too_wide)),
+            ("attainment", json!(attainment)),
             ("radius", json!(self.radius)),
         ]));
         object.extend(setting::ground_json(&self.ground, &self.coordinates));

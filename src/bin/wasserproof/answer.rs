@@ -8,7 +8,8 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::global::Global;
-use crate::{input, output, spinner};
+use crate::spinner::{self, Announce};
+use crate::{input, output};
 
 /// A file that may have been asked for: its path, the stage of making it, and how its text is made from the result.
 pub type Request<'a, T> = (&'a Option<PathBuf>, &'static str, fn(&T) -> Result<String, wasserproof::Error>);
@@ -16,7 +17,7 @@ pub type Request<'a, T> = (&'a Option<PathBuf>, &'static str, fn(&T) -> Result<S
 /// Computes a result from the inputs, writes the files, and prints its remarks on standard error and then the result.
 pub fn deliver<'a, T: Display + Serialize>(
     inputs: impl IntoIterator<Item = &'a PathBuf>,
-    compute: impl FnOnce() -> Result<T, wasserproof::Error>,
+    compute: impl FnOnce(Announce) -> Result<T, wasserproof::Error>,
     requests: &[Request<'a, T>],
     remarks: fn(&T) -> Vec<String>,
     global: &Global,
@@ -25,7 +26,7 @@ pub fn deliver<'a, T: Display + Serialize>(
     // Every text is made before the first is written, so that a refusal leaves no file behind.
     let (result, files) = spinner::during(|announce| {
         announce("solving");
-        let (result, mut files) = (compute()?, Vec::new());
+        let (result, mut files) = (compute(announce)?, Vec::new());
         for (path, stage, make) in requests {
             let Some(path) = path else { continue };
             announce(stage);

@@ -9,6 +9,7 @@ use wasserproof::{Distance, DistanceOptions, Sample};
 use crate::answer::{self, Request};
 use crate::flags::{Ground, Roles};
 use crate::global::Global;
+use crate::spinner::Announce;
 
 /// Compute the Wasserstein distance between two weighted point sets
 #[derive(clap::Args)]
@@ -44,6 +45,7 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
         (&args.certificate, "checking the certificate", Distance::certificate),
         (&args.coupling, "listing the coupling", |distance| Ok(distance.coupling_csv())),
     ];
-    let compute = || wasserproof::distance(&Sample::path(&args.first), &Sample::path(&args.second), &options);
+    let compute =
+        |_: Announce| wasserproof::distance(&Sample::path(&args.first), &Sample::path(&args.second), &options);
     answer::deliver([&args.first, &args.second], compute, &requests, |distance| answer::noted(&distance.notes), global)
 }

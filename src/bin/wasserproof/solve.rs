@@ -5,11 +5,13 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use wasserproof::number::Ratio;
+use wasserproof::solver::Progress;
 use wasserproof::{Effort, Method, Risk, Sample, SolveOptions};
 
 use crate::answer::{self, Request};
 use crate::flags::{Ground, Roles};
 use crate::global::Global;
+use crate::spinner::Announce;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -92,6 +94,7 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
         weight,
         code,
         no_header,
+        progress: None,
     };
     let requests: [Request<Risk>; 4] = [
         (&files.certificate, "checking the certificate", Risk::certificate),
@@ -99,8 +102,17 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
         (&files.curve, "solving at other radii", Risk::curve_csv),
         (&files.export_lp, "writing out the linear program", Risk::linear_program),
     ];
-    let compute = || wasserproof::solve(&Sample::path(&sample), &options);
+    let compute = |announce: Announce| {
+        let report = |progress| announce(&stage(progress));
+        wasserproof::solve(&Sample::path(&sample), &SolveOptions { progress: Some(&report), ..options })
+    };
     answer::deliver([&sample].into_iter().chain(&support), compute, &requests, remarks, global)
+}
+
+fn stage(Progress { work, budget, width }: Progress) -> String {
+    let width =
+        if width.is_finite() { format!("relative width {width:.0e}") } else { "no narrow enclosure yet".into() };
+    format!("solving: {width}, {}% of the work allowed", (100 * work / budget.max(1)).min(100))
 }
 
 fn remarks(risk: &Risk) -> Vec<String> {

@@ -11,13 +11,16 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 const DELAY: Duration = Duration::from_secs(2);
 const TICK: Duration = Duration::from_millis(100);
 
+/// Says what is being done now.
+pub type Announce<'a> = &'a (dyn Fn(&str) + Sync);
+
 /// Runs some work, which names each of its stages as it starts it. The stage and the time so far are shown on
 /// standard error, if that is a terminal, and are cleared at the end.
-pub fn during<T>(work: impl FnOnce(&dyn Fn(&'static str)) -> T) -> T {
+pub fn during<T>(work: impl FnOnce(Announce) -> T) -> T {
     if !io::stderr().is_terminal() {
         return work(&|_| ());
     }
-    let style = ProgressStyle::with_template("{spinner} {msg}, {elapsed} so far").expect("the template is valid");
+    let style = ProgressStyle::with_template("{spinner} {elapsed}  {wide_msg}").expect("the template is valid");
     let bar = &ProgressBar::hidden().with_style(style);
     thread::scope(|scope| {
         // Dropping the sender ends the ticks, after a panic too.
@@ -31,6 +34,6 @@ pub fn during<T>(work: impl FnOnce(&dyn Fn(&'static str)) -> T) -> T {
                 bar.finish_and_clear();
             }
         });
-        work(&|stage| bar.set_message(stage))
+        work(&|stage| bar.set_message(stage.to_owned()))
     })
 }

@@ -1,6 +1,10 @@
 //! `solve` without `--support`.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use serde_json::{Value, json};
+use wasserproof::solver::Progress;
+use wasserproof::{Effort, Sample, SolveOptions};
 
 use super::number;
 use crate::program::{Folder, Output};
@@ -78,6 +82,41 @@ fn leaving_out_an_unused_coordinate_changes_no_value() {
             [without, with].iter().map(ends).all(|(lower, upper)| lower <= 2.5 && 2.5 <= upper && upper - lower < 1e-6)
         );
     }
+}
+
+#[test]
+fn a_supremum_that_is_not_attained_says_so() {
+    let folder = sample("x\n0\n");
+    assert_eq!(solve(&folder, "softplus(x)", "--radius 0.1").json()["attainment"], "not attained");
+    assert_eq!(solve(&folder, "softplus(x)", "--radius 0.1 --domain x=[-1,1]").json()["attainment"], "attained");
+    assert!(
+        folder
+            .run(&["solve", "sample.csv", "--radius", "0.1", "--loss", "softplus(x)"])
+            .stdout
+            .contains("not attained")
+    );
+}
+
+#[test]
+fn the_full_effort_allows_ten_times_the_work() {
+    let [quick, full] = [Effort::Quick, Effort::Full].map(|effort| {
+        let allowed = AtomicU64::new(0);
+        let report = |progress: Progress| allowed.store(progress.budget, Ordering::Relaxed);
+        let (loss, order) = (Some("sin(3*x) * cos(y)".into()), "2".parse().unwrap());
+        let domain = vec!["x=[-2,2]".into(), "y=[-2,2]".into()];
+        let options = SolveOptions {
+            radius: "0.3".parse().unwrap(),
+            loss,
+            order,
+            domain,
+            effort,
+            progress: Some(&report),
+            ..Default::default()
+        };
+        wasserproof::solve(&Sample::csv("x,y\n0,1\n1,0.5\n"), &options).unwrap();
+        allowed.into_inner()
+    });
+    assert!(quick > 0 && full == 10 * quick, "{quick}, {full}");
 }
 
 #[test]
