@@ -2,6 +2,8 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use itertools::Itertools;
+
 use super::results::PartReport;
 use crate::checks::case::property::ForAll;
 use crate::checks::case::stop::{Outcome, Stop};
@@ -9,6 +11,7 @@ use crate::checks::claim::builder::{Check, Claim, Experiment, Part};
 use crate::checks::experiment::lab::{Lab, Shelf};
 use crate::checks::experiment::measurement::{Measurement, Support};
 use crate::checks::search::course::search;
+use crate::checks::search::tester::Tester;
 use crate::checks::search::undecided::summary;
 use crate::checks::settings::Settings;
 use crate::checks::stream::Streams;
@@ -19,7 +22,7 @@ use crate::checks::verdict::{Evidence, Kind, Verdict};
 pub(crate) fn examine(claim: &Claim, part: &Part, settings: Settings, shelf: &Shelf) -> PartReport {
     let blank = || PartReport::undecided(&part.heading);
     let run = || match &part.check {
-        Check::Search(for_all) => searched(claim, part, for_all, &settings, blank()),
+        Check::Search(for_all) => searched(claim, part, &with_mutants_starts(claim, part, for_all), &settings, blank()),
         Check::Measure(experiment) => measured(experiment, &Lab::new(settings, &claim.id, shelf), blank()),
         Check::OutOfReach(reason) => Ok(PartReport { summary: reason.clone(), ..blank() }),
     };
@@ -30,6 +33,19 @@ pub(crate) fn examine(claim: &Claim, part: &Part, settings: Settings, shelf: &Sh
         Ok(report) => report,
         Err(stop) => PartReport { broken: Some(stop.to_string()), ..blank() },
     }
+}
+
+/// A part faces the instances that are meant to catch its mutants, where it can read them.
+fn with_mutants_starts(claim: &Claim, part: &Part, for_all: &ForAll) -> ForAll {
+    let is_mutant =
+        |other: &&Part| other.heading.kind == Kind::Mutant && other.heading.of.as_ref() == Some(&part.heading.name);
+    let starts = claim.parts.iter().filter(is_mutant).flat_map(|mutant| match &mutant.check {
+        Check::Search(mutant) => &mutant.starts[..],
+        _ => &[],
+    });
+    let mut tester = Tester::new(&*for_all.property, Streams::new(0, "")).without_cross_checks();
+    let new = starts.unique().filter(|start| !for_all.starts.contains(start) && tester.given(start).is_ok());
+    new.cloned().fold(for_all.clone(), ForAll::starting_from)
 }
 
 fn searched(
@@ -47,7 +63,7 @@ fn searched(
         let summary = summary(for_all, &record, settings)?;
         let (tightness, tightest) = record.tightest.unzip();
         let verdict = record.tally.verdict();
-        let needed = || record.shortlist.needed(&*for_all.property, Streams::new(settings.seed, &claim.id));
+        let needed = || record.shortlist.needed(for_all, Streams::new(settings.seed, &claim.id));
         return Ok(PartReport {
             verdict,
             terms: if has_terms(verdict, &report) { needed() } else { Vec::new() },

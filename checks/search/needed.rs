@@ -1,11 +1,13 @@
 //! What a search would have noticed: how far each term of a bound can shrink before its instances reject it.
 
+use std::cell::Cell;
+
 use itertools::Itertools;
 use serde_json::Value;
 
 use super::tester::Tester;
 use crate::checks::case::comparison::{Comparison, Judgement};
-use crate::checks::case::property::{Property, Trial};
+use crate::checks::case::property::{ForAll, Property, Trial};
 use crate::checks::case::source::Case;
 use crate::checks::case::stop::Outcome;
 use crate::checks::stream::Streams;
@@ -14,6 +16,10 @@ use crate::number::Ratio;
 
 /// How many instances are kept for each term under each of the three rankings.
 const KEPT: usize = 6;
+/// How many of a search's first instances are kept, whatever their marks.
+const FIRST: usize = 150;
+/// The work after which no further instance is tried for a term.
+const WORK: u64 = 150_000;
 
 /// The instances with the highest marks so far, the highest first.
 #[derive(Default)]
@@ -60,8 +66,8 @@ impl Shortlist {
         if seen.is_empty() || trial.judgement == Judgement::Unresolved {
             return;
         }
+        self.first.extend((self.first.len() < FIRST).then(|| instance.clone()));
         if trial.judgement != Judgement::Trivial {
-            self.first.extend((self.first.len() < KEPT).then(|| instance.clone()));
             self.nearest.offer(trial.score, instance);
         }
         let (slack, total) = (trial.comparison.slack(), seen.iter().map(|term| term.value.abs()).sum::<f64>());
@@ -84,25 +90,31 @@ impl Shortlist {
     /// Each term with a factor at which a kept instance was evaluated, and certainly failed.
     ///
     /// A term that only ever worked against the relation is left out, since shrinking it weakens the claim.
-    pub fn needed(&self, property: &dyn Property, streams: Streams) -> Vec<Term> {
+    pub fn needed(&self, for_all: &ForAll, streams: Streams) -> Vec<Term> {
         let terms = self.terms.iter().filter(|term| term.signs != [false, true]);
-        terms.map(|term| Term::new(&term.name, self.factor(term, property, streams))).collect()
+        terms.map(|term| Term::new(&term.name, self.factor(term, for_all, streams))).collect()
     }
 
-    fn factor(&self, term: &Watched, property: &dyn Property, streams: Streams) -> Factor {
+    fn factor(&self, term: &Watched, for_all: &ForAll, streams: Streams) -> Factor {
+        let work = Cell::new(0);
         let rejects = |instance: &Value, factor: Factor| {
-            let shrunk = Shrunk { property, term: &term.name, factor: factor.ratio() };
-            Tester::new(&shrunk, streams).given(instance).is_ok_and(|trial| trial.judgement == Judgement::Violated)
+            let shrunk = Shrunk { property: &*for_all.property, term: &term.name, factor: factor.ratio() };
+            let mut tester = Tester::new(&shrunk, streams).without_cross_checks();
+            let outcome = tester.given(instance);
+            work.set(work.get() + tester.work);
+            outcome.is_ok_and(|trial| trial.judgement == Judgement::Violated)
         };
-        if let Some((estimate, instance)) = term.by_slack.0.first() {
+        // Where the formulas are known, a term outside an event is a true summand, and the slack tells its factor.
+        if let Some((estimate, instance)) = term.by_slack.0.first().filter(|_| for_all.guide.is_some()) {
             let guess = Factor::below(*estimate);
             if guess > Factor::ZERO && rejects(instance, guess) && guess.next().is_none_or(|up| !rejects(instance, up))
             {
                 return guess;
             }
         }
-        let ranked = term.by_slack.instances().chain(term.by_share.instances()).chain(self.nearest.instances());
-        let instances = self.first.iter().chain(ranked).unique();
+        let (starts, others) = self.first.split_at(self.first.len().min(for_all.starts.len()));
+        let ranked = term.by_slack.instances().interleave(term.by_share.instances()).chain(self.nearest.instances());
+        let instances = starts.iter().chain(ranked).chain(others).unique().take_while(|_| work.get() < WORK);
         instances.fold(Factor::ZERO, |best, instance| best.raised(|factor| rejects(instance, factor)))
     }
 }

@@ -40,6 +40,11 @@ impl<'a> Tester<'a> {
         Tester { property, streams, work: 0, cross_checks: 0 }
     }
 
+    /// The same, for instances whose worst cases a search has already solved twice.
+    pub fn without_cross_checks(self) -> Tester<'a> {
+        Tester { cross_checks: CROSS_CHECKS, ..self }
+    }
+
     /// Evaluates an instance; the variables that it lacks take their simplest values.
     pub fn given(&mut self, tree: &Value) -> Outcome<Trial> {
         self.test(tree, self.simplest()).outcome
