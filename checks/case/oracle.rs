@@ -48,6 +48,41 @@ impl<'a> Oracle<'a> {
         matches!(self.source, Source::Stored(_))
     }
 
+    pub fn is_search(&self) -> bool {
+        matches!(self.source, Source::Solver { .. })
+    }
+
+    /// The relative width wanted of an optimum; none in a replay.
+    pub fn tolerance(&self) -> Option<f64> {
+        match self.source {
+            Source::Solver { accuracy, .. } | Source::Certifier(accuracy) => Some(accuracy.tolerance),
+            Source::Stored(_) => None,
+        }
+    }
+
+    /// Solves without certificates until [`Oracle::resume`] gets back the source that this returns.
+    pub fn stop_certifying(&mut self) -> Source<'a> {
+        let Source::Certifier(accuracy) = self.source else { return self.source };
+        std::mem::replace(&mut self.source, Source::Solver { accuracy, cross_check: false })
+    }
+
+    pub fn resume(&mut self, source: Source<'a>) {
+        self.source = source;
+    }
+
+    pub fn keep(&mut self, certificate: Value) {
+        if !self.certificates.contains(&certificate) {
+            self.certificates.push(certificate);
+        }
+    }
+
+    /// Notes an optimum, which is not narrowed below the solvers' floor.
+    pub fn allow_for(&mut self, value: &Real) {
+        if value.is_finite() && value.exact().is_none() {
+            self.floor += SOLVER_FLOOR * value.to_f64().abs().max(1.0);
+        }
+    }
+
     /// The certificates of a replay, not yet verified.
     pub fn stored(&self) -> &'a [Value] {
         if let Source::Stored(certificates) = self.source { certificates } else { &[] }
@@ -89,17 +124,12 @@ impl<'a> Oracle<'a> {
             }
             Source::Certifier(accuracy) => {
                 let certificate = problem.certify(&accuracy)?;
-                let stored = serde_json::to_value(&certificate).map_err(Stop::broken)?;
-                if !self.certificates.contains(&stored) {
-                    self.certificates.push(stored);
-                }
+                self.keep(serde_json::to_value(&certificate).map_err(Stop::broken)?);
                 certificate.result()
             }
             Source::Stored(certificates) => verified(problem, certificates)?,
         };
-        if value.is_finite() && value.exact().is_none() {
-            self.floor += SOLVER_FLOOR * value.to_f64().abs().max(1.0);
-        }
+        self.allow_for(&value);
         Ok(value)
     }
 }

@@ -12,7 +12,7 @@ use super::fact::Fact;
 use super::instance::{Instance, Key, Path, Role, Slot, Variable};
 use super::oracle::Oracle;
 use super::stop::{Outcome, Stop};
-use crate::number::{Range, Ratio, Real};
+use crate::number::{Range, Ratio, Real, ratio};
 use crate::problem::finite::FiniteProblem;
 use crate::problem::{Distribution, Point};
 use crate::solve::solver::Solvable;
@@ -150,6 +150,27 @@ impl<'a> Case<'a> {
     /// A rational in a range, often one of `hints`, such as the kinks of a loss.
     pub fn number_near(&mut self, name: &str, range: impl ToRange, hints: &[Ratio]) -> Outcome<Ratio> {
         self.group(name, |case| case.number_here(range.to_range()?, hints))
+    }
+
+    /// A whole number in a range with whole ends, which may be negative or unbounded.
+    pub(crate) fn whole(&mut self, name: &str, range: Range) -> Outcome<Ratio> {
+        self.group(name, |case| {
+            if range.is_empty() {
+                return Err(case.no_room());
+            }
+            // A search moves it like any other number, and it is then rounded.
+            let is_search = case.drawer.is_some();
+            let rounded = |value: Ratio| (value + ratio(1, 2)).floor();
+            let read = |given: &Value| {
+                let value = Ratio::deserialize(given).ok().or_else(|| text(given)?.parse().ok())?;
+                Some(if is_search { rounded(value) } else { value })
+                    .filter(|value| value.is_integer() && range.contains(value))
+            };
+            let value =
+                case.take(read, |drawer| rounded(drawer.number(&range, &[])), || format!("a whole number in {range}"))?;
+            case.record(Variable::Number { value: value.clone(), range: range.clone(), hints: Vec::new() })?;
+            Ok(value)
+        })
     }
 
     /// A fixed number of rationals in one range.

@@ -22,7 +22,15 @@ pub enum Stop {
     Broken(String),
 }
 
+/// What an instance fails if its sums or samples have too many terms. It is counted like a hypothesis.
+pub(crate) const SMALL_ENOUGH: &str = "it is small enough to enumerate";
+
 impl Stop {
+    /// An instance with too many terms to enumerate.
+    pub(crate) fn too_large() -> Stop {
+        Stop::Unmet(SMALL_ENOUGH.to_owned())
+    }
+
     /// A fault of the check itself.
     pub fn broken(cause: impl ToString) -> Stop {
         Stop::Broken(cause.to_string())

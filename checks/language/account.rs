@@ -21,7 +21,7 @@ fn place(point: &[Ratio]) -> String {
 
 impl Evaluator<'_, '_> {
     pub fn show(&mut self, name: impl ToString, value: impl ToString) {
-        if self.is_replay() && self.shown.iter().all(|(known, _)| *known != name.to_string()) {
+        if self.is_replay() && self.is_outermost() && self.shown.iter().all(|(known, _)| *known != name.to_string()) {
             self.shown.push((name.to_string(), value.to_string()));
         }
     }

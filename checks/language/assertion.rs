@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::OnceLock;
 
-use super::terms::Signature;
+use super::terms::{Binder, Signature};
 use super::variable::Variable;
-use crate::expr::syntax::{Comparison, Form, Syntax};
+use crate::expr::Builtin;
+use crate::expr::syntax::{Comparison, Form, Phrase, Syntax};
 use crate::number::Ratio;
 use crate::problem::Norm;
 use crate::problem::continuous::Domain;
@@ -25,6 +27,8 @@ pub struct Assertion {
     /// The claimed relations, each with the name of its part.
     pub lines: Vec<(String, Comparison)>,
     pub names: BTreeMap<String, (Symbol, Range<usize>)>,
+    /// For each name that a binder introduces, and then for each sample, whether it is a number.
+    pub is_bound_number: Vec<bool>,
     /// The numbers written in the file, near which a claim tends to change its behavior.
     pub written_numbers: Vec<Ratio>,
     /// Relations between numbers at whose boundary a term changes its formula, as `abs(a - b)` does.
@@ -40,6 +44,7 @@ pub enum Symbol {
     Variable(usize),
     Definition(usize),
     Constant(usize),
+    Bound(usize),
 }
 
 /// An entry of `[let]`.
@@ -47,6 +52,10 @@ pub enum Symbol {
 pub struct Definition {
     pub name: String,
     pub term: Syntax,
+    /// If it is a sample, its index after the bound names.
+    pub sample: Option<usize>,
+    /// The bound names and samples that it mentions, a bit each.
+    pub free: OnceLock<u64>,
 }
 
 /// An entry of `[exists]`.
@@ -67,12 +76,53 @@ impl Assertion {
         Signature::named(name).filter(|term| !term.can_be_hidden() || self.symbol(name).is_none())
     }
 
+    /// The built-in term that this is a call of.
+    pub fn binder(&self, term: &Syntax) -> Option<Binder> {
+        if let Form::Call(name, _) = &term.form { self.term(name).map(|term| term.binder) } else { None }
+    }
+
+    /// The file's own name that a term is, or is a call of.
+    pub fn symbol_of(&self, term: &Syntax) -> Option<Symbol> {
+        match &term.form {
+            Form::Call(name, _) if Builtin::named(name).is_some() || self.term(name).is_some() => None,
+            Form::Name(name) | Form::Call(name, _) => self.symbol(name),
+            _ => None,
+        }
+    }
+
+    /// What a name is defined as, through any further names. A sample keeps its name.
+    pub fn resolved<'a>(&'a self, term: &'a Syntax) -> &'a Syntax {
+        match (&term.form, self.symbol_of(term)) {
+            (Form::Name(_), Some(Symbol::Definition(index))) if self.definitions[index].sample.is_none() => {
+                self.resolved(&self.definitions[index].term)
+            }
+            _ => term,
+        }
+    }
+
+    /// Whether a term is an optimum.
+    pub fn calls_a_solver(&self, term: &Syntax) -> bool {
+        use Binder::{Envelope, Lipschitz, Maximum, Minimum, Smoothness, Wasserstein, Worst};
+        let range = term.children().first().and_then(|binding| binding.children().get(1));
+        range.is_some_and(|range| matches!(range.form, Form::Phrase(Phrase::Interval(_), _)))
+            || matches!(
+                self.binder(term),
+                Some(Worst | Envelope | Wasserstein | Maximum | Minimum | Lipschitz | Smoothness)
+            )
+    }
+
+    /// The sides of the relations, the definitions, and the ranges that hold terms.
+    pub fn written(&self) -> impl Iterator<Item = &Syntax> {
+        let sides = self.relations().flat_map(|relation| [&relation.left, &relation.right]);
+        let ranges = self.variables.iter().filter_map(|variable| variable.values.terms());
+        sides.chain(self.definitions.iter().map(|entry| &entry.term)).chain(ranges)
+    }
+
     /// Every term within some terms and the definitions that they use, each after its own parts.
     pub fn subterms<'a>(&'a self, terms: impl IntoIterator<Item = &'a Syntax>) -> Vec<&'a Syntax> {
         fn visit<'a>(assertion: &'a Assertion, term: &'a Syntax, opened: &mut [bool], found: &mut Vec<&'a Syntax>) {
             term.children().iter().for_each(|child| visit(assertion, child, opened, found));
-            if let Form::Name(name) | Form::Call(name, _) = &term.form
-                && let Some(Symbol::Definition(index)) = assertion.symbol(name)
+            if let Some(Symbol::Definition(index)) = assertion.symbol_of(term)
                 && !std::mem::replace(&mut opened[index], true)
             {
                 visit(assertion, &assertion.definitions[index].term, opened, found);

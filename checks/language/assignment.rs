@@ -1,43 +1,43 @@
 //! The values that an instance gives to the variables of `[forall]`.
 
+use itertools::Itertools;
+
 use super::assertion::Assertion;
-use super::family::Shape;
-use super::variable::{MAX_ATOMS, Values, Variable};
+use super::evaluate::{Evaluated, Evaluator, Halt};
+use super::family::{Family, labels};
+use super::value::{Assignment, Value};
+use super::variable::{MAX_ATOMS, MAX_MEMBERS, Values, Variable};
 use crate::checks::case::instance::Role;
 use crate::checks::{Case, Outcome, Stop};
-use crate::number::{Extended, Range, Ratio};
+use crate::expr::Expr;
+use crate::expr::syntax::{Form, Phrase};
+use crate::number::{Extended, Range, Ratio, ratio};
+use crate::problem::Point;
 use crate::problem::continuous::Range as Coordinate;
-use crate::problem::{Distribution, Point};
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Value {
-    /// The variable plays no part in the relation being tested.
-    Unused,
-    Number(Extended),
-    /// Atoms, each with its weight relative to the others.
-    Law(Vec<(Point, Ratio)>),
-    Function(Shape),
-}
-
-/// A value for each variable, in the order of the file.
-pub type Assignment = Vec<Value>;
-
-pub fn distribution(atoms: &[(Point, Ratio)]) -> Outcome<Distribution> {
-    let (points, weights) = atoms.iter().cloned().unzip();
-    Distribution::new(points, weights).map_err(Stop::broken)
-}
+/// The most draws of an empirical distribution.
+const MAX_DRAWS: usize = 64;
 
 impl Assertion {
     /// Reads some of the variables, given by their indices.
     pub(super) fn read_variables(&self, case: &mut Case, variables: &[usize]) -> Outcome<Assignment> {
         let mut assignment = vec![Value::Unused; self.variables.len()];
-        for &index in variables {
-            assignment[index] = self.read_value(case, &self.variables[index])?;
-        }
+        variables.iter().try_for_each(|index| self.read_into(case, *index, &mut assignment))?;
         Ok(assignment)
     }
 
-    fn read_value(&self, case: &mut Case, variable: &Variable) -> Outcome<Value> {
+    /// Reads a variable, after those that its range mentions.
+    fn read_into(&self, case: &mut Case, index: usize, assignment: &mut Assignment) -> Outcome<()> {
+        let variable = &self.variables[index];
+        if assignment[index] == Value::Unused {
+            let earlier = variable.values.terms().map(|terms| self.inputs([terms]).0).unwrap_or_default();
+            earlier.into_iter().try_for_each(|index| self.read_into(case, index, assignment))?;
+            assignment[index] = self.read_value(case, variable, assignment)?;
+        }
+        Ok(())
+    }
+
+    fn read_value(&self, case: &mut Case, variable: &Variable, earlier: &Assignment) -> Outcome<Value> {
         let name = &variable.name;
         Ok(match &variable.values {
             Values::Interval(range, _) => {
@@ -50,8 +50,58 @@ impl Assertion {
             }
             Values::Set(members) => Value::Number(case.choice(name, members)?),
             Values::Distributions => Value::Law(case.weighted(name, 1..=MAX_ATOMS, |case| self.read_point(case))?),
-            Values::Functions(family) => Value::Function(family.read(case, name, &self.coordinates)?),
+            Values::Functions(family) => Value::Function(family.read(case, name, &self.coordinates, &self.domain)?),
+            Values::Class(family) => Value::Class(self.read_class(case, name, *family)?),
+            Values::Between(range) => {
+                let (within, hints) =
+                    (known(Evaluator::new(self, earlier, None).ends(range))?.inner, &self.written_numbers);
+                let is_whole = matches!(range.form, Form::Phrase(Phrase::Whole, _));
+                Value::Number(
+                    if is_whole { case.whole(name, within) } else { case.number_near(name, within, hints) }?.into(),
+                )
+            }
+            Values::Empirical(draws) => {
+                let draws =
+                    Some(known(Evaluator::new(self, earlier, None).count(draws))?).filter(|draws| *draws <= MAX_DRAWS);
+                let draws = draws.ok_or_else(Stop::too_large)?;
+                Value::Law(case.list(name, draws..=draws, |case| Ok((self.read_point(case)?, Ratio::ONE)))?)
+            }
         })
+    }
+
+    /// The members of a class differ, so one that is not seen to differ from all before it is left out.
+    fn read_class(&self, case: &mut Case, name: &str, family: Family) -> Outcome<Vec<Expr>> {
+        let shapes =
+            case.list(name, 1..=MAX_MEMBERS, |case| family.read(case, "member", &self.coordinates, &self.domain))?;
+        let (points, mut members) = (labels(&self.domain).unwrap_or_else(|| self.grid()), Vec::<Expr>::new());
+        for member in shapes.iter().map(|shape| shape.function(&self.domain)) {
+            case.spend((member.size() * members.len()) as u64 / 2);
+            if members
+                .iter()
+                .all(|other| *other != member && points.iter().any(|point| other.at(point) != member.at(point)))
+            {
+                members.push(member);
+            }
+        }
+        Ok(members)
+    }
+
+    /// A small grid in the domain.
+    pub(super) fn grid(&self) -> Vec<Point> {
+        let count = [7, 3, 2][self.coordinates.len() - 1];
+        let along = |range: &Coordinate| -> Vec<Ratio> {
+            let shares = (0..count).map(|index| ratio(index, count - 1));
+            match (range, range.lower(), range.upper()) {
+                (Coordinate::Labels(labels), ..) => labels.iter().take(count as usize).cloned().collect(),
+                (_, Extended::Finite(lower), Extended::Finite(upper)) => {
+                    shares.map(|share| &lower + (&upper - &lower) * share).dedup().collect()
+                }
+                (_, Extended::Finite(lower), _) => shares.map(|share| &lower + 6 * share).collect(),
+                (_, _, Extended::Finite(upper)) => shares.map(|share| &upper - 6 * share).collect(),
+                _ => shares.map(|share| 6 * share - 3).collect(),
+            }
+        };
+        self.domain.ranges.iter().map(along).multi_cartesian_product().collect()
     }
 
     fn read_point(&self, case: &mut Case) -> Outcome<Point> {
@@ -63,4 +113,12 @@ impl Assertion {
         };
         self.coordinates.iter().zip(&self.domain.ranges).enumerate().map(coordinate).collect()
     }
+}
+
+/// A range's end or length, which may use no solver.
+fn known<T>(outcome: Evaluated<T>) -> Outcome<T> {
+    outcome.map_err(|halt| match halt {
+        Halt::Stop(stop) => stop,
+        Halt::OutOfReach => Stop::Undefined("the end of a range has no enclosure".to_owned()),
+    })
 }

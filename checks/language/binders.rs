@@ -4,13 +4,16 @@ use itertools::Itertools;
 
 use super::evaluate::{Evaluated, Evaluator, Halt, NO_FORMULA, Slot, undefined};
 use super::terms::Binder;
+use crate::checks::Stop;
 use crate::expr::syntax::Syntax;
 use crate::expr::{Binary, Expr, Node, Scope, Unary};
-use crate::number::{Extended, Ratio, Real, ratio};
-use crate::problem::continuous::{ContinuousProblem, Envelope, Lipschitz, Maximum, Range, Smoothness};
+use crate::number::{Extended, Ratio, Real};
+use crate::problem::continuous::{ContinuousProblem, Envelope, Lipschitz, Maximum, Smoothness};
 use crate::problem::distance::DistanceProblem;
-use crate::problem::{Distribution, Ground, Norm, Order, Point};
+use crate::problem::{Distribution, Ground, Norm, Order};
 
+/// The most functions and gains that are noted for the search.
+const MAX_NOTED: usize = 32;
 /// The bits kept of an irrational radius or multiplier.
 const PARAMETER_BITS: usize = 40;
 
@@ -52,13 +55,32 @@ impl Evaluator<'_, '_> {
         match binder {
             Binder::Margin => return self.margin(&arguments[0]),
             Binder::Wasserstein => return self.wasserstein(arguments),
+            Binder::Infimum | Binder::Supremum | Binder::Sum | Binder::Argmin | Binder::Argmax => {
+                return self.over_range(binder, call);
+            }
+            Binder::Indicator => return self.indicator(&arguments[0]),
+            Binder::Expectation | Binder::Probability if arguments.len() == 1 => {
+                return self.average(binder, &arguments[0]);
+            }
+            Binder::Probability => {
+                let (indicator, law) = (self.indicator(&arguments[0])?, self.law(&arguments[1])?);
+                return self.statistic(Binder::Mean, &indicator, &law);
+            }
+            Binder::Rademacher => return self.rademacher(&arguments[0], &arguments[1]),
+            Binder::Size => return Ok(Expr::from(self.class(&arguments[0])?.len() as i64)),
+            Binder::KullbackLeibler | Binder::ChiSquare | Binder::TotalVariation => {
+                return self.divergence(binder, &arguments[0], &arguments[1]);
+            }
+            Binder::Sample | Binder::Dirac | Binder::Mixture | Binder::Pushforward => {
+                return Err(Stop::broken("a distribution has no value by itself").into());
+            }
             _ => {}
         }
         let function = self.lower(&arguments[0])?;
-        if !self.functions.contains(&function) {
+        if self.functions.len() < MAX_NOTED && !self.functions.contains(&function) {
             self.functions.push(function.clone());
         }
-        self.degenerate |= self.is_number(&function);
+        self.degenerate |= self.is_outermost() && self.is_number(&function);
         match binder {
             Binder::Mean | Binder::Variance | Binder::EssentialSupremum => {
                 let law = self.law(&arguments[1])?;
@@ -117,7 +139,7 @@ impl Evaluator<'_, '_> {
     fn wasserstein(&mut self, arguments: &[Syntax]) -> Evaluated<Expr> {
         let (first, second, order) = (self.law(&arguments[0])?, self.law(&arguments[1])?, self.order(&arguments[2])?);
         let cost = self.optimum(DistanceProblem { first, second, ground: self.ground(&order) })?.max(0);
-        self.degenerate |= cost == Real::ZERO;
+        self.degenerate |= self.is_outermost() && cost == Real::ZERO;
         Ok(self.term(cost)?.abs().pow(1 / order.exponent()))
     }
 
@@ -162,7 +184,7 @@ impl Evaluator<'_, '_> {
         let (sample, radius, order) =
             (self.law(&arguments[1])?, self.nonnegative(&arguments[2])?, self.order(&arguments[3])?);
         if radius == Real::ZERO {
-            self.degenerate = true;
+            self.degenerate |= self.is_outermost();
             return self.statistic(Binder::Mean, function, &sample);
         } else if radius.is_infinite() && self.assertion.fixed.is_empty() {
             return self.over_domain(Binder::Maximum, function);
@@ -185,7 +207,7 @@ impl Evaluator<'_, '_> {
             })?
         };
         let gain = (&value - nominal) * self.value(&factor);
-        self.gains.push(gain);
+        self.gains.extend((self.gains.len() < MAX_NOTED).then_some(gain));
         Ok(factor * self.term(value)? + shift)
     }
 
@@ -288,7 +310,11 @@ impl Evaluator<'_, '_> {
     /// Without a solver, only its form can show that a function is defined on the whole domain.
     fn ensure_defined(&mut self, function: &Expr) -> Evaluated<()> {
         let halt = self.out_of_reach(NO_FORMULA);
-        let is_total = |slot: &Slot| !matches!(slot, Slot::Envelope { function, .. } if !function.is_total());
+        let is_total = |slot: &Slot| match slot {
+            Slot::Envelope { function, .. } => function.is_total(),
+            Slot::Indicator(_) => false,
+            _ => true,
+        };
         let total = function.is_total() && self.slots_of(function).all(|(_, slot)| is_total(slot));
         if total { Ok(()) } else { Err(halt) }
     }
@@ -297,7 +323,7 @@ impl Evaluator<'_, '_> {
     fn probed(&mut self, binder: Binder, function: &Expr) -> Evaluated<Real> {
         self.ensure_defined(function)?;
         let mut samples = Vec::new();
-        for point in self.probes() {
+        for point in self.assertion.grid() {
             let term = self.at(function, &point)?;
             samples.push((point, self.value(&term)));
         }
@@ -321,23 +347,5 @@ impl Evaluator<'_, '_> {
             _ => Real::INFINITY,
         };
         Ok(if lower.is_defined() { Real::between(lower.lower().clone(), upper.upper().clone()) } else { lower })
-    }
-
-    /// A small grid in the domain.
-    fn probes(&self) -> Vec<Point> {
-        let count = [7, 3, 2][self.dimension() - 1];
-        let along = |range: &Range| -> Vec<Ratio> {
-            let shares = (0..count).map(|index| ratio(index, count - 1));
-            match (range, range.lower(), range.upper()) {
-                (Range::Labels(labels), ..) => labels.iter().take(count as usize).cloned().collect(),
-                (_, Extended::Finite(lower), Extended::Finite(upper)) => {
-                    shares.map(|share| &lower + (&upper - &lower) * share).dedup().collect()
-                }
-                (_, Extended::Finite(lower), _) => shares.map(|share| &lower + 6 * share).collect(),
-                (_, _, Extended::Finite(upper)) => shares.map(|share| &upper - 6 * share).collect(),
-                _ => shares.map(|share| 6 * share - 3).collect(),
-            }
-        };
-        self.assertion.domain.ranges.iter().map(along).multi_cartesian_product().collect()
     }
 }

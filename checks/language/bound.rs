@@ -2,26 +2,16 @@
 
 use super::assertion::{Assertion, Symbol};
 use super::evaluate::{Evaluated, Evaluator};
+use super::terms::Binder;
+use super::value::BoundTerm;
 use crate::checks::case::comparison::Comparison;
 use crate::checks::case::source::TermValue;
-use crate::expr::syntax::{self, Form, Operator, Sign, Syntax};
+use crate::expr::syntax::{self, Form, Operator, Phrase, Sign, Syntax};
 use crate::expr::{Expr, Scope};
 use crate::number::Ratio;
 
 /// The most terms of one side. A longer sum is left in larger pieces.
 const MOST: usize = 16;
-
-/// A summand of a side, with products multiplied out.
-pub struct BoundTerm {
-    name: String,
-    /// 0 for the left side and 1 for the right, and whether it is added there.
-    side: usize,
-    is_added: bool,
-    /// Whether its side should be the larger.
-    is_larger: bool,
-    /// The way down from the side: at each step, which child to take, or none to open a definition.
-    path: Vec<Option<usize>>,
-}
 
 /// The summands of the larger side and of the right side; and of the left if the right is a mere number at most 0.
 pub fn terms(assertion: &Assertion, relation: &syntax::Comparison) -> Vec<BoundTerm> {
@@ -33,18 +23,38 @@ pub fn terms(assertion: &Assertion, relation: &syntax::Comparison) -> Vec<BoundT
     let is_zero = |side: &Syntax| matches!(&side.form, Form::Number(value, _) if value.is_zero());
     let has_no_bound = is_zero(&relation.right) || matches!(relation.right.form, Form::Negation(_));
     let mut terms: Vec<BoundTerm> = Vec::new();
-    for (side, syntax) in [&relation.left, &relation.right].into_iter().enumerate() {
-        if is_zero(syntax) || side == 0 && larger == 1 && !has_no_bound {
-            continue;
-        }
-        for (is_added, term, path) in summands(assertion, syntax, MOST) {
+    let mut add = |syntax: &Syntax, side: usize, in_event: bool| {
+        for (is_added, term, path) in summands(assertion, syntax, MOST).into_iter().filter(|_| !is_zero(syntax)) {
             let written = term.to_string();
             let repeats = terms.iter().filter(|other| other.name.split(" (again").next() == Some(&written)).count();
             let name = if repeats == 0 { written } else { format!("{written} (again, {})", repeats + 1) };
-            terms.push(BoundTerm { name, side, is_added, is_larger: side == larger, path });
+            let in_event = in_event.then(|| address(syntax));
+            terms.push(BoundTerm { name, side, is_added, in_event, is_larger: side == larger, path });
+        }
+    };
+    for (side, syntax) in [&relation.left, &relation.right].into_iter().enumerate() {
+        if let Some((event_side, sides)) = event_of(assertion, syntax) {
+            // A likely event has the bound on its larger side, and an unlikely one on its smaller.
+            add(&sides[if side == larger { event_side } else { 1 - event_side }], larger, true);
+        } else if side == 1 || larger == 0 || has_no_bound {
+            add(syntax, side, false);
         }
     }
     terms
+}
+
+/// If a side is the probability of one inequality, the index of that one's larger side, and its sides.
+fn event_of<'a>(assertion: &'a Assertion, side: &'a Syntax) -> Option<(usize, &'a [Syntax])> {
+    let call = Some(assertion.resolved(side)).filter(|call| assertion.binder(call) == Some(Binder::Probability))?;
+    match &call.children()[0].form {
+        Form::Phrase(Phrase::Compare(Sign::Less | Sign::AtMost), sides) => Some((1, sides)),
+        Form::Phrase(Phrase::Compare(Sign::Greater | Sign::AtLeast), sides) => Some((0, sides)),
+        _ => None,
+    }
+}
+
+fn address(syntax: &Syntax) -> usize {
+    std::ptr::from_ref(syntax).addr()
 }
 
 /// At most `room` summands, each with whether it is added, how it reads, and the way to it.
@@ -96,6 +106,14 @@ impl<'a> Evaluator<'a, '_> {
         let mut values = Vec::new();
         let is_known = !self.is_replay() && comparison.left.is_finite() && comparison.right.is_finite();
         for term in terms.iter().filter(|_| is_known) {
+            if term.in_event.is_some() {
+                values.push(TermValue {
+                    name: term.name.clone(),
+                    value: if term.is_added { 1.0 } else { -1.0 },
+                    in_event: true,
+                });
+                continue;
+            }
             let Ok(summand) = self.summand([&relation.left, &relation.right][term.side], &term.path) else { continue };
             let sign = if term.is_added { 1 } else { -1 };
             let value = self.estimate(&summand) * if term.is_added == term.is_larger { 1.0 } else { -1.0 };
@@ -108,7 +126,16 @@ impl<'a> Evaluator<'a, '_> {
         (comparison, values)
     }
 
-    fn summand(&mut self, syntax: &'a Syntax, path: &[Option<usize>]) -> Evaluated<Expr> {
+    /// A side of an event, with one of its terms cut if that is asked for.
+    pub fn side(&mut self, syntax: &Syntax) -> Evaluated<Expr> {
+        let whole = self.lower(syntax)?;
+        let Some((_, term, factor)) = self.cut.clone().filter(|(side, ..)| *side == address(syntax)) else {
+            return Ok(whole);
+        };
+        Ok(whole - self.summand(syntax, &term.path)? * ((1 - factor) * if term.is_added { 1 } else { -1 }))
+    }
+
+    fn summand(&mut self, syntax: &Syntax, path: &[Option<usize>]) -> Evaluated<Expr> {
         let Some((step, rest)) = path.split_first() else { return self.lower(syntax) };
         match (&syntax.form, *step) {
             (Form::Operation(operator @ (Operator::Times | Operator::Over), pair), Some(index)) => {

@@ -13,7 +13,7 @@ use super::sections::{self, FilePart, PART_KEYS, SECTIONS};
 use super::setting::Setting;
 use super::{exists, read};
 use crate::checks::case::property::ForAll;
-use crate::checks::claim::builder::{Check, Claim, Part, Use, measured};
+use crate::checks::claim::builder::{Check, Claim, Part, Use, measured, out_of_reach};
 use crate::checks::verdict::Kind;
 use crate::expr::{Fault, ParseError};
 
@@ -109,6 +109,10 @@ impl ClaimFile {
             let line = Line::new(assertion, part.line, hypotheses, work);
             let check = match line.constants.is_empty() {
                 true => Check::from(part.starts.iter().cloned().fold(line.search(), ForAll::starting_from)),
+                false if let Some(size) = line.unbounded_size() => out_of_reach(&format!(
+                    "Whether the constants stay bounded shows only for large `{size}`, where the sums or samples are \
+                     too long to enumerate. Try a value for each constant."
+                )),
                 false => measured(move |lab| exists::measure(&line, lab)),
             };
             Part { heading: part.heading.clone(), in_full: part.in_full.clone(), check, finding: part.finding.clone() }

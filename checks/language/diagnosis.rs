@@ -22,6 +22,7 @@ impl<'a> Evaluator<'a, '_> {
         let mut widest: Option<(&Syntax, Real, Option<String>)> = None;
         for term in self.assertion.subterms(assumed.chain([claimed]).flat_map(sides)) {
             let value = match self.lower(term) {
+                _ if term.is_phrase() => continue,
                 Ok(lowered) if self.is_number(&lowered) => self.value(&lowered),
                 Err(Halt::OutOfReach) => {
                     let reason = self.obstacle.take().unwrap_or_default();

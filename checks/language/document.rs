@@ -148,9 +148,14 @@ impl<'a> Entry<'a> {
 
     /// The value as a term, with its spans in the file.
     pub fn term(&self) -> Result<Syntax, Fault> {
+        self.parsed(Syntax::parse)
+    }
+
+    /// The value as `parse` reads it, with its spans in the file.
+    pub fn parsed(&self, parse: fn(&str) -> Result<Syntax, Fault>) -> Result<Syntax, Fault> {
         let text = self.text("abs(x)")?;
         let place = self.placement(text);
-        let mut term = Syntax::parse(text).map_err(|fault| Fault { span: place(&fault.span), ..fault })?;
+        let mut term = parse(text).map_err(|fault| Fault { span: place(&fault.span), ..fault })?;
         term.relocate(&place);
         Ok(term)
     }

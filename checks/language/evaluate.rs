@@ -8,15 +8,23 @@ use std::any::Any;
 use std::collections::BTreeMap;
 
 use super::assertion::{Assertion, Symbol};
-use super::assignment::{Assignment, Value, distribution};
+use super::scope::Names;
+use super::value::{Assignment, Bound, BoundTerm, Event, Value};
 use crate::checks::Stop;
 use crate::checks::case::oracle::FINE;
 use crate::checks::case::oracle::Oracle;
-use crate::expr::syntax::{Form, Syntax};
+use crate::expr::syntax::Syntax;
 use crate::expr::{Expr, Fault, Scope};
-use crate::number::{Extended, Real};
-use crate::problem::{Distribution, Order};
+use crate::number::{Extended, Ratio, Real};
+use crate::problem::Order;
 use crate::solve::solver::{Accuracy, Solvable, SolveError};
+
+/// The bit of a set of names that stands for the constants of `[exists]`.
+const CONSTANTS: Names = 1 << 63;
+/// How many of the latest optima are looked through before one is solved for.
+const REMEMBERED: usize = 200;
+/// The most values that the binders of one instance go through, and the most work that a search spends on them.
+const MAX_STEPS: (usize, u64) = (300_000, 1_500_000);
 
 /// Why a term has no enclosure.
 pub enum Halt {
@@ -26,7 +34,7 @@ pub enum Halt {
 }
 
 /// The obstacle of a function that no solver takes.
-pub const NO_FORMULA: &str = "no solver takes a function that holds an envelope or an inexact optimum. \
+pub const NO_FORMULA: &str = "no solver takes a function that holds an indicator, an envelope or an inexact optimum. \
                               Try stating it under `mean`, or with a variable in place of the optimum";
 
 pub type Evaluated<T> = Result<T, Halt>;
@@ -57,6 +65,7 @@ pub enum Slot {
     Number(Real),
     /// The dual norm of a function's gradient; its square in `l2`, where that is rational.
     Gradient(Expr),
+    Indicator(Event),
     Envelope {
         function: Expr,
         multiplier: Real,
@@ -65,7 +74,7 @@ pub enum Slot {
 }
 
 /// Something that is lowered once for an instance.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Key {
     Variable(usize),
     Definition(usize),
@@ -75,17 +84,21 @@ enum Key {
 
 pub struct Evaluator<'a, 'o> {
     pub assertion: &'a Assertion,
-    assignment: &'a Assignment,
+    pub assignment: &'a Assignment,
     /// Without one, every optimum is unknown.
     pub oracle: Option<&'a mut Oracle<'o>>,
     constants: Vec<Real>,
     slots: Vec<Slot>,
-    /// What has been lowered, and whether it depends on the constants.
-    lowered: BTreeMap<Key, (Expr, bool)>,
-    /// Whether the term being lowered does.
-    uses_constants: bool,
-    /// The number of slots that outlast a change of the constants.
-    lasting_slots: usize,
+    /// What has been lowered, with the bound names, samples and constants on which it depends.
+    lowered: BTreeMap<Key, (Expr, Names)>,
+    /// Those on which the term being lowered depends.
+    reads: Names,
+    /// The value of each bound name and sample, within its binder.
+    bound: Vec<Option<Bound>>,
+    /// How many values they have been given, and the oracle's work before the first.
+    steps: (usize, u64),
+    /// A side of an event, by its address, with the term of it that is cut and the factor.
+    pub cut: Option<(usize, BoundTerm, Ratio)>,
     solved: Vec<(Box<dyn Any>, Real)>,
     /// The functions whose coordinates were bound.
     pub functions: Vec<Expr>,
@@ -104,41 +117,120 @@ impl<'a, 'o> Evaluator<'a, 'o> {
         Evaluator {
             assertion,
             assignment,
-            oracle,
             constants: vec![Real::ONE; assertion.constants.len()],
             slots: Vec::new(),
             lowered: BTreeMap::new(),
-            uses_constants: false,
-            lasting_slots: 0,
+            reads: 0,
+            bound: vec![None; assertion.is_bound_number.len()],
+            steps: (0, oracle.as_ref().map_or(0, |oracle| oracle.work)),
+            cut: None,
             solved: Vec::new(),
             functions: Vec::new(),
             gains: Vec::new(),
             degenerate: false,
             obstacle: None,
             shown: Vec::new(),
+            oracle,
         }
     }
 
     /// Gives the constants of `[exists]` new values, or ranges. Terms that do not depend on them are kept.
     pub fn set_constants(&mut self, constants: Vec<Real>) {
         self.constants = constants;
-        self.lowered.retain(|_, (_, uses_constants)| !*uses_constants);
-        self.slots.truncate(self.lasting_slots);
+        self.lowered.retain(|_, (_, reads)| *reads & CONSTANTS == 0);
+        self.release(0);
+        self.steps = (0, self.work());
     }
 
     fn once(&mut self, key: Key, lower: impl FnOnce(&mut Self) -> Evaluated<Expr>) -> Evaluated<Expr> {
-        if let Some((term, uses_constants)) = self.lowered.get(&key) {
-            self.uses_constants |= uses_constants;
+        if let Some((term, reads)) = self.lowered.get(&key) {
+            self.reads |= reads;
             return Ok(term.clone());
         }
-        let outer = std::mem::take(&mut self.uses_constants);
-        let term = lower(self)?;
-        if !self.uses_constants {
-            self.lasting_slots = self.slots.len();
+        let outer = std::mem::take(&mut self.reads);
+        let term = lower(self).inspect(|term| drop(self.lowered.insert(key, (term.clone(), self.reads))));
+        self.reads |= outer;
+        term
+    }
+
+    /// Runs `body` with a value for a bound name or a sample.
+    pub fn with_bound<T>(
+        &mut self,
+        index: usize,
+        value: Bound,
+        body: impl FnOnce(&mut Self) -> Evaluated<T>,
+    ) -> Evaluated<T> {
+        self.step()?;
+        let (bit, outer) = (1 << index, self.bound[index].replace(value));
+        let was_read = self.reads & bit;
+        if outer.is_some() {
+            self.lowered.retain(|_, (_, reads)| *reads & bit == 0);
         }
-        self.lowered.insert(key, (term.clone(), self.uses_constants));
-        self.uses_constants |= outer;
-        Ok(term)
+        let result = body(self);
+        self.lowered.retain(|_, (_, reads)| *reads & bit == 0);
+        (self.bound[index], self.reads) = (outer, self.reads & !bit | was_read);
+        result
+    }
+
+    pub fn bound(&mut self, index: usize) -> Evaluated<Bound> {
+        self.reads |= 1 << index;
+        self.bound[index].clone().ok_or_else(|| Stop::broken("a name is used outside its binder").into())
+    }
+
+    /// Whether no binder is being gone through.
+    pub fn is_outermost(&self) -> bool {
+        self.bound.iter().all(Option::is_none)
+    }
+
+    /// The values of the bound names and samples, which tell one evaluation of a term from another.
+    pub fn given(&self) -> Vec<String> {
+        let written = |bound: &Bound| match bound {
+            Bound::Term(term) => match self.slots_of(term).next() {
+                Some((_, Slot::Number(value))) => format!("[{}, {}]", value.lower(), value.upper()),
+                _ => term.named(&self.assertion.coordinates).to_string(),
+            },
+            Bound::Sample(law, _) => serde_json::json!(law).to_string(),
+        };
+        self.bound.iter().flatten().map(written).collect()
+    }
+
+    /// Counts one pass of a loop, and gives up on an instance that takes too many.
+    pub fn step(&mut self) -> Evaluated<()> {
+        self.steps.0 += 1;
+        self.charge(2);
+        let is_spent = self.steps.0 > MAX_STEPS.0 || self.is_search() && self.work() - self.steps.1 > MAX_STEPS.1;
+        if is_spent { Err(Stop::too_large().into()) } else { Ok(()) }
+    }
+
+    /// The number of slots, to [`Evaluator::release`] later ones by.
+    pub fn mark(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// Drops the slots since a mark, which no term but those that are remembered may still use.
+    pub fn release(&mut self, mark: usize) {
+        let used = self.lowered.values().map(|(term, _)| term.dimension().saturating_sub(self.dimension()));
+        self.slots.truncate(used.fold(mark, usize::max));
+    }
+
+    /// Runs `body` with solvers that keep no certificate, and then forgets what they found.
+    pub fn uncertified<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        let (lowered, solved) = (self.lowered.clone(), self.solved.len());
+        let usual = self.oracle.as_mut().map(|oracle| oracle.stop_certifying());
+        let result = body(self);
+        self.oracle.iter_mut().zip(usual).for_each(|(oracle, source)| oracle.resume(source));
+        self.lowered = lowered;
+        self.solved.truncate(solved);
+        self.steps = (0, self.work());
+        result
+    }
+
+    pub fn work(&self) -> u64 {
+        self.oracle.as_ref().map_or(0, |oracle| oracle.work)
+    }
+
+    pub fn is_search(&self) -> bool {
+        self.oracle.as_ref().is_some_and(|oracle| oracle.is_search())
     }
 
     pub fn dimension(&self) -> usize {
@@ -169,7 +261,9 @@ impl<'a, 'o> Evaluator<'a, 'o> {
     }
 
     pub fn optimum<P: Solvable + 'static>(&mut self, problem: P) -> Evaluated<Real> {
-        if let Some((_, value)) = self.solved.iter().find(|(known, _)| known.downcast_ref() == Some(&problem)) {
+        if let Some((_, value)) =
+            self.solved.iter().rev().take(REMEMBERED).find(|(known, _)| known.downcast_ref() == Some(&problem))
+        {
             return Ok(value.clone());
         }
         let is_refused = || matches!(problem.enclose(&Accuracy { budget: 0, ..FINE }), Err(SolveError::Invalid(_)));
@@ -238,20 +332,12 @@ impl<'a, 'o> Evaluator<'a, 'o> {
 
     pub fn number(&mut self, syntax: &Syntax) -> Evaluated<Real> {
         let term = self.lower(syntax)?;
-        Some(self.value(&term)).filter(Real::is_defined).ok_or_else(|| undefined("a term is undefined"))
+        self.defined(&term)
     }
 
-    pub fn law(&mut self, syntax: &Syntax) -> Evaluated<Distribution> {
-        let symbol = if let Form::Name(name) = &syntax.form { self.assertion.symbol(name) } else { None };
-        match symbol {
-            Some(Symbol::Definition(index)) => self.law(&self.assertion.definitions[index].term),
-            Some(Symbol::Variable(index)) if let Value::Law(atoms) = &self.assignment[index] => {
-                let law = distribution(atoms)?;
-                self.show_law(syntax, &law);
-                Ok(law)
-            }
-            _ => Err(Stop::broken(format!("`{syntax}` is not a distribution")).into()),
-        }
+    /// The enclosure of a term that is a number, unless it may be undefined.
+    pub fn defined(&mut self, term: &Expr) -> Evaluated<Real> {
+        Some(self.value(term)).filter(Real::is_defined).ok_or_else(|| undefined("a term is undefined"))
     }
 }
 
@@ -268,14 +354,14 @@ impl Scope for Evaluator<'_, '_> {
             None => return self.term(Real::INFINITY),
             Some(Symbol::Coordinate(axis)) => return Ok(Expr::coordinate(axis)),
             Some(Symbol::Constant(index)) => {
-                self.uses_constants = true;
+                self.reads |= CONSTANTS;
                 return self.term(self.constants[index].clone());
             }
+            Some(Symbol::Bound(index)) if let Bound::Term(term) = self.bound(index)? => return Ok(term),
+            Some(Symbol::Bound(_)) => return Err(Stop::broken(format!("`{name}` is no term")).into()),
             Some(Symbol::Variable(index)) => match &assignment[index] {
                 Value::Number(number) => return self.term(number.clone().into()),
-                Value::Function(shape) => {
-                    self.once(Key::Variable(index), |_| Ok(shape.function(assertion.coordinates.len())))?
-                }
+                Value::Function(shape) => self.once(Key::Variable(index), |_| Ok(shape.function(&assertion.domain)))?,
                 _ => return Err(Stop::broken(format!("`{name}` has no value")).into()),
             },
             Some(Symbol::Definition(index)) => {

@@ -8,9 +8,13 @@ use crate::checks::case::instance::Role;
 use crate::checks::{Case, Outcome};
 use crate::expr::{Binary, Expr};
 use crate::number::Ratio;
+use crate::problem::Point;
+use crate::problem::continuous::{Domain, Range};
 
 /// The most affine pieces in one maximum or minimum.
 pub const MAX_PIECES: usize = 4;
+/// The most points on which a function may take any values.
+pub const MAX_POINTS: usize = 32;
 /// The names of the two maxima whose difference is a piecewise-linear function.
 const HALVES: [&str; 2] = ["max", "minus max"];
 
@@ -22,9 +26,11 @@ pub enum Family {
     MaxAffine,
     MinAffine,
     PiecewiseLinear,
+    /// Every function on a domain of labels.
+    Any,
 }
 
-/// A polynomial's coefficients, in the order of [`monomials`].
+/// A polynomial's coefficients, in the order of [`monomials`], or a function's values, in that of [`labels`].
 pub type Piece = Vec<Ratio>;
 
 /// A member of a family: the extreme of some polynomials, less the extreme of some more.
@@ -40,6 +46,14 @@ pub fn monomials(dimension: usize, degree: usize) -> Vec<Vec<usize>> {
     (0..=degree).flat_map(|degree| (0..dimension).combinations_with_replacement(degree)).collect()
 }
 
+/// The points of a domain of labels; none if it has an interval, or too many.
+pub fn labels(domain: &Domain) -> Option<Vec<Point>> {
+    let of = |range: &Range| if let Range::Labels(labels) = range { Some(labels.clone()) } else { None };
+    let each: Vec<Vec<Ratio>> = domain.ranges.iter().map(of).collect::<Option<_>>()?;
+    Some(each.into_iter().multi_cartesian_product().take(MAX_POINTS + 1).collect_vec())
+        .filter(|all| all.len() <= MAX_POINTS)
+}
+
 fn monomial_name(monomial: &[usize], coordinates: &[String]) -> String {
     let power = |(count, axis): (usize, &usize)| match count {
         1 => coordinates[*axis].clone(),
@@ -49,13 +63,14 @@ fn monomial_name(monomial: &[usize], coordinates: &[String]) -> String {
 }
 
 impl Family {
-    pub const NAMED: [(&str, Family); 6] = [
+    pub const NAMED: [(&str, Family); 7] = [
         ("affine", Family::Affine),
         ("quadratic", Family::Quadratic),
         ("polynomial", Family::Polynomial),
         ("max-affine", Family::MaxAffine),
         ("min-affine", Family::MinAffine),
         ("piecewise-linear", Family::PiecewiseLinear),
+        ("any", Family::Any),
     ];
 
     fn degrees(self, dimension: usize) -> RangeInclusive<usize> {
@@ -69,6 +84,7 @@ impl Family {
     /// The members that are searched, in words.
     pub fn describe(self, dimension: usize) -> String {
         match self {
+            Family::Any => "any function on the labels".to_owned(),
             Family::Affine => "an affine function".to_owned(),
             Family::Quadratic => "a quadratic of any sign".to_owned(),
             Family::Polynomial => format!("a polynomial, searched up to degree {}", self.degrees(dimension).end()),
@@ -80,7 +96,7 @@ impl Family {
         }
     }
 
-    pub fn read(self, case: &mut Case, name: &str, coordinates: &[String]) -> Outcome<Shape> {
+    pub fn read(self, case: &mut Case, name: &str, coordinates: &[String], domain: &Domain) -> Outcome<Shape> {
         let piece = |case: &mut Case, degree| -> Outcome<Piece> {
             let coefficient = |monomial: &Vec<usize>| {
                 let name = monomial_name(monomial, coordinates);
@@ -91,6 +107,13 @@ impl Family {
         let pieces = |case: &mut Case, name: &str| case.list(name, 1..=MAX_PIECES, |case| piece(case, 1));
         let degrees = self.degrees(coordinates.len());
         let (degree, halves) = match self {
+            Family::Any => case.group(name, |case| {
+                let value = |point: &Point| {
+                    let name = format!("at {}", point.iter().format(" and "));
+                    case.with_role(Role::Coefficient(0), |case| case.number(&name, "(-inf, inf)"))
+                };
+                Ok((0, vec![vec![labels(domain).iter().flatten().map(value).collect::<Outcome<_>>()?]]))
+            })?,
             Family::MaxAffine | Family::MinAffine => (1, vec![pieces(case, name)?]),
             Family::PiecewiseLinear => {
                 (1, case.group(name, |case| HALVES.iter().map(|half| pieces(case, half)).collect())?)
@@ -105,7 +128,11 @@ impl Family {
 }
 
 impl Shape {
-    pub fn function(&self, dimension: usize) -> Expr {
+    pub fn function(&self, domain: &Domain) -> Expr {
+        let dimension = domain.dimension();
+        if self.family == Family::Any {
+            return interpolant(&labels(domain).unwrap_or_default(), &self.halves[0][0]);
+        }
         let monomial = |axes: &Vec<usize>| {
             let powers = axes.iter().dedup_with_count().map(|(count, axis)| Expr::coordinate(*axis).pow(count as i64));
             powers.fold(Expr::from(1), |product, power| product * power)
@@ -117,4 +144,15 @@ impl Shape {
         let half = |half: &Vec<Piece>| half.iter().map(piece).reduce(|all, next| Expr::binary(extreme, &all, &next));
         self.halves.iter().filter_map(half).reduce(|first, second| first - second).unwrap_or_else(|| 0.into())
     }
+}
+
+/// A formula with given values at some points: a sum of tents, each of which vanishes at the other points.
+fn interpolant(points: &[Point], values: &[Ratio]) -> Expr {
+    let gaps = points.iter().tuple_combinations().flat_map(|(a, b)| a.iter().zip(b).map(|(a, b)| (a - b).abs()));
+    let width = gaps.filter(Ratio::is_positive).min().unwrap_or(Ratio::ONE);
+    let tent = |point: &Point| {
+        let distance: Expr = point.iter().enumerate().map(|(axis, at)| (Expr::coordinate(axis) - at).abs()).sum();
+        (1 - distance / &width).relu()
+    };
+    points.iter().zip(values).map(|(point, value)| value * tent(point)).sum()
 }

@@ -19,6 +19,10 @@ impl Evaluator<'_, '_> {
             values[index] = match slot {
                 Slot::Number(_) => continue,
                 Slot::Gradient(inner) => self.gradient_at(&inner, point)?,
+                Slot::Indicator(event) => {
+                    let value = self.indicator_at(&event, Some(point))?;
+                    self.term(value)?
+                }
                 Slot::Envelope { function, multiplier, order } => {
                     let value = self.envelope_at(&function, &multiplier, &order, point)?;
                     self.term(value)?

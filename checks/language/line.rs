@@ -4,11 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::assertion::{Assertion, Symbol};
-use super::assignment::Assignment;
-use super::bound::{self, BoundTerm};
+use super::bound;
 use super::evaluate::Evaluator;
+use super::terms::Binder;
+use super::value::{Assignment, BoundTerm};
+use super::variable::Values;
 use crate::checks::{Case, Comparison, ForAll, Outcome, Property, Stop, at_most};
-use crate::expr::syntax::{self, Syntax};
+use crate::expr::syntax::{self, Form, Phrase, Sign, Syntax};
+use crate::number::{Extended, Real};
 
 /// The most new instances that one search tests at quick effort.
 const INSTANCES: usize = 14_000;
@@ -100,6 +103,41 @@ impl Line {
         self.assertion.subterms(self.assumed().chain([self.relation()]).flat_map(|all| [&all.left, &all.right]))
     }
 
+    /// Whether the line bounds a probability by 1 or more from above, or by 0 or less from below.
+    fn says_nothing(&self, sides: &Comparison) -> bool {
+        let (assertion, written) = (&self.assertion, self.relation());
+        let is_probability = |side| assertion.binder(assertion.resolved(side)) == Some(Binder::Probability);
+        let ((small, low), (large, high)) = match written.sign {
+            Sign::AtMost => ((&written.left, &sides.left), (&written.right, &sides.right)),
+            Sign::AtLeast => ((&written.right, &sides.right), (&written.left, &sides.left)),
+            _ => return false,
+        };
+        let is_number = |side: &Syntax| matches!(side.form, Form::Number(..));
+        is_probability(small) && !is_number(large) && Real::ONE.is_at_most(high)
+            || is_probability(large) && !is_number(small) && low.is_at_most(0)
+    }
+
+    /// A variable without a last value that sets the length of a sum or of a sample.
+    pub fn unbounded_size(&self) -> Option<&str> {
+        let assertion = &self.assertion;
+        let in_terms = self.subterms().into_iter().filter_map(|term| match assertion.binder(term) {
+            Some(Binder::Sample) => term.children().get(1),
+            _ => matches!(term.form, Form::Phrase(Phrase::Whole, _)).then_some(term),
+        });
+        let in_ranges = self.variables.iter().filter_map(|index| match &assertion.variables[*index].values {
+            Values::Empirical(draws) => Some(draws),
+            _ => None,
+        });
+        let mut sizes =
+            assertion.inputs(in_terms.chain(in_ranges)).0.into_iter().map(|index| &assertion.variables[index]);
+        let unbounded = sizes.find(|size| match &size.values {
+            Values::Between(range) => range.children()[1].to_string().parse() == Ok(Extended::Infinity),
+            Values::Interval(range, _) => range.upper().finite().is_none(),
+            _ => false,
+        });
+        unbounded.map(|size| size.name.as_str())
+    }
+
     pub fn search(self) -> ForAll {
         let line = Arc::new(self);
         ForAll::new(line.clone()).instances(INSTANCES).work(line.work).guided_by(line)
@@ -137,11 +175,17 @@ impl Property for Line {
             return Ok(at_most(0, 1));
         }
         let relation = self.relation();
+        evaluator.cut = case.shrunk.as_ref().and_then(|(name, factor)| {
+            let term = self.terms.iter().find(|term| term.name == *name)?;
+            Some((term.in_event?, term.clone(), factor.clone()))
+        });
         let comparison = match evaluator.is_replay() {
             true => evaluator.compare(relation)?.named(relation.left.to_string(), relation.right.to_string()),
             false => evaluator.compare_balanced(relation)?,
         };
         let (comparison, terms) = evaluator.weigh(relation, &self.terms, comparison, case.shrunk.as_ref());
+        let says_nothing = self.says_nothing(&comparison);
+        let comparison = comparison.trivial_if(says_nothing);
         (case.notes.terms, case.notes.has_summands) = (terms, true);
         case.notes.degenerate = evaluator.degenerate;
         case.notes.shown = evaluator.shown;

@@ -5,12 +5,14 @@
 
 // From text to a checked file.
 mod assertion;
+mod binder_sorts;
 mod claim_file;
 mod document;
 mod echo;
 mod family;
 pub(crate) mod paper;
 mod read;
+mod scope;
 mod sections;
 mod setting;
 mod start;
@@ -23,10 +25,18 @@ mod account;
 mod assignment;
 mod binders;
 mod bound;
+mod curvature;
 mod evaluate;
+mod events;
+mod extremum;
 mod functions;
+mod laws;
 mod line;
+mod ranges;
+mod sampling;
+mod secants;
 mod sides;
+mod value;
 
 // Steering the search, and what is said beyond a counterexample.
 mod diagnosis;

@@ -2,16 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 
 use super::assertion::{Assertion, Constant, Definition, Symbol};
 use super::document::Entry;
+use super::family::{Family, MAX_POINTS, labels};
 use super::setting::{Setting, Table};
-use super::terms::{Binder, Signature};
+use super::terms::{Binder, Signature, Sort};
 use super::typing::Checker;
 use super::variable::{Values, Variable};
-use crate::expr::syntax::{Form, Syntax};
+use crate::expr::syntax::{Comparison, Form, Syntax};
 use crate::expr::{Builtin, Expr, Fault, Unary};
 use crate::number::Ratio;
 use crate::problem::Norm;
@@ -45,7 +47,11 @@ pub fn assertion(id: &str, setting: &Setting) -> Result<Assertion, Fault> {
     if let Some(relation) = assertion.relations().nth(MAX_RELATIONS) {
         return Err(Fault::new(&relation.left.span, format!("a claim may have at most {MAX_RELATIONS} relations")));
     }
-    assertion.breakpoints = Checker::check(&assertion)?;
+    assertion.declare_bound_names()?;
+    let breakpoints = Checker::check(&assertion)?;
+    assertion.check_scopes()?;
+    let is_closed = |relation: &Comparison| assertion.free(&relation.left) | assertion.free(&relation.right) == 0;
+    assertion.breakpoints = breakpoints.into_iter().filter(is_closed).collect();
     assertion.survey();
     Ok(assertion)
 }
@@ -80,6 +86,7 @@ impl Assertion {
             hypotheses: Vec::new(),
             lines: Vec::new(),
             names: BTreeMap::new(),
+            is_bound_number: Vec::new(),
             written_numbers: Vec::new(),
             breakpoints: Vec::new(),
             is_transcendental: false,
@@ -130,8 +137,14 @@ impl Assertion {
     fn read_variable(&mut self, entry: &Entry) -> Result<(), Fault> {
         let name = self.declare(entry, Symbol::Variable(self.variables.len()))?;
         let values = Values::parse(entry)?;
-        if matches!(values, Values::Distributions | Values::Functions(_)) && self.coordinates.is_empty() {
+        if values.sort() != Sort::Number && self.coordinates.is_empty() {
             return Err(self.missing_domain(&entry.key_span));
+        } else if matches!(values, Values::Functions(Family::Any) | Values::Class(Family::Any))
+            && labels(&self.domain).is_none()
+        {
+            return Err(entry
+                .fault(format!("`any` needs a domain of at most {MAX_POINTS} points"))
+                .hint("give each coordinate labels, as in x = \"{0, 1, 2}\""));
         }
         self.variables.push(Variable { name, values, is_order: false });
         Ok(())
@@ -139,7 +152,7 @@ impl Assertion {
 
     fn read_definition(&mut self, entry: &Entry) -> Result<(), Fault> {
         let name = self.declare(entry, Symbol::Definition(self.definitions.len()))?;
-        self.definitions.push(Definition { name, term: entry.term()? });
+        self.definitions.push(Definition { name, term: entry.term()?, sample: None, free: OnceLock::new() });
         Ok(())
     }
 
@@ -160,8 +173,7 @@ impl Assertion {
     /// Notes the numbers and functions that are written in the file, and the variables that are orders.
     fn survey(&mut self) {
         const MOST: usize = 12;
-        let sides = self.relations().flat_map(|relation| [&relation.left, &relation.right]);
-        let mut pending: Vec<&Syntax> = sides.chain(self.definitions.iter().map(|entry| &entry.term)).collect();
+        let mut pending: Vec<&Syntax> = self.written().collect();
         let (mut numbers, mut orders, mut is_transcendental) = (Vec::new(), Vec::new(), false);
         while let Some(term) = pending.pop() {
             if let Form::Call(name, arguments) = &term.form

@@ -1,4 +1,4 @@
-//! The terms that bind the coordinates, such as `mean` and `worst`.
+//! The terms that claims have beyond expressions, such as `mean`, `worst` and `inf`.
 
 /// What a term stands for. A number can stand where a function belongs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -6,15 +6,14 @@ pub enum Sort {
     Number,
     Function,
     Distribution,
+    Class,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Binder {
     Mean,
     Variance,
     EssentialSupremum,
-    Quantile,
-    TailMean,
     Worst,
     Envelope,
     Wasserstein,
@@ -24,6 +23,26 @@ pub enum Binder {
     Smoothness,
     GradientNorm,
     Margin,
+    // A file's own names hide the terms from here on.
+    Quantile,
+    TailMean,
+    Infimum,
+    Supremum,
+    Sum,
+    Argmin,
+    Argmax,
+    Indicator,
+    Probability,
+    Expectation,
+    Sample,
+    Rademacher,
+    Size,
+    Dirac,
+    Mixture,
+    Pushforward,
+    KullbackLeibler,
+    ChiSquare,
+    TotalVariation,
 }
 
 /// How a term is written, and what it takes and gives.
@@ -35,10 +54,14 @@ pub struct Signature {
     pub gives: Sort,
 }
 
-const SIGNATURES: [Signature; 14] = {
-    use Sort::{Distribution, Function, Number};
+const SIGNATURES: [Signature; 31] = {
+    use Sort::{Class, Distribution, Function, Number};
     const fn term(binder: Binder, name: &'static str, parameters: &'static str, takes: &'static [Sort]) -> Signature {
-        let gives = if matches!(binder, Binder::Envelope | Binder::GradientNorm) { Function } else { Number };
+        let gives = match binder {
+            Binder::Envelope | Binder::GradientNorm => Function,
+            Binder::Sample | Binder::Mixture => Distribution,
+            _ => Number,
+        };
         Signature { binder, name, parameters, takes, gives }
     }
     [
@@ -56,6 +79,24 @@ const SIGNATURES: [Signature; 14] = {
         term(Binder::Smoothness, "smoothness", "f", &[Function]),
         term(Binder::GradientNorm, "gradnorm", "f", &[Function]),
         term(Binder::Margin, "margin", "P", &[Distribution]),
+        term(Binder::Sample, "sample", "P, n", &[Distribution, Number]),
+        term(Binder::Rademacher, "rademacher", "F, S", &[Class, Distribution]),
+        term(Binder::Size, "size", "F", &[Class]),
+        term(Binder::Mixture, "mix", "P, Q, share", &[Distribution, Distribution, Number]),
+        term(Binder::KullbackLeibler, "kl", "Q, P", &[Distribution, Distribution]),
+        term(Binder::ChiSquare, "chi2", "Q, P", &[Distribution, Distribution]),
+        term(Binder::TotalVariation, "tv", "P, Q", &[Distribution, Distribution]),
+        // The sorts of these follow from their arguments.
+        term(Binder::Infimum, "inf", "v in RANGE, TERM", &[]),
+        term(Binder::Supremum, "sup", "v in RANGE, TERM", &[]),
+        term(Binder::Sum, "sum", "i in RANGE, TERM", &[]),
+        term(Binder::Argmin, "argmin", "v in RANGE, TERM", &[]),
+        term(Binder::Argmax, "argmax", "v in RANGE, TERM", &[]),
+        term(Binder::Indicator, "indicator", "EVENT", &[]),
+        term(Binder::Probability, "prob", "EVENT, P", &[]),
+        term(Binder::Expectation, "expect", "TERM", &[]),
+        term(Binder::Dirac, "dirac", "a, …", &[]),
+        term(Binder::Pushforward, "push", "P, g, …", &[]),
     ]
 };
 
@@ -75,6 +116,16 @@ pub fn risk_measure(name: &str) -> Option<&'static str> {
     }
 }
 
+/// What to write instead, if a name is a paper's usual sign for a term.
+pub fn usual_notation(name: &str) -> Option<&'static str> {
+    match name {
+        "E" | "𝔼" => Some("an expectation is mean(f, P) under a distribution, and expect(TERM) over samples"),
+        "Pr" | "ℙ" => Some("a probability is prob(EVENT, P) under a distribution, and prob(EVENT) over samples"),
+        "W" | "W1" | "W2" | "W_1" | "W_2" => Some("the Wasserstein distance of order k is wasserstein(P, Q, k)"),
+        _ => None,
+    }
+}
+
 impl Signature {
     /// The term of that name, in any letter case that does not spell a [`risk_measure`].
     pub fn named(name: &str) -> Option<&'static Signature> {
@@ -83,7 +134,7 @@ impl Signature {
 
     /// Whether a file may declare this name for a function of its own.
     pub fn can_be_hidden(&self) -> bool {
-        matches!(self.binder, Binder::Quantile | Binder::TailMean)
+        self.binder >= Binder::Quantile
     }
 
     pub fn names<'a>() -> impl Iterator<Item = &'a str> {

@@ -1,20 +1,23 @@
 //! Checks that every name is known, used, and of the sort that its place needs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range as Span;
+
+use itertools::Itertools;
 
 use super::assertion::{Assertion, Symbol};
-use super::terms::{Binder, Signature, Sort, risk_measure};
+use super::terms::{Binder, Signature, Sort, risk_measure, usual_notation};
 use super::variable::Values;
 use crate::expr::syntax::{Comparison, Form, Operator, Sign, Syntax};
 use crate::expr::{Builtin, Expr, Fault, MAX_DEPTH, Scope, Unary};
 use crate::problem::continuous::Range;
 
 pub struct Checker<'a> {
-    assertion: &'a Assertion,
-    /// The sort and depth of each definition that has been checked.
-    checked: Vec<Option<(Sort, usize)>>,
-    /// The definitions being checked, outermost first.
-    open: Vec<usize>,
+    pub assertion: &'a Assertion,
+    /// The sort and depth of each definition and variable that has been checked.
+    checked: BTreeMap<Symbol, (Sort, usize)>,
+    /// Those being checked, outermost first, with their names.
+    open: Vec<(Symbol, &'a str)>,
     /// How deep the term being checked lies, through definitions, and the deepest so far.
     depth: usize,
     deepest: usize,
@@ -23,38 +26,74 @@ pub struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     fn new(assertion: &'a Assertion) -> Self {
-        let checked = vec![None; assertion.definitions.len()];
-        Checker { assertion, checked, open: Vec::new(), depth: 0, deepest: 0, breakpoints: Vec::new() }
+        Checker { assertion, checked: BTreeMap::new(), open: Vec::new(), depth: 0, deepest: 0, breakpoints: Vec::new() }
     }
 
     /// Gives the file's breakpoints.
     pub fn check(assertion: &'a Assertion) -> Result<Vec<Comparison>, Fault> {
         let mut checker = Checker::new(assertion);
-        for index in 0..assertion.definitions.len() {
-            checker.definition(index)?;
+        let definitions = (0..assertion.definitions.len()).map(Symbol::Definition);
+        for symbol in definitions.chain((0..assertion.variables.len()).map(Symbol::Variable)) {
+            checker.declared(symbol, &(0..0))?;
         }
         let sides = || assertion.relations().flat_map(|relation| [&relation.left, &relation.right]);
         sides().try_for_each(|side| checker.expect(side, Sort::Number).map(drop))?;
-        let definitions = assertion.definitions.iter().map(|definition| &definition.term);
-        definitions.chain(sides()).try_for_each(|term| Placeholders(assertion).lower(term).map(drop))?;
+        assertion.written().try_for_each(|term| Placeholders(assertion).check(term))?;
         Ok(checker.breakpoints)
     }
 
-    fn definition(&mut self, index: usize) -> Result<Sort, Fault> {
-        if let Some((sort, depth)) = self.checked[index] {
+    /// The sort of a definition or a variable, whose term or range is checked once.
+    fn declared(&mut self, symbol: Symbol, used_at: &Span<usize>) -> Result<Sort, Fault> {
+        if let Some(&(sort, depth)) = self.checked.get(&symbol) {
             self.deepest = self.deepest.max(self.depth + depth);
             return Ok(sort);
         }
-        self.open.push(index);
-        let outer = std::mem::replace(&mut self.deepest, self.depth);
-        let sort = self.sort(&self.assertion.definitions[index].term)?;
-        self.checked[index] = Some((sort, self.deepest - self.depth));
+        let assertion = self.assertion;
+        if let Some(start) = self.open.iter().position(|(open, _)| *open == symbol) {
+            let cycle = self.open[start..].iter().chain([&self.open[start]]).map(|(_, name)| name).join(" -> ");
+            let is_in_ranges = self.open[start..].iter().any(|(open, _)| matches!(open, Symbol::Variable(_)));
+            return Err(Fault::new(
+                used_at,
+                format!("a cycle in {}: {cycle}", if is_in_ranges { "the ranges" } else { "[let]" }),
+            )
+            .hint("a definition or a range cannot depend on itself; give one of these another name"));
+        }
+        let outer = self.deepest;
+        let sort = match symbol {
+            Symbol::Definition(index) => {
+                self.deepest = self.depth;
+                self.open.push((symbol, &assertion.definitions[index].name));
+                self.sort(&assertion.definitions[index].term)?
+            }
+            Symbol::Variable(index) => {
+                self.deepest = self.depth;
+                self.open.push((symbol, &assertion.variables[index].name));
+                self.variable(&assertion.variables[index].values)?
+            }
+            Symbol::Coordinate(_) => return Ok(Sort::Function),
+            Symbol::Bound(index) if !assertion.is_bound_number[index] => return Ok(Sort::Function),
+            Symbol::Bound(_) | Symbol::Constant(_) => return Ok(Sort::Number),
+        };
+        self.checked.insert(symbol, (sort, self.deepest - self.depth));
         self.deepest = self.deepest.max(outer);
         self.open.pop();
         Ok(sort)
     }
 
-    fn expect(&mut self, term: &Syntax, wanted: Sort) -> Result<Sort, Fault> {
+    fn variable(&mut self, values: &Values) -> Result<Sort, Fault> {
+        let Some(terms) = values.terms() else { return Ok(values.sort()) };
+        if terms.is_phrase() { self.range(terms) } else { self.expect(terms, Sort::Number) }?;
+        let is_unknown = |term: &&&Syntax| {
+            self.assertion.calls_a_solver(term) || matches!(self.assertion.symbol_of(term), Some(Symbol::Constant(_)))
+        };
+        match self.assertion.subterms([terms]).iter().find(is_unknown) {
+            Some(term) => Err(Fault::new(&terms.span, format!("a range cannot depend on {}", quoted(term)))
+                .hint("put this bound in `assume`")),
+            None => Ok(values.sort()),
+        }
+    }
+
+    pub fn expect(&mut self, term: &Syntax, wanted: Sort) -> Result<Sort, Fault> {
         let found = self.sort(term)?;
         let (what, hint) = match (found, wanted) {
             (Sort::Function, Sort::Number) => (
@@ -67,13 +106,21 @@ impl<'a> Checker<'a> {
             (Sort::Number | Sort::Function, Sort::Distribution) => {
                 ("not a distribution, but one belongs here", "declare one under [forall], as in P = \"distribution\"")
             }
+            (Sort::Class, Sort::Number | Sort::Function | Sort::Distribution) => (
+                "a class, where one function or number belongs",
+                "go through its members, as in sup(f in F, mean(f, P))",
+            ),
+            (Sort::Number | Sort::Function | Sort::Distribution, Sort::Class) => (
+                "no class or other range, but one belongs here",
+                "write [0, 1], 1..n, {0, 1/2}, or a variable over \"class of any\"",
+            ),
             _ => return Ok(found),
         };
         Err(Fault::new(&term.span, format!("{} is {what}", quoted(term))).hint(hint))
     }
 
     /// The sort of a term computed from these.
-    fn combined(&mut self, terms: &[Syntax]) -> Result<Sort, Fault> {
+    pub fn combined(&mut self, terms: &[Syntax]) -> Result<Sort, Fault> {
         terms.iter().try_fold(Sort::Number, |sort, term| Ok(sort.max(self.expect(term, Sort::Function)?)))
     }
 
@@ -87,6 +134,7 @@ impl<'a> Checker<'a> {
         let sort = match &term.form {
             Form::Name(name) => self.name(name, term)?,
             Form::Call(name, arguments) => self.call(name, term, arguments)?,
+            Form::Phrase(..) => return Err(Fault::not_a_term(term)),
             _ => self.combined(term.children())?,
         };
         self.depth -= 1;
@@ -128,22 +176,7 @@ impl<'a> Checker<'a> {
     fn name(&mut self, name: &str, term: &Syntax) -> Result<Sort, Fault> {
         let assertion = self.assertion;
         match assertion.symbol(name) {
-            Some(Symbol::Coordinate(_)) => Ok(Sort::Function),
-            Some(Symbol::Constant(_)) => Ok(Sort::Number),
-            Some(Symbol::Variable(index)) => Ok(match assertion.variables[index].values {
-                Values::Interval(..) | Values::Set(_) => Sort::Number,
-                Values::Distributions => Sort::Distribution,
-                Values::Functions(_) => Sort::Function,
-            }),
-            Some(Symbol::Definition(index)) => {
-                let Some(start) = self.open.iter().position(|open| *open == index) else {
-                    return self.definition(index);
-                };
-                let cycle: Vec<&str> =
-                    self.open[start..].iter().map(|open| &*assertion.definitions[*open].name).collect();
-                Err(Fault::new(&term.span, format!("a cycle in [let]: {} -> {name}", cycle.join(" -> ")))
-                    .hint("a definition cannot depend on itself; give one of these another name"))
-            }
+            Some(symbol) => self.declared(symbol, &term.span),
             None if Syntax::names_pi(name) || Syntax::names_infinity(name) => Ok(Sort::Number),
             None => {
                 let fault = Fault::unknown_name(term, name, assertion.names.keys().map(String::as_str));
@@ -177,7 +210,7 @@ impl<'a> Checker<'a> {
     fn call(&mut self, name: &str, call: &Syntax, arguments: &[Syntax]) -> Result<Sort, Fault> {
         let (builtin, signature) = (Builtin::named(name), self.assertion.term(name));
         let symbol = self.assertion.symbol(name);
-        let is_own = matches!(symbol, Some(Symbol::Variable(_) | Symbol::Definition(_)));
+        let is_own = matches!(symbol, Some(Symbol::Variable(_) | Symbol::Definition(_) | Symbol::Bound(_)));
         if let Some(known) = builtin.map(Builtin::name).or(signature.map(|term| term.name))
             && name != name.to_lowercase()
             && is_own
@@ -189,6 +222,21 @@ impl<'a> Checker<'a> {
             return Err(Fault::new(&call.head(), format!("`{name}` is not a term, since it can be read in two ways"))
                 .hint(hint));
         }
+        if let Some(extreme @ (Builtin::Min | Builtin::Max)) = builtin
+            && let Form::Name(first) | Form::Call(first, _) =
+                &arguments[0].children().first().filter(|_| arguments[0].is_phrase()).unwrap_or(&arguments[0]).form
+            && (arguments[0].is_phrase()
+                || matches!(arguments[0].form, Form::Name(_))
+                    && self.name(first, call).is_err()
+                    && self.assertion.symbol(first).is_none())
+        {
+            let binder = if extreme == Builtin::Min { "inf" } else { "sup" };
+            return Err(Fault::new(
+                &arguments[0].span,
+                format!("unknown name `{first}`: `{name}` compares its arguments, and introduces no name"),
+            )
+            .hint(format!("to optimize over it, write {binder}({first} in [0, inf), TERM)")));
+        }
         if let Some(builtin) = builtin {
             return match builtin.check_arguments(call) {
                 Err(fault) if matches!(builtin, Builtin::Min | Builtin::Max) => {
@@ -198,7 +246,9 @@ impl<'a> Checker<'a> {
             };
         }
         if let Some(signature) = signature {
-            if let (Binder::Variance, 3, Some(hint)) = (signature.binder, arguments.len(), risk_measure("VaR")) {
+            if let Some(sort) = self.irregular(signature, call)? {
+                return Ok(sort);
+            } else if let (Binder::Variance, 3, Some(hint)) = (signature.binder, arguments.len(), risk_measure("VaR")) {
                 return Err(Fault::arguments(call, signature.name, signature.parameters).hint(hint));
             } else if arguments.len() != signature.takes.len() {
                 return Err(Fault::arguments(call, signature.name, signature.parameters));
@@ -211,7 +261,12 @@ impl<'a> Checker<'a> {
         }
         if !is_own || self.name(name, call)? != Sort::Function {
             let known = Signature::names().chain(Builtin::names());
-            return Err(Fault::unknown_function(call, name, symbol.is_some(), known));
+            let fault = Fault::unknown_function(call, name, symbol.is_some(), known);
+            return Err(if let Some(hint) = usual_notation(name).filter(|_| symbol.is_none()) {
+                fault.hint(hint)
+            } else {
+                fault
+            });
         } else if arguments.len() != self.assertion.coordinates.len() {
             return Err(Fault::arguments(call, name, &self.assertion.coordinates.join(", ")));
         }
@@ -221,6 +276,16 @@ impl<'a> Checker<'a> {
 
 /// Reads every name as an unknown, which finds the faults that no instance can mend, such as `9^9^9`.
 struct Placeholders<'a>(&'a Assertion);
+
+impl Placeholders<'_> {
+    fn check(&mut self, term: &Syntax) -> Result<(), Fault> {
+        if term.is_phrase() {
+            term.children().iter().try_for_each(|part| self.check(part))
+        } else {
+            self.lower(term).map(drop)
+        }
+    }
+}
 
 impl Scope for Placeholders<'_> {
     type Error = Fault;
@@ -234,7 +299,7 @@ impl Scope for Placeholders<'_> {
     }
 
     fn call(&mut self, name: &str, call: &Syntax) -> Result<Expr, Fault> {
-        call.children().iter().try_for_each(|argument| self.lower(argument).map(drop))?;
+        call.children().iter().try_for_each(|argument| self.check(argument))?;
         self.name(name, call)
     }
 }
@@ -258,13 +323,10 @@ impl Assertion {
         let mut reached = BTreeSet::new();
         while let Some(term) = pending.pop() {
             pending.extend(term.children());
-            let symbol = match &term.form {
-                Form::Call(name, _) if Builtin::named(name).is_some() || self.term(name).is_some() => None,
-                Form::Name(name) | Form::Call(name, _) => self.symbol(name),
-                _ => None,
-            };
-            if let Some(Symbol::Definition(index)) = symbol.filter(|symbol| reached.insert(*symbol)) {
-                pending.push(&self.definitions[index].term);
+            match self.symbol_of(term).filter(|symbol| reached.insert(*symbol)) {
+                Some(Symbol::Definition(index)) => pending.push(&self.definitions[index].term),
+                Some(Symbol::Variable(index)) => pending.extend(self.variables[index].values.terms()),
+                _ => {}
             }
         }
         reached

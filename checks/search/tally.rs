@@ -13,7 +13,7 @@ use crate::checks::case::fact::Fact;
 use crate::checks::case::instance::Variable;
 use crate::checks::case::oracle::SOLVER_FLOOR;
 use crate::checks::case::property::Trial;
-use crate::checks::case::stop::Stop;
+use crate::checks::case::stop::{SMALL_ENOUGH, Stop};
 use crate::checks::verdict::Verdict;
 
 /// Above this share of unresolved instances a search decides nothing.
@@ -48,6 +48,7 @@ impl Tally {
         let skipped = self.undefined + self.unmet.values().sum::<usize>();
         let starved = self.tested < MIN_INSTANCES && skipped > self.tested;
         match self.tested {
+            0 if self.unmet.contains_key(SMALL_ENOUGH) => Verdict::Undecided,
             0 if self.trivial > 0 || self.undefined == 0 => Verdict::Vacuous,
             _ if starved || self.is_too_unresolved() => Verdict::Undecided,
             _ => Verdict::Supported,

@@ -7,7 +7,7 @@ use super::tester::Tester;
 use crate::checks::case::instance::Inline;
 use crate::checks::case::oracle::FINE;
 use crate::checks::case::property::ForAll;
-use crate::checks::case::stop::{Outcome, Stop};
+use crate::checks::case::stop::{Outcome, SMALL_ENOUGH, Stop};
 use crate::checks::settings::Settings;
 use crate::checks::stream::Streams;
 use crate::checks::verdict::Verdict;
@@ -27,6 +27,10 @@ pub(crate) fn obstacle(for_all: &ForAll, record: &Record) -> String {
     let rarest = tally.unmet.iter().max_by_key(|(_, count)| **count).filter(|(_, count)| **count > tally.undefined);
     match (record.unresolved.as_ref().filter(|_| tally.is_too_unresolved()), rarest, &record.undefined) {
         (Some(instance), ..) | (None, None, Some(instance)) => diagnosis(for_all, instance),
+        (None, Some((hypothesis, _)), _) if hypothesis == SMALL_ENOUGH => {
+            "Nearly every sum or sample had too many terms to enumerate. Try smaller sizes, or a domain of two labels."
+                .to_owned()
+        }
         (None, Some((hypothesis, _)), _) => format!(
             "The hypothesis `{hypothesis}` was rarely met. Try building it into the variables: narrow a range, \
              or define one variable by the others."

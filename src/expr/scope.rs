@@ -35,6 +35,7 @@ pub trait Scope {
                 Some(known) => builtin(self, known, syntax)?,
                 None => self.call(name, syntax)?,
             },
+            Form::Phrase(..) => return Err(Fault::not_a_term(syntax).into()),
         };
         if term.is_within_limits() { Ok(self.simplify(term)) } else { Err(too_large(&term, syntax).into()) }
     }
@@ -97,6 +98,12 @@ fn too_large(term: &Expr, syntax: &Syntax) -> Fault {
 }
 
 impl Fault {
+    /// An event or a range stands where a term belongs.
+    pub fn not_a_term(syntax: &Syntax) -> Fault {
+        Fault::new(&syntax.span, "a term belongs here, and this is none")
+            .hint("in a claim, `v in RANGE` goes first in inf, sup, sum, argmin or argmax")
+    }
+
     /// A name has no meaning.
     pub fn unknown_name<'a>(syntax: &Syntax, name: &str, known: impl IntoIterator<Item = &'a str>) -> Fault {
         let fault = Fault::new(&syntax.span, format!("unknown name `{name}`"));

@@ -15,6 +15,7 @@ mod finite;
 mod fuzz;
 mod harness;
 mod interval;
+mod language;
 mod limits;
 mod network;
 mod number;

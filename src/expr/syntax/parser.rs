@@ -12,7 +12,7 @@ use crate::number::Ratio;
 impl Syntax {
     /// Parses one term.
     pub fn parse(text: &str) -> Result<Syntax, Fault> {
-        let mut parser = Parser::new(text)?;
+        let mut parser = Parser::new(text, false)?;
         let term = parser.term(Binding::Sum)?;
         parser.expect(Token::End, "an operator")?;
         Ok(term.syntax)
@@ -22,7 +22,7 @@ impl Syntax {
 impl Comparison {
     /// Parses a relation. A chain such as `0 < r <= 1` gives one comparison for each sign.
     pub fn parse(text: &str) -> Result<Vec<Comparison>, Fault> {
-        let mut parser = Parser::new(text)?;
+        let mut parser = Parser::new(text, false)?;
         let mut left = parser.term(Binding::Sum)?.syntax;
         let mut chain = Vec::new();
         while let Token::Sign(sign) = parser.token {
@@ -40,34 +40,36 @@ impl Comparison {
     }
 }
 
-struct Parser<'a> {
-    text: &'a str,
-    token: Token<'a>,
-    span: Range<usize>,
+pub(super) struct Parser<'a> {
+    pub text: &'a str,
+    pub token: Token<'a>,
+    pub span: Range<usize>,
     /// Where the token before this one ends.
     end: usize,
     nesting: usize,
-    size: usize,
+    pub size: usize,
+    pub in_range: bool,
 }
 
-struct Tree {
-    syntax: Syntax,
-    depth: usize,
+#[derive(Clone)]
+pub(super) struct Tree {
+    pub syntax: Syntax,
+    pub depth: usize,
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: &'a str) -> Result<Self, Fault> {
-        let (token, span) = token::next(text, 0)?;
-        Ok(Parser { text, token, span, end: 0, nesting: 0, size: 0 })
+    pub fn new(text: &'a str, in_range: bool) -> Result<Self, Fault> {
+        let (token, span) = token::next(text, 0, in_range)?;
+        Ok(Parser { text, token, span, end: 0, nesting: 0, size: 0, in_range })
     }
 
-    fn advance(&mut self) -> Result<(), Fault> {
+    pub fn advance(&mut self) -> Result<(), Fault> {
         self.end = self.span.end;
-        (self.token, self.span) = token::next(self.text, self.end)?;
+        (self.token, self.span) = token::next(self.text, self.end, self.in_range)?;
         Ok(())
     }
 
-    fn expect(&mut self, token: Token<'_>, wanted: &str) -> Result<(), Fault> {
+    pub fn expect(&mut self, token: Token<'_>, wanted: &str) -> Result<(), Fault> {
         if self.token == token {
             return self.advance();
         }
@@ -76,10 +78,14 @@ impl<'a> Parser<'a> {
             Token::Name(word @ ("and" | "or" | "if" | "for")) => {
                 fault.hint(format!("there is no `{word}`; write several relations as a list"))
             }
+            Token::Open('}') => fault.hint("a product needs `*`, as in 2 * x; the indicator 1{…} is indicator(…)"),
+            Token::Unequal => fault.hint("the relations are <=, <, ==, > and >=; != stands only in an event"),
             Token::Number(_) | Token::Name(_) | Token::Open(_) => fault.hint("a product needs `*`, as in 2 * x"),
             Token::Close(_) => fault.hint("nothing opened this bracket"),
             Token::Comma => fault.hint("a comma only separates arguments; write a decimal as 0.5"),
-            Token::Sign(_) => fault.hint("a comparison cannot stand inside a term; use min, max or relu"),
+            Token::Sign(_) => fault.hint(
+                "a comparison cannot stand inside a term; use min, max or relu, or in a claim indicator(…) or prob(…)",
+            ),
             _ => fault,
         })
     }
@@ -94,7 +100,7 @@ impl<'a> Parser<'a> {
     }
 
     /// A node that covers the text from `start` to the last token read.
-    fn node(&mut self, form: Form, start: usize, inner_depth: usize) -> Result<Tree, Fault> {
+    pub fn node(&mut self, form: Form, start: usize, inner_depth: usize) -> Result<Tree, Fault> {
         self.size += 1;
         if inner_depth >= MAX_DEPTH {
             return Err(Fault::new(&self.span, format!("more than {MAX_DEPTH} operations follow one another"))
@@ -105,12 +111,23 @@ impl<'a> Parser<'a> {
         Ok(Tree { syntax: Syntax { form, span: start..self.end }, depth: inner_depth + 1 })
     }
 
-    /// The longest term whose operators bind at least as tightly as `least`.
-    fn term(&mut self, least: Binding) -> Result<Tree, Fault> {
+    /// Reads something one level deeper.
+    pub fn nested(&mut self, read: impl FnOnce(&mut Self) -> Result<Tree, Fault>) -> Result<Tree, Fault> {
         self.nesting += 1;
         if self.nesting > MAX_NESTING {
             return Err(Fault::new(&self.span, format!("the expression is nested more than {MAX_NESTING} deep")));
         }
+        let tree = read(self)?;
+        self.nesting -= 1;
+        Ok(tree)
+    }
+
+    /// The longest term whose operators bind at least as tightly as `least`.
+    pub fn term(&mut self, least: Binding) -> Result<Tree, Fault> {
+        self.nested(|parser| parser.operations(least))
+    }
+
+    fn operations(&mut self, least: Binding) -> Result<Tree, Fault> {
         let start = self.span.start;
         let mut left = self.operand()?;
         loop {
@@ -125,7 +142,6 @@ impl<'a> Parser<'a> {
             let depth = left.depth.max(right.depth);
             left = self.node(Form::Operation(operator, Box::new([left.syntax, right.syntax])), start, depth)?;
         }
-        self.nesting -= 1;
         Ok(left)
     }
 
@@ -186,7 +202,7 @@ impl<'a> Parser<'a> {
         let (mut arguments, mut depth) = (Vec::new(), 0);
         while arguments.is_empty() || self.token == Token::Comma {
             self.advance()?;
-            let argument = self.term(Binding::Sum)?;
+            let argument = if arguments.is_empty() { self.first_argument(name) } else { self.term(Binding::Sum) }?;
             depth = depth.max(argument.depth);
             arguments.push(argument.syntax);
         }
@@ -196,7 +212,7 @@ impl<'a> Parser<'a> {
         self.node(Form::Call(name.to_owned(), arguments), start, depth)
     }
 
-    fn close(&mut self, close: char, opening: &Range<usize>) -> Result<(), Fault> {
+    pub fn close(&mut self, close: char, opening: &Range<usize>) -> Result<(), Fault> {
         if self.token == Token::End {
             return Err(Fault::new(opening, "this bracket is never closed").hint(format!("add `{close}`")));
         }

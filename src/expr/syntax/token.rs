@@ -16,6 +16,10 @@ pub enum Token<'a> {
     /// An opening bracket, given by the one that closes it.
     Open(char),
     Close(char),
+    /// `!=`
+    Unequal,
+    /// `..`
+    Dots,
     Comma,
     End,
 }
@@ -37,6 +41,9 @@ const SYMBOLS: &[(&[&str], Token<'static>)] = &[
     (&["<=", "≤", "⩽", "≦"], Token::Sign(Sign::AtMost)),
     (&[">=", "≥", "⩾", "≧"], Token::Sign(Sign::AtLeast)),
     (&["==", "="], Token::Sign(Sign::Equal)),
+    (&["!=", "≠"], Token::Unequal),
+    (&["..", "…"], Token::Dots),
+    (&["∈"], Token::Name("in")),
     (&["<"], Token::Sign(Sign::Less)),
     (&[">"], Token::Sign(Sign::Greater)),
     (&["²"], Token::Raised("2")),
@@ -45,19 +52,21 @@ const SYMBOLS: &[(&[&str], Token<'static>)] = &[
     (&["∞"], Token::Name("inf")),
 ];
 
-/// The token that starts at or after byte `from`.
-pub fn next(text: &str, from: usize) -> Result<(Token<'_>, Range<usize>), Fault> {
+/// The token that starts at or after byte `from`. Within a range, `..` also ends a name.
+pub fn next(text: &str, from: usize, in_range: bool) -> Result<(Token<'_>, Range<usize>), Fault> {
     let rest = text[from..].trim_start();
     let start = text.len() - rest.len();
     let found = |token, length: usize| Ok((token, start..start + length));
     let Some(first) = rest.chars().next() else {
         return found(Token::End, 0);
     };
-    if first.is_ascii_digit() || first == '.' {
-        let length = number_length(rest);
+    let up_to_dots = |length: usize| rest[..length].find("..").unwrap_or(length);
+    if first.is_ascii_digit() || first == '.' && !rest.starts_with("..") {
+        let length = up_to_dots(number_length(rest));
         return found(Token::Number(&rest[..length]), length);
     }
     if let length @ 1.. = name_length(rest) {
+        let length = if in_range { up_to_dots(length) } else { length };
         return found(Token::Name(&rest[..length]), length);
     }
     if let Some((name, _)) = rest.strip_prefix('`').and_then(|quoted| quoted.split_once('`')) {
@@ -89,7 +98,7 @@ fn stray(character: char, at: usize) -> Fault {
         '√' => "write a root as sqrt(u)",
         '\\' | '$' => "this is not LaTeX: write a/b, sqrt(u) and <=",
         '≲' | '≳' | '~' => "name the hidden constant, as in a <= C * b",
-        '!' | '≠' => "the relations are <=, <, ==, > and >=",
+        '!' => "the relations are <=, <, ==, > and >=",
         '&' | ';' => "write several relations as a list, one to an entry",
         '`' => "close the quoted name with a second backquote",
         _ => "an expression has numbers, names, + - * / ^, parentheses and commas",

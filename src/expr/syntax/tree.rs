@@ -29,6 +29,31 @@ pub enum Form {
     Operation(Operator, Box<[Syntax; 2]>),
     /// A name applied to arguments.
     Call(String, Vec<Syntax>),
+    /// An event or a range, with its parts. It is no term, and stands only in the arguments of a claim's terms.
+    Phrase(Phrase, Vec<Syntax>),
+}
+
+/// The kinds of event and of range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phrase {
+    /// A relation between two terms.
+    Compare(Sign),
+    /// `a != b`
+    Unequal,
+    /// `A and B`
+    And,
+    /// `A or B`
+    Or,
+    /// `not A`
+    Not,
+    /// `v in RANGE`
+    In,
+    /// An interval, and whether it includes each end.
+    Interval([bool; 2]),
+    /// The whole numbers `a..b`.
+    Whole,
+    /// `{a, b, …}`
+    Set,
 }
 
 /// The infix operators.
@@ -100,8 +125,13 @@ impl Syntax {
             Form::Number(..) | Form::Name(_) => &[],
             Form::Negation(inner) => std::slice::from_ref(inner),
             Form::Operation(_, operands) => &operands[..],
-            Form::Call(_, arguments) => arguments,
+            Form::Call(_, arguments) | Form::Phrase(_, arguments) => arguments,
         }
+    }
+
+    /// Whether it is an event or a range.
+    pub fn is_phrase(&self) -> bool {
+        matches!(self.form, Form::Phrase(..))
     }
 
     /// Moves every span, as when the text is part of a longer one.
@@ -111,7 +141,9 @@ impl Syntax {
             Form::Number(..) | Form::Name(_) => {}
             Form::Negation(inner) => inner.relocate(place),
             Form::Operation(_, operands) => operands.iter_mut().for_each(|operand| operand.relocate(place)),
-            Form::Call(_, arguments) => arguments.iter_mut().for_each(|argument| argument.relocate(place)),
+            Form::Call(_, arguments) | Form::Phrase(_, arguments) => {
+                arguments.iter_mut().for_each(|argument| argument.relocate(place))
+            }
         }
     }
 
@@ -171,6 +203,26 @@ impl fmt::Display for Syntax {
                 operands[1].write(f, right)
             }
             Form::Call(name, arguments) => write!(f, "{name}({})", arguments.iter().format(", ")),
+            Form::Phrase(phrase, parts) => {
+                let part = |part: &Syntax| match part.form {
+                    Form::Phrase(inner @ (Phrase::And | Phrase::Or), _) if inner != *phrase => format!("({part})"),
+                    _ => part.to_string(),
+                };
+                let (before, between, after) = match phrase {
+                    Phrase::Compare(sign) => ("", &*format!(" {sign} "), ""),
+                    Phrase::Unequal => ("", " != ", ""),
+                    Phrase::And => ("", " and ", ""),
+                    Phrase::Or => ("", " or ", ""),
+                    Phrase::Not => ("not ", "", ""),
+                    Phrase::In => ("", " in ", ""),
+                    Phrase::Interval([left, right]) => {
+                        (if *left { "[" } else { "(" }, ", ", if *right { "]" } else { ")" })
+                    }
+                    Phrase::Whole => ("", "..", ""),
+                    Phrase::Set => ("{", ", ", "}"),
+                };
+                write!(f, "{before}{}{after}", parts.iter().map(part).format(between))
+            }
         }
     }
 }
