@@ -1,7 +1,9 @@
 //! Claims that a user writes as a TOML file.
 //!
-//! A [`ClaimFile`] is read and checked once. Each of its relations then becomes a statement of a
-//! [`Claim`], which is searched, shrunk and replayed like one written in Rust.
+//! A [`ClaimFile`] is read and checked once: its `document` gives a `setting` to each of its `sections`, and
+//! `typing` and `scope` make of that an `assertion`. Each `line` of one is then searched, shrunk and replayed like a
+//! statement written in Rust. On an instance, `evaluate` lowers its terms, with one file for each family of them.
+//! A line with unnamed constants goes to `exists` instead, and `paper` links the files of a folder.
 
 // From text to a checked file.
 mod assertion;
