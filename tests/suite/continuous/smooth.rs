@@ -121,6 +121,8 @@ fn other_orders_and_domains_have_their_closed_forms() {
         [SOFTMAX, "0 0 0", "R;R;R", "max inf", "1", "log(1 + 2*exp(2)) - log(3)"],
         [SOFTMAX, "0 0 0", "R;R;R", "l1 inf", "1", "log(1 + 2*exp(1)) - log(3)"],
         [SOFTMAX, "0 0 0", "R;R;R", "l2 inf", "1/2", "log(1 + 2*exp(sqrt(3/8))) - log(3)"],
+        ["1/sqrt(1 + x^2 + y^2)", "3 4", "R;R", "l2 inf", "2", "1/sqrt(10) - 1/sqrt(26)"],
+        ["-log(exp(x) + exp(y))", "0 0", "R;R", "l2 inf", "1", "1/sqrt(2)"],
         [sum, "0 0", "R;R", "max 2", "5", "5"],
         [sum, "0 0", "R;R", "l2 inf", "1e-12", "1e-12/sqrt(2)"],
         [sum, "800 -800", "R;R", "l2 2", "1", "1"],
@@ -142,6 +144,7 @@ fn the_gradient_of_a_convex_loss_has_its_lipschitz_constant() {
         ["0.5*log(2*exp(2*x) + exp(2*y) + 1) - x", "R;R", "l1", "1/2"],
         ["sqrt(4 + (x - 9)^2 + y^2)", "R;R", "l2", "1/2"],
         ["sqrt(1 + x^2 + y^2) + softplus(x + y)", "R;R", "max", "3"],
+        ["softplus(y) - 2*softplus(x) + x", "R;R", "l1", "1/2"],
         ["softplus(x)", "[1, 2]", "l2", "exp(1)/(1 + exp(1))^2"],
     ];
     assert_none(rows.map(|[text, ranges, norm, expected]| {
@@ -161,6 +164,17 @@ fn a_multiplier_may_equal_the_steepest_slope_but_not_be_below_it() {
 }
 
 #[test]
+fn a_ceiling_just_below_the_value_at_rest_is_rejected() {
+    let ContinuousProblem { loss, domain, ground, radius, sample } =
+        problem("exp(x*y + x)", "1/2 0", "[-1, 1];[-1, 1]", "l2 1", "10");
+    let envelope = Envelope { function: loss, point: sample.points()[0].clone(), domain, ground, multiplier: radius };
+    let (mut proof, at_rest) = (envelope.certify(&ACCURACY).unwrap().proof().clone(), number("exp(1/2)"));
+    assert!(envelope.check(&proof).unwrap().overlaps(&at_rest));
+    proof.ceiling = at_rest.lower().clone();
+    assert_eq!(envelope.check(&proof).unwrap_err().rule, "ceiling");
+}
+
+#[test]
 fn tiny_suprema_have_a_small_relative_width() {
     let maximum = |text, ranges| Maximum { function: function(text), domain: domain(ranges) };
     let (function, whole) = (function("1e-40 * sin(x) * exp(-x)"), domain("[0, 3]"));
@@ -174,7 +188,13 @@ fn tiny_suprema_have_a_small_relative_width() {
 
 #[test]
 fn a_rewritten_loss_is_still_refused_where_it_is_undefined() {
-    for loss in ["log(exp(x) - 1)", "log(1 - 2/(1 + exp(-x)))", "log(exp(1/x)/exp(1/x))", "log(exp(log(x)) + 1)"] {
+    for loss in [
+        "log(exp(x) - 1)",
+        "log((exp(x) - 1)/(exp(x) - 1))",
+        "log(1 - 2/(1 + exp(-x)))",
+        "log(exp(1/x)/exp(1/x))",
+        "log(exp(log(x)) + 1)",
+    ] {
         assert!(problem(loss, "1", "R", "l2 1", "1").undefined().is_some(), "{loss}");
     }
     for loss in ["1/(1 - 1/(1 + exp(-x)))", "sqrt(-exp(x)/(1 + exp(x)) + 1)", "log(1 - tanh(x)^2)"] {
