@@ -301,7 +301,7 @@ fn no_sampled_slope_or_curvature_is_above_its_constant() {
 
 #[test]
 fn claims_about_log_sum_exp_on_the_plane_are_decided() {
-    for (factor, verdict) in [("1", "supported"), ("0.999", "refuted")] {
+    for (factor, verdict, code) in [("1", "supported", 0), ("0.999", "refuted", 1)] {
         let claim = format!(
             "domain = {{ x = '(-inf, inf)', y = '(-inf, inf)' }}\n\
              claim = 'worst(f, P, r, 1) == mean(f, P) + {factor} * r * max(abs(a), abs(b))'\n\
@@ -309,6 +309,6 @@ fn claims_about_log_sum_exp_on_the_plane_are_decided() {
              let = {{ f = 'log(exp(a*x) + exp(b*y))' }}\n"
         );
         let output = Folder::with(&[("claim.toml", &claim)]).run(&["check", "claim.toml"]);
-        assert!(output.stdout.contains(verdict), "{}", output.stdout);
+        assert!(output.code == code && output.stdout.contains(verdict), "{}", output.stdout);
     }
 }
