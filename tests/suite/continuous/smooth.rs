@@ -144,7 +144,7 @@ fn the_gradient_of_a_convex_loss_has_its_lipschitz_constant() {
         ["0.5*log(2*exp(2*x) + exp(2*y) + 1) - x", "R;R", "l1", "1/2"],
         ["sqrt(4 + (x - 9)^2 + y^2)", "R;R", "l2", "1/2"],
         ["sqrt(1 + x^2 + y^2) + softplus(x + y)", "R;R", "max", "3"],
-        ["softplus(y) - 2*softplus(x) + x", "R;R", "l1", "1/2"],
+        ["-2*softplus(x) + softplus(y) + x", "R;R", "l1", "1/2"],
         ["softplus(x)", "[1, 2]", "l2", "exp(1)/(1 + exp(1))^2"],
     ];
     assert_none(rows.map(|[text, ranges, norm, expected]| {
