@@ -26,6 +26,7 @@ mod region;
 mod separable;
 mod steering;
 
+pub(crate) use algebra::estimate::{degree, kinks};
 pub(crate) use algebra::polynomial::along;
 pub(crate) use atoms::{Atom, PreparedLoss, groups_of, level_of, prepare_atoms};
 pub use curved::branch_and_bound::Shortfall;

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
+use super::algebra::estimate::{degree, kinks};
 use super::algebra::formula::Formula;
 use super::algebra::polynomial::along;
 use super::algebra::simplex::interior_point;
@@ -16,6 +17,10 @@ use crate::number::{Interval, Ratio};
 pub const MAX_PIECES: usize = 2048;
 /// The most work, in microseconds' arithmetic, that is spent on one attempt to split it.
 const MAX_WORK: u64 = 400_000;
+/// A piecewise-affine function with at most so many kinks, such as a small network, gets a last and longer attempt.
+const FEW_KINKS: usize = 13;
+/// The most work that is spent on that attempt.
+const LAST_WORK: u64 = 6_000_000;
 
 /// The part of a slice on which some guards are nonnegative.
 #[derive(Clone, Debug)]
@@ -78,7 +83,18 @@ impl Sense {
 
 /// The pieces of a function of the slice's variables, unless they are too many.
 pub fn split(function: &Expr, slice: &Slice, sense: Sense, work: &mut u64) -> Option<Vec<Piece>> {
-    let mut splitter = Splitter { slice, ranges: slice.ranges(), smooth: HashMap::new(), kinks: 0, work: 0 };
+    split_within(function, slice, sense, (MAX_PIECES, MAX_WORK), work)
+}
+
+fn split_within(
+    function: &Expr,
+    slice: &Slice,
+    sense: Sense,
+    limits: (usize, u64),
+    work: &mut u64,
+) -> Option<Vec<Piece>> {
+    let ((max_pieces, max_work), ranges) = (limits, slice.ranges());
+    let mut splitter = Splitter { slice, ranges, smooth: HashMap::new(), kinks: 0, work: 0, max_pieces, max_work };
     let pieces = splitter.split(function.normal(), sense, &whole(slice));
     *work += splitter.work;
     pieces
@@ -92,7 +108,10 @@ pub fn split_from_below(function: &Expr, slice: &Slice, work: &mut u64) -> Vec<P
     let guarded = if few { None } else { split(function, slice, Sense::Equal, work) };
     // Guards make a piece harder to bound, so they must at least halve the count.
     let guarded = guarded.filter(|cells| unguarded.as_ref().is_none_or(|pieces| 2 * cells.len() < pieces.len()));
-    let fewest = guarded.or(unguarded);
+    let fewest = guarded.or(unguarded).or_else(|| {
+        (kinks(function) <= FEW_KINKS && degree(function, &|_| true) <= 1).then_some(())?;
+        split_within(function, slice, Sense::Largest, (1 << FEW_KINKS, LAST_WORK), work)
+    });
     fewest.unwrap_or_else(|| vec![Piece { cell: whole(slice), value: Formula::opaque(function.clone()) }])
 }
 
@@ -112,6 +131,8 @@ struct Splitter<'a> {
     smooth: HashMap<Expr, Formula>,
     kinks: u64,
     work: u64,
+    max_pieces: usize,
+    max_work: u64,
 }
 
 impl Splitter<'_> {
@@ -132,7 +153,7 @@ impl Splitter<'_> {
             }
         };
         self.work += pieces.len() as u64;
-        (pieces.len() <= MAX_PIECES && self.work <= MAX_WORK).then_some(pieces)
+        (pieces.len() <= self.max_pieces && self.work <= self.max_work).then_some(pieces)
     }
 
     fn split_operation(&mut self, expr: &Expr, sense: Sense, cell: &Cell) -> Option<Vec<Piece>> {
@@ -186,7 +207,7 @@ impl Splitter<'_> {
                     let fresh = (!values.iter().any(|value| same(value, &piece.value))).then_some(piece.value);
                     choices.push((piece.cell, values.iter().cloned().chain(fresh).collect()));
                 }
-                (choices.len() <= MAX_PIECES).then_some(())?;
+                (choices.len() <= self.max_pieces).then_some(())?;
             }
         }
         for (cell, values) in choices {
@@ -198,7 +219,7 @@ impl Splitter<'_> {
                     self.narrow(cell, if (index < rival) == (op == Binary::Max) { lead } else { lead.negated() })
                 });
                 pieces.extend(won.map(|cell| Piece { cell, value: value.clone() }));
-                (self.work <= MAX_WORK).then_some(())?;
+                (self.work <= self.max_work).then_some(())?;
             }
         }
         Some(pieces)

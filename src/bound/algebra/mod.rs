@@ -4,6 +4,7 @@
 //! kinds of program that need no enclosure, and `ball` lists the corners of a unit ball.
 
 pub(crate) mod ball;
+pub(crate) mod estimate;
 pub(crate) mod formula;
 pub(crate) mod polynomial;
 pub(crate) mod quadratic;

@@ -75,6 +75,11 @@ impl Screen {
         screen
     }
 
+    /// The number of affine pieces.
+    pub fn count(&self) -> usize {
+        self.pieces.len()
+    }
+
     pub fn around(&self, origin: &[Ratio], level: &Ratio) -> Screening<'_> {
         let origin = origin.iter().map(Interval::from).collect_vec();
         let margins = self.guards.iter().map(|guard| guard.at(&origin)).collect();
@@ -87,17 +92,24 @@ impl Screening<'_> {
     ///
     /// A guard that fails at the origin keeps the cell at some distance d. A move of length t ≥ d gains at most
     /// c + st, which for any μ ≥ s is at most c − (μ − s)d + μt.
-    pub fn bounds(&self, penalty: &Penalty, longest: f64, work: &mut u64) -> Vec<(f64, usize)> {
+    ///
+    /// If the function `is_polyhedral`, which is to say continuous with none but affine pieces, more can be left out.
+    /// On the way to a nearest best move, the last piece outruns the charge. So a piece that never does, and that
+    /// does not hold the origin, has no move that is better than those of the others.
+    pub fn bounds(&self, penalty: &Penalty, longest: f64, is_polyhedral: bool, work: &mut u64) -> Vec<(f64, usize)> {
         let Screen { guards, pieces } = self.screen;
         *work += 1 + (pieces.len() * (self.origin.len() + 8) / 50) as u64;
         let distance = |(guard, margin): (&Row, &Interval)| (-*margin / guard.slope(penalty.norm)).lower().max(0.0);
         let distances = guards.iter().zip(&self.margins).map(distance).collect_vec();
+        let is_linear = penalty.order.finite().is_some_and(|order| *order == 1);
+        let least_price = if is_linear { Interval::from(&penalty.multiplier).lower() } else { 0.0 };
         let bound = |affine: &Affine| {
             let distance = affine.guards.iter().map(|&guard| distances[guard]).fold(0.0, f64::max);
-            if penalty.is_cap() && distance > penalty.unit() {
+            let slope = affine.value.slope(penalty.norm);
+            let is_shallow = || is_polyhedral && distance > 0.0 && slope <= least_price;
+            if (penalty.is_cap() && distance > penalty.unit()) || is_shallow() {
                 return f64::NEG_INFINITY;
             }
-            let slope = affine.value.slope(penalty.norm);
             let steeper = if penalty.is_cap() { slope } else { slope.max(penalty.price_at(distance) * (1.0 - 1e-12)) };
             let constant = affine.value.at(&self.origin) - self.level + (Interval::point(slope) - steeper) * distance;
             add_up(constant.upper(), penalty.conjugate(steeper, longest))

@@ -229,13 +229,20 @@ impl Radial<'_, '_> {
             let share = |end: Interval| ((middle * 2.0 - end) / middle * last / middle - 1.0) * first / (last - first);
             return [first, last].map(|end| above(-share(end) * rise + total(&far)));
         }
-        // In the max norm a term gains at most μτ² more than its supremum at a price μ of the squared length.
+        let tighter = |ends: Ends, constant: f64| if ends[0] + ends[1] < 2.0 * constant { ends } else { [constant; 2] };
         let mut sum = [0.0; 2];
         for (index, (near, far)) in near.iter().zip(&far).enumerate() {
+            let (term, inner) = &self.profile.subdivided[index];
+            if let Some(segments) = term.segments_between(inner, span.0, span.1, &mut self.profile.state.work) {
+                let ends = segments.iter().map(|segment| span.within_length(segment)).fold([near.bound; 2], higher);
+                sum = plus(sum, tighter(ends, far.bound));
+                continue;
+            }
+            // A term of several variables gains at most μτ² more than its supremum at a price μ of the squared length.
             let price = ((far.gain - near.gain) / (span.1 - span.0) / (span.0 + span.1)).max(0.0);
             let constant = self.profile.ask(index, &self.profile.penalty_of(Price::square(price))).bound;
             let parabola = [span.0, span.1].map(|end| above(Interval::point(end).square() * price + constant));
-            sum = plus(sum, if parabola[0] + parabola[1] < 2.0 * far.bound { parabola } else { [far.bound; 2] });
+            sum = plus(sum, tighter(parabola, far.bound));
         }
         sum
     }

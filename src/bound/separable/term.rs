@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use super::segment::Segment;
 use super::univariate::Univariate;
 use crate::bound::curved::branch_and_bound::{Aim, Goal};
 use crate::bound::enclosure::tape::{Tape, value_at};
@@ -12,7 +13,7 @@ use crate::bound::inner::problem::InnerProblem;
 use crate::bound::region::penalty::Penalty;
 use crate::bound::region::slice::Slice;
 use crate::expr::Expr;
-use crate::number::{Ratio, Real};
+use crate::number::{Interval, Ratio, Real};
 use crate::problem::Order;
 
 /// The most work spent on a term's rate of growth.
@@ -26,6 +27,7 @@ pub struct Term {
     pub piecewise: Rc<Piecewise>,
     pub(super) table: Option<Univariate>,
     growth: OnceCell<f64>,
+    tape: OnceCell<Tape>,
 }
 
 impl Term {
@@ -34,7 +36,7 @@ impl Term {
         let piecewise = Piecewise::new(function, slice, work)?;
         let function = piecewise.slice.restrict(function);
         let table = Univariate::new(&function, &piecewise.slice, work);
-        Ok(Term { variables, function, piecewise, table, growth: OnceCell::new() })
+        Ok(Term { variables, function, piecewise, table, growth: OnceCell::new(), tape: OnceCell::new() })
     }
 
     /// Its own entries of a vector with one for each variable of the sum.
@@ -56,13 +58,41 @@ impl Term {
         }
     }
 
+    fn tape(&self) -> &Tape {
+        self.tape.get_or_init(|| Tape::new(&self.function))
+    }
+
+    /// For a term of one variable, segments that bound the gains of the moves with lengths between two others.
+    pub(super) fn segments_between(
+        &self,
+        inner: &InnerProblem,
+        from: f64,
+        to: f64,
+        work: &mut u64,
+    ) -> Option<Vec<Segment>> {
+        let [origin] = &inner.origin[..] else { return None };
+        let room = self.piecewise.slice.walls[0].seen_from(origin);
+        let segment = |(sign, room): (f64, f64)| {
+            let lengths = Some(Interval::new(from, to.min(room))).filter(|lengths| lengths.is_defined())?;
+            let middle = lengths.midpoint();
+            let model = self.tape().model(&[Interval::from(origin) + sign * middle], &[(lengths - middle) * sign]);
+            let (rate, slope) = (model.slope[0] * sign, model.slope[0].midpoint() * sign);
+            let constant = model.offset - Interval::from(&inner.level) + (rate - slope) * (lengths - middle)
+                - Interval::point(slope) * middle;
+            let gain = if constant.is_bounded() { [constant.upper(), slope, 0.0] } else { [f64::INFINITY, 0.0, 0.0] };
+            Some(Segment { variable: self.variables[0], sign, from, to: lengths.upper(), gain })
+        };
+        *work += 2 + self.tape().steps.len() as u64 / 4;
+        Some([(1.0, room.upper()), (-1.0, -room.lower())].into_iter().filter_map(segment).collect())
+    }
+
     /// The inner problem around a point in its own variables, unless the value there is out of range.
     ///
     /// Its level is at most that value, so its bounds hold for the true gain as well.
     pub fn around(&self, origin: Vec<Ratio>, penalty: &Penalty) -> Option<InnerProblem> {
         let level = match self.piecewise.pieces.iter().all(|piece| piece.value.polynomial.is_some()) {
             true => self.function.at(&origin).lower().finite()?.clone(),
-            false => Ratio::from_f64(Tape::new(&self.function).range(|j| (&origin[j]).into()).lower())?,
+            false => Ratio::from_f64(self.tape().range(|j| (&origin[j]).into()).lower())?,
         };
         Some(InnerProblem::new(self.piecewise.clone(), origin, level, penalty, false))
     }

@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::bound::{Group, MAX_PIECES, Penalty, Piecewise};
-use crate::expr::{Binary, Expr, Node, Unary};
+use crate::bound::{Group, MAX_PIECES, Penalty, Piecewise, degree, kinks};
 use crate::problem::Norm;
 use crate::problem::continuous::ContinuousProblem;
 use crate::solve::solver::Accuracy;
@@ -58,8 +57,8 @@ pub fn forms<'a>(problem: &ContinuousProblem, groups: Option<&'a [Group]>, budge
     let Some(terms) = groups else { return vec![(None, budget)] };
     let (mut pieces, mut boxes, mut dimension) = (1.0, 1.0, 0.0);
     for group in terms.iter().filter(|group| !group.moving.is_empty()) {
-        pieces *= 1.0 + kinks(&group.function);
-        boxes *= [1.0, 1.0, 2.0, 6.0][degree(&group.function, &group.moving)];
+        pieces *= 1.0 + kinks(&group.function) as f64;
+        boxes *= [1.0, 1.0, 2.0, 6.0][degree(&group.function, &|axis| group.moving.contains(&axis))];
         dimension += group.moving.len() as f64;
     }
     // Terms of several coordinates are not branched on, so they may leave a gap that affine pieces of the whole do not.
@@ -79,32 +78,4 @@ pub fn forms<'a>(problem: &ContinuousProblem, groups: Option<&'a [Group]>, budge
     } else {
         vec![(groups, if boxes <= WHOLE_BOXES { first } else { budget }), (None, budget)]
     }
-}
-
-/// Roughly how many times a function is cut.
-fn kinks(function: &Expr) -> f64 {
-    let own = match function.node() {
-        Node::Unary(Unary::Abs, _) | Node::Binary(Binary::Min | Binary::Max, ..) => 1.0,
-        Node::Huber(..) => 2.0,
-        _ => 0.0,
-    };
-    own + function.node().children().map(kinks).sum::<f64>()
-}
-
-/// The degree of a function's pieces in some coordinates, if it is at most 2, and else 3.
-fn degree(function: &Expr, moving: &[usize]) -> usize {
-    let mut inner = function.node().children().map(|child| degree(child, moving));
-    let (left, right) = (inner.next().unwrap_or(0), inner.next().unwrap_or(0));
-    let degree = match function.node() {
-        Node::Coordinate(axis) => usize::from(moving.contains(axis)),
-        _ if left + right == 0 => 0,
-        Node::Unary(Unary::Neg | Unary::Abs, _) => left,
-        Node::Binary(Binary::Add | Binary::Sub | Binary::Min | Binary::Max, ..) => left.max(right),
-        Node::Binary(Binary::Mul, ..) => left + right,
-        Node::Binary(Binary::Div, ..) if right == 0 => left,
-        Node::Huber(..) => 2 * left,
-        Node::Power(_, exponent) if *exponent == 2 => 2 * left,
-        _ => 3,
-    };
-    degree.min(3)
 }

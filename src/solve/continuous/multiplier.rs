@@ -166,7 +166,9 @@ impl<'a> Search<'a> {
             let gap = self.gap();
 
             let was_cut_short = self.shortfall == Some(Shortfall::Budget) && self.effort < self.setting.accuracy.budget;
-            if was_cut_short && gap > before / 4.0 {
+            // A sum is dearest to bound just above its rate of growth, where the multiplier is plainly too low.
+            let is_too_low = self.is_separable() && *self.penalty.order.exponent() > 1 && self.trials.was_lavish();
+            if was_cut_short && gap > before / 4.0 && !is_too_low {
                 self.effort = self.effort.saturating_mul(4);
             }
             idle = if gap < 0.999 * before || was_cut_short { 0 } else { idle + 1 };

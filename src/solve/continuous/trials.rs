@@ -34,6 +34,11 @@ impl Trials {
         self.trials.len()
     }
 
+    /// Whether the last multiplier led to many times the budget.
+    pub fn was_lavish(&self) -> bool {
+        self.trials.last().and_then(|trial| trial.spent).is_some_and(|spent| spent > 16.0)
+    }
+
     /// The highest multiplier that gave no bound.
     pub fn failed(&self) -> Option<&Ratio> {
         self.trials.iter().filter(|trial| trial.spent.is_none()).map(|trial| &trial.multiplier).max()

@@ -146,7 +146,8 @@ fn a_proof_may_ask_for_work_in_proportion_to_its_sample() {
 
 #[test]
 fn a_network_with_many_pieces_agrees_in_floats_with_exact_arithmetic_and_with_a_grid() {
-    for (seed, (norm, order)) in (0..).zip([Norm::L1, Norm::Max].into_iter().cartesian_product(["1", "2", "inf"])) {
+    for (seed, (norm, order)) in (0..).zip([Norm::L1, Norm::Max].into_iter().cartesian_product(["1", "1", "2", "inf"]))
+    {
         let problem = Draws::new(seed).network(Ground::new(norm, order.parse().unwrap()));
         let solved = |tolerance| {
             let worst = problem.solve(&Accuracy { tolerance, budget: 1_000_000 }).unwrap();

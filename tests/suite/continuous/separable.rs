@@ -142,6 +142,8 @@ fn sums_with_known_values() {
         ["exp(x) + abs(y)", "0 0", "R;R", "max 2", "1", "inf"],
         ["softplus(x) + softplus(y + z)", "0 0 0", "R;R;R", "l2 1", "1", "2*log(2) + sqrt(3)"],
         ["sin(x) + sin(y)", "0 0", "R;R", "max 2", "1/2", "2*sin(1/2)"],
+        ["exp(x) + exp(-y)", "0 0", "[-1, 1];[-1, 1]", "max inf", "1/2", "2*exp(1/2)"],
+        ["exp(x) + exp(-y)", "0 0", "[-1, 1];[-1, 1]", "max 3", "1/2", "2*exp(1/2)"],
         ["sin(x) + sin(y)", "0 0", "R;R", "l2 inf", "1", "2*sin(sqrt(1/2))"],
         ["z * (relu(x) + relu(y)) + z^2", "0 0 1; 0 0 2", "R;R;R", "l1 1 z", "1", "9/2"],
         ["relu(1 - y*x) + abs(z)", "2 1 0", "[0, 2];{-1, 1};[0, 0]", "l1 1", "1", "3/2"],
