@@ -87,14 +87,19 @@ pub fn groups_of(problem: &ContinuousProblem) -> Option<Vec<Group>> {
 }
 
 /// The atoms of a valid problem, once its loss is shown to be defined; term by term if its `groups` are given.
+///
+/// Otherwise, if the pieces may be `shared` and are all affine, the loss is split once with no coordinate fixed.
 pub fn prepare_atoms(
     problem: &ContinuousProblem,
     groups: Option<&[Group]>,
+    shared: bool,
     work: &mut u64,
 ) -> Result<Vec<Atom>, Obstacle> {
     let ContinuousProblem { loss: function, sample, domain, ground, .. } = problem;
     let mut wholes = PiecewiseCache::new(function, domain, &ground.fixed);
     let mut sums = groups.map(|groups| SeparableCache::new(groups, domain, &ground.fixed));
+    let unfixed = (shared && groups.is_none()).then(|| PiecewiseCache::new(function, domain, &[]));
+    let unfixed = unfixed.and_then(|mut cache| cache.around(&sample.points()[0], work).ok());
     let atom = |index: usize| {
         let point = &sample.points()[index];
         let (loss, origin, value) = match &mut sums {
@@ -105,7 +110,11 @@ pub fn prepare_atoms(
                 (PreparedLoss::Separable(sum), origin, value)
             }
             None => {
-                let (piecewise, origin) = wholes.around(point, work)?;
+                let piecewise = match unfixed.as_ref().and_then(|(whole, _)| whole.pinned(point, &ground.fixed)) {
+                    Some(pinned) => pinned,
+                    None => wholes.around(point, work)?.0,
+                };
+                let origin = piecewise.slice.axes().map(|axis| point[axis].clone()).collect();
                 (PreparedLoss::Whole(piecewise), origin, function.at(point))
             }
         };

@@ -24,9 +24,9 @@ const FEW_PIECES: usize = 32;
 /// A function on a slice, as the largest of the pieces whose cells hold a point.
 pub struct Piecewise {
     pub slice: Slice,
-    pub(crate) pieces: Vec<Piece>,
+    pub(crate) pieces: Rc<[Piece]>,
     shapes: Vec<OnceCell<Rc<Shape>>>,
-    screen: OnceCell<Screen>,
+    screen: OnceCell<Rc<Screen>>,
     /// The function before it was split, if it has no labels.
     pub(crate) whole: OnceCell<Steepness>,
 }
@@ -37,8 +37,23 @@ impl Piecewise {
             slice,
             shapes: vec![OnceCell::new(); pieces.len()],
             screen: OnceCell::new(),
-            pieces,
+            pieces: pieces.into(),
             whole: OnceCell::new(),
+        })
+    }
+
+    /// The function with some coordinates pinned to a point's, which shares its pieces; none unless all are affine.
+    ///
+    /// The pinned coordinates stay variables, between walls that meet, which is two more constraints on each piece.
+    pub fn pinned(&self, point: &[Ratio], fixed: &[usize]) -> Option<Rc<Piecewise>> {
+        self.pieces.iter().all(Piece::is_affine).then(|| {
+            Rc::new(Piecewise {
+                slice: self.slice.pinned(point, fixed),
+                pieces: self.pieces.clone(),
+                shapes: Vec::new(),
+                screen: self.screen().cloned().map(OnceCell::from).unwrap_or_default(),
+                whole: OnceCell::new(),
+            })
         })
     }
 
@@ -47,8 +62,11 @@ impl Piecewise {
     }
 
     /// The affine pieces in the form that all atoms share, if the pieces are many.
-    pub(super) fn screen(&self) -> Option<&Screen> {
-        let screen = || self.screen.get_or_init(|| Screen::new(&self.pieces, self.slice.dimension()));
+    pub(super) fn screen(&self) -> Option<&Rc<Screen>> {
+        // Only the pieces of an expression without labels are known to be continuous.
+        let is_continuous = self.whole.get().is_some();
+        let screen =
+            || self.screen.get_or_init(|| Rc::new(Screen::new(&self.pieces, self.slice.dimension(), is_continuous)));
         (self.pieces.len() > FEW_PIECES).then(screen)
     }
 

@@ -217,9 +217,7 @@ impl InnerProblem {
     fn bound_screened(&self, penalty: &Penalty, longest: f64, search: &mut BranchAndBound) {
         let Some(screen) = self.piecewise.screen().filter(|_| self.is_screened) else { return };
         let screening = screen.around(&self.origin, &self.level);
-        // Only the pieces of an expression without labels are known to be continuous.
-        let is_polyhedral = self.piecewise.whole.get().is_some() && screen.count() == self.piecewise.pieces.len();
-        let mut places = screening.bounds(penalty, longest, is_polyhedral, &mut search.work);
+        let mut places = screening.bounds(penalty, longest, &mut search.work);
         places.retain(|place| place.0 > 0.0);
         places.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut contenders = Vec::new();

@@ -46,6 +46,8 @@ struct Affine {
 pub struct Screen {
     guards: Vec<Row>,
     pieces: Vec<Affine>,
+    /// Whether the function is continuous, and has no other pieces.
+    is_polyhedral: bool,
 }
 
 /// The screen as seen from an origin.
@@ -58,8 +60,10 @@ pub struct Screening<'a> {
 }
 
 impl Screen {
-    pub fn new(pieces: &[Piece], dimension: usize) -> Screen {
-        let (mut screen, mut known) = (Screen { guards: Vec::new(), pieces: Vec::new() }, HashMap::new());
+    pub fn new(pieces: &[Piece], dimension: usize, is_continuous: bool) -> Screen {
+        let is_polyhedral = is_continuous && pieces.iter().all(Piece::is_affine);
+        let (mut screen, mut known) =
+            (Screen { guards: Vec::new(), pieces: Vec::new(), is_polyhedral }, HashMap::new());
         for (index, piece) in pieces.iter().enumerate().filter(|(_, piece)| piece.is_affine()) {
             let mut guards = Vec::new();
             for guard in &piece.cell.guards {
@@ -75,11 +79,6 @@ impl Screen {
         screen
     }
 
-    /// The number of affine pieces.
-    pub fn count(&self) -> usize {
-        self.pieces.len()
-    }
-
     pub fn around(&self, origin: &[Ratio], level: &Ratio) -> Screening<'_> {
         let origin = origin.iter().map(Interval::from).collect_vec();
         let margins = self.guards.iter().map(|guard| guard.at(&origin)).collect();
@@ -93,11 +92,11 @@ impl Screening<'_> {
     /// A guard that fails at the origin keeps the cell at some distance d. A move of length t ≥ d gains at most
     /// c + st, which for any μ ≥ s is at most c − (μ − s)d + μt.
     ///
-    /// If the function `is_polyhedral`, which is to say continuous with none but affine pieces, more can be left out.
+    /// If the function is continuous, with none but affine pieces, more can be left out.
     /// On the way to a nearest best move, the last piece outruns the charge. So a piece that never does, and that
     /// does not hold the origin, has no move that is better than those of the others.
-    pub fn bounds(&self, penalty: &Penalty, longest: f64, is_polyhedral: bool, work: &mut u64) -> Vec<(f64, usize)> {
-        let Screen { guards, pieces } = self.screen;
+    pub fn bounds(&self, penalty: &Penalty, longest: f64, work: &mut u64) -> Vec<(f64, usize)> {
+        let Screen { guards, pieces, is_polyhedral } = self.screen;
         *work += 1 + (pieces.len() * (self.origin.len() + 8) / 50) as u64;
         let distance = |(guard, margin): (&Row, &Interval)| (-*margin / guard.slope(penalty.norm)).lower().max(0.0);
         let distances = guards.iter().zip(&self.margins).map(distance).collect_vec();
@@ -106,7 +105,7 @@ impl Screening<'_> {
         let bound = |affine: &Affine| {
             let distance = affine.guards.iter().map(|&guard| distances[guard]).fold(0.0, f64::max);
             let slope = affine.value.slope(penalty.norm);
-            let is_shallow = || is_polyhedral && distance > 0.0 && slope <= least_price;
+            let is_shallow = || *is_polyhedral && distance > 0.0 && slope <= least_price;
             if (penalty.is_cap() && distance > penalty.unit()) || is_shallow() {
                 return f64::NEG_INFINITY;
             }

@@ -101,6 +101,17 @@ impl Slice {
         Slice { held, walls, labels: Vec::new() }
     }
 
+    /// The same variables, with walls that meet at a point's value in some coordinates.
+    ///
+    /// It has no interior, so a function is not split on it.
+    pub fn pinned(&self, point: &[Ratio], fixed: &[usize]) -> Slice {
+        let mut slice = self.clone();
+        for (walls, axis) in slice.walls.iter_mut().zip(self.axes()).filter(|(_, axis)| fixed.contains(axis)) {
+            *walls = Walls(Some(point[axis].clone()), Some(point[axis].clone()));
+        }
+        slice
+    }
+
     /// The slice with more coordinates, each between −1 and 1.
     pub fn widened(&self, more: usize) -> Slice {
         let mut slice = self.clone();

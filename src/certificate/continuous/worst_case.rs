@@ -81,6 +81,9 @@ pub struct ContinuousProof {
     /// If given, the loss is bounded as a sum of terms in separate coordinates.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub separable: Option<SeparableSearch>,
+    /// Whether a piecewise-affine loss is split once for all values of the fixed coordinates, not once for each.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub shared: bool,
     /// The work that the ceilings may take, if it is more than any proof gets.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub work: Option<u64>,
@@ -188,7 +191,7 @@ impl Checkable for ContinuousProblem {
         Rejection::unless(proof.separable.as_ref().is_none_or(is_sum), "separable", || {
             "the loss is not a sum of terms in separate coordinates, or a width is negative".into()
         })?;
-        let atoms = prepare_atoms(self, groups.as_deref(), &mut 0)?;
+        let atoms = prepare_atoms(self, groups.as_deref(), proof.shared, &mut 0)?;
         if self.radius.is_zero() {
             return Ok(atoms.iter().map(|atom| &atom.value * &atom.weight).sum());
         }

@@ -73,7 +73,7 @@ impl Shape {
 }
 
 fn shape(function: &Expr) -> Shape {
-    let mut inner = function.node().children().map(|child| shape(child));
+    let mut inner = function.node().children().map(shape);
     let (a, b) = (inner.next(), inner.next());
     let (is_constant, a, b) =
         (a.iter().chain(&b).all(|shape| shape.is_constant), a.unwrap_or_default(), b.unwrap_or_default());

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use crate::bound::{Group, MAX_PIECES, Penalty, Piecewise, degree, kinks};
 use crate::problem::Norm;
 use crate::problem::continuous::ContinuousProblem;
@@ -17,6 +19,8 @@ const WHOLE_WORK: f64 = 50_000.0;
 const WHOLE_BOXES: f64 = 1296.0;
 /// The least work that the first of two forms gets, if the budget has that much.
 const FIRST_BUDGET: u64 = 4_000_000;
+/// The most values of the fixed coordinates for each of which any loss is split.
+const FEW_SLICES: usize = 32;
 
 /// The arithmetics to try in turn, true for exact, while the enclosure is wide.
 ///
@@ -45,6 +49,16 @@ pub fn arithmetics<'a>(
         _ if work <= accuracy.budget.min(Accuracy::CONTINUOUS.budget) / 8 => vec![false, true],
         _ => vec![false],
     }
+}
+
+/// Whether a loss is piecewise affine, and too dear to split for each value of the fixed coordinates.
+pub fn shares_pieces(problem: &ContinuousProblem) -> bool {
+    let ContinuousProblem { loss, sample, ground, .. } = problem;
+    let values = sample.atoms().map(|(point, _)| ground.fixed.iter().map(|&axis| &point[axis]).collect_vec());
+    !ground.fixed.is_empty()
+        && values.unique().nth(FEW_SLICES).is_some()
+        && kinks(loss) >= 4
+        && degree(loss, &|_| true) <= 1
 }
 
 /// A way to take a loss, by its terms or else whole, and the work at which to give it up.

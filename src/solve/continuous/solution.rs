@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::attainment::{Attainment, Outlier, is_never_attained};
 use super::coupling;
-use super::method::{EXACT_TOLERANCE, arithmetics, forms};
+use super::method::{EXACT_TOLERANCE, arithmetics, forms, shares_pieces};
 use super::multiplier::{Search, Setting};
 use super::scale::Scale;
 use super::source::sources;
@@ -100,7 +100,7 @@ impl ContinuousProblem {
     /// Where the loss is undefined, among the points that the sample can reach.
     pub fn undefined(&self) -> Option<Undefined> {
         self.validate().ok()?;
-        match prepare_atoms(self, forms(self, groups_of(self).as_deref(), 0)[0].0, &mut 0).err()? {
+        match prepare_atoms(self, forms(self, groups_of(self).as_deref(), 0)[0].0, shares_pieces(self), &mut 0).err()? {
             Obstacle::Undefined(fault) => Some(fault),
             Obstacle::Invalid(_) => None,
         }
@@ -117,9 +117,13 @@ impl ContinuousProblem {
         let within = |budget| Request { accuracy: Accuracy { budget, ..request.accuracy }, report: &report, ..request };
         let (groups, mut work) = (groups_of(self), 0);
         let forms = forms(self, groups.as_deref(), budget);
-        let mut best = self.solve_atoms(&prepare_atoms(self, forms[0].0, &mut work)?, within(forms[0].1), &mut work)?;
+        let mut best = self.solve_atoms(
+            &prepare_atoms(self, forms[0].0, shares_pieces(self), &mut work)?,
+            within(forms[0].1),
+            &mut work,
+        )?;
         if let Some(&(form, limit)) = forms.get(1).filter(|_| best.shortfall.is_some() && work < budget - budget / 8)
-            && let Ok(atoms) = prepare_atoms(self, form, &mut work)
+            && let Ok(atoms) = prepare_atoms(self, form, shares_pieces(self), &mut work)
         {
             best = best.or_better(self.solve_atoms(&atoms, within(limit), &mut work)?);
         }
@@ -191,6 +195,7 @@ impl ContinuousProblem {
             ceilings: None,
             exact: true,
             separable: matches!(atoms[0].loss, PreparedLoss::Separable(_)).then(Default::default),
+            shared: shares_pieces(self),
             work: None,
         };
         ContinuousSolution {

@@ -161,3 +161,28 @@ fn a_network_with_many_pieces_agrees_in_floats_with_exact_arithmetic_and_with_a_
         );
     }
 }
+
+#[test]
+fn pieces_that_all_responses_share_agree_with_those_split_for_each() {
+    for (seed, (norm, order)) in (0..).zip(Norm::ALL.into_iter().cartesian_product(["1", "2", "inf"])) {
+        let (x, y) = (Expr::coordinate(0), Expr::coordinate(1));
+        let network: Expr =
+            (0..4).map(|unit: i64| (&x * (2 * unit - 3) + (unit + seed) % 3).relu() * (unit % 3 * 2 - 1)).sum();
+        let points = (0..34).map(|atom| vec![ratio((7 * atom + seed) % 11 - 5, 3), ratio(atom - 17, 7)]).collect();
+        let problem = ContinuousProblem {
+            loss: (&y - network).abs(),
+            sample: Distribution::uniform(points).unwrap(),
+            domain: Domain::parse(&[if seed % 2 == 0 { "(-inf, inf)" } else { "[-2, 2]" }, "(-inf, inf)"]).unwrap(),
+            ground: Ground { norm, order: order.parse().unwrap(), fixed: vec![1] },
+            radius: ratio(1, 2),
+        };
+        // A factor that is 1 wherever the response is keeps the loss from being affine in it.
+        let apart = ContinuousProblem { loss: &problem.loss * (y.square() + 1).min(1), ..problem.clone() };
+        let [shared, apart] = [problem, apart].map(|problem| {
+            let worst = problem.solve(&Accuracy { tolerance: 2e-6, budget: 1_000_000 }).unwrap();
+            (worst.certificate(&problem).unwrap().proof().shared, worst)
+        });
+        assert!(shared.0 && !apart.0 && shared.1.shortfall.is_none(), "{norm} {order}");
+        assert!(shared.1.value.overlaps(&apart.1.value), "{norm} {order}");
+    }
+}
