@@ -10,7 +10,8 @@ use super::terms::Binder;
 use super::value::{Assignment, BoundTerm};
 use super::variable::Values;
 use crate::checks::{Case, Comparison, ForAll, Outcome, Property, Stop, at_most};
-use crate::expr::syntax::{self, Form, Phrase, Sign, Syntax};
+use crate::expr::syntax::{self, Form, Operator, Phrase, Sign, Syntax};
+use crate::expr::{Builtin, Unary};
 use crate::number::{Extended, Real};
 
 /// The most new instances that one search tests at quick effort.
@@ -136,6 +137,17 @@ impl Line {
             _ => false,
         });
         unbounded.map(|size| size.name.as_str())
+    }
+
+    /// Those of them that are exponents, of a power or of `exp`.
+    pub fn exponents(&self) -> impl Iterator<Item = &Syntax> {
+        self.subterms().into_iter().filter_map(|term| match &term.form {
+            Form::Operation(Operator::Power, pair) => Some(&pair[1]),
+            Form::Call(name, arguments) if Builtin::named(name) == Some(Builtin::Unary(Unary::Exp)) => {
+                arguments.first()
+            }
+            _ => None,
+        })
     }
 
     pub fn search(self) -> ForAll {

@@ -32,6 +32,11 @@ impl Draft {
         self.0.iter().map(|slot| slot.path.top()).dedup()
     }
 
+    /// The part of it under some of those names.
+    pub fn only(&self, is_kept: impl Fn(&str) -> bool) -> Draft {
+        Draft(self.0.iter().filter(|slot| is_kept(slot.path.top())).cloned().collect())
+    }
+
     /// The indices of the slots that pass a test.
     pub fn select(&self, test: impl Fn(&Slot) -> bool) -> Vec<usize> {
         self.0.iter().positions(test).collect()

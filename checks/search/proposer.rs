@@ -21,7 +21,7 @@ use crate::number::Ratio;
 use crate::problem::Point;
 
 /// How many evaluations may go to solving hypotheses, for each instance that is wanted.
-const PROBES_PER_INSTANCE: usize = 5;
+const PROBES_PER_INSTANCE: usize = 10;
 
 /// Proposes instances of one property. Nothing that it does is trusted: each is evaluated afresh.
 pub(crate) struct Proposer<'a> {
@@ -118,7 +118,10 @@ impl<'a> Proposer<'a> {
     pub fn perturbation(&mut self, draft: &Draft, name: &str, is_broad: bool) -> Option<Perturbation> {
         let numbers = draft.select(|slot| slot.path.top() == name && slot.number().is_some());
         let others = numbers.iter().copied().filter(|index| draft.0[*index].role != Role::Weight).collect_vec();
-        let index = *if is_broad && !others.is_empty() { &others } else { &numbers }.choose(&mut self.rng)?;
+        // The weight of a lone atom changes nothing.
+        let has_weights = numbers.len() > others.len() + 1;
+        let index =
+            *if is_broad && !others.is_empty() || !has_weights { &others } else { &numbers }.choose(&mut self.rng)?;
         let (path, role) = (&draft.0[index].path, draft.0[index].role);
         if role == Role::Weight {
             return Some(Perturbation::Scale(vec![(index, Ratio::ZERO)]));

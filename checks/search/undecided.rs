@@ -24,7 +24,8 @@ pub(crate) fn summary(for_all: &ForAll, record: &Record, settings: &Settings) ->
 /// The commonest reason for which instances were of no use.
 pub(crate) fn obstacle(for_all: &ForAll, record: &Record) -> String {
     let tally = &record.tally;
-    let rarest = tally.unmet.iter().max_by_key(|(_, count)| **count).filter(|(_, count)| **count > tally.undefined);
+    // An instance with an undefined term has mostly met the hypotheses.
+    let rarest = tally.unmet.iter().max_by_key(|(_, count)| **count).filter(|_| tally.undefined <= tally.tested);
     match (record.unresolved.as_ref().filter(|_| tally.is_too_unresolved()), rarest, &record.undefined) {
         (Some(instance), ..) | (None, None, Some(instance)) => diagnosis(for_all, instance),
         (None, Some((hypothesis, _)), _) if hypothesis == SMALL_ENOUGH => {

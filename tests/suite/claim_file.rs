@@ -97,13 +97,15 @@ fn an_undecided_line_names_its_obstacle() {
         ("claim = 'worst(envelope(x^2, 2, 2), P, a, 1) <= 9'", "`worst(envelope(x^2, 2, 2), P, a, 1)` is known only"),
         ("claim = 'worst(envelope(x^2, 2, 2), P, a, 1) <= 9 + C'\nexists = { C = [] }", "no solver takes a function"),
         ("claim = 'mean(sin(x + a)^2 + cos(x + a)^2, P) < 1'", "cannot decide a strict inequality"),
-        ("assume = 'sqrt(a) + sqrt(2) * esssup(x, P) == 1'\nclaim = 'a <= 1'", "was rarely met"),
     ];
     for (claim, obstacle) in cases {
         let text = format!("domain = {{ x = '[0, 1]' }}\n{claim}\nforall = {{ P = 'distribution', a = '(0, 1]' }}");
         let said = assert_verdict(&text, Verdict::Undecided);
         assert!(said.contains(obstacle) && said.contains("Try "), "{said}");
     }
+    let said =
+        assert_verdict("assume = 'sin(a) <= 0'\nclaim = 'a <= 1'\nforall = { a = '[0, 3]' }", Verdict::Undecided);
+    assert!(said.contains("`sin(a) <= 0` was rarely met"), "{said}");
 }
 
 #[test]
@@ -184,6 +186,7 @@ fn unnamed_constants_are_never_refuted() {
         ("claim = 'a * r <= C * (r + 1e-6) * r'", "['a']", Verdict::Supported),
         ("claim = 'a * min(1/r, 1e9) <= C'", "['a']", Verdict::Supported),
         ("claim = 'exp(a) * sin(r) <= C * r'", "['a']", Verdict::Supported),
+        ("claim = 'a * r^2 + inf <= C'", "['a', 'r']", Verdict::Suspect),
         ("claim = 'a * r^2 >= r / C'", "['a']", Verdict::Suspect),
         ("claim = 'a * r == C * r'", "['a']", Verdict::Supported),
         ("claim = 'a * sin(r) == C * r'", "['a']", Verdict::Suspect),

@@ -44,6 +44,9 @@ fn true_claims_are_supported() {
 
 #[test]
 fn a_size_that_may_level_off_out_of_reach_is_not_accused() {
+    let bounded_below = "domain = { x = '(-inf, inf)' }\nclaim = 'worst(sin(x), P, r, 2) - mean(sin(x), P) <= C * r^2'\n\
+                         forall = { P = 'distribution', r = '[1e-15, 1]' }\nexists = { C = [] }";
+    assert_ne!(test(bounded_below, 0, 200_000).verdict, Verdict::Suspect);
     let text = "claim = 'min(log(r), 1e6) <= C'\nforall = { r = '[1, inf)' }\nexists = { C = [] }";
     let report = test(text, 0, 1_000_000);
     assert_eq!(report.verdict, Verdict::Undecided, "{}", report.explain());

@@ -9,7 +9,6 @@ use crate::checks::Comparison;
 use crate::checks::language::line::Line;
 use crate::checks::search::draft::Draft;
 use crate::expr::syntax::{Form, Operator, Syntax};
-use crate::expr::{Builtin, Unary};
 use crate::number::{Extended, Ratio, Real};
 
 /// The most bits that a sequence goes.
@@ -29,7 +28,7 @@ fn log2(value: &Ratio) -> f64 {
 /// The heights of the numbers at which a size might level off.
 #[derive(Clone, Copy, Debug)]
 pub struct Scales {
-    /// The largest in the file.
+    /// The largest in the file, the ends of its ranges included.
     pub written: f64,
     /// The largest in the instance, and the sum of the largest in each variable.
     pub largest: f64,
@@ -44,8 +43,9 @@ impl Scales {
             let values = draft.0.iter().filter(|slot| slot.path.top() == name).filter_map(|slot| slot.rational());
             values.map(|value| height(&value)).fold(0.0, f64::max)
         };
+        let ends = draft.0.iter().flat_map(|slot| [slot.end(false), slot.end(true)]).flatten();
         Scales {
-            written,
+            written: ends.map(height).fold(written, f64::max),
             largest: draft.names().map(tallest).fold(0.0, f64::max),
             total: draft.names().map(tallest).sum(),
             exponent: in_exponents.iter().map(|name| tallest(name)).fold(0.0, f64::max),
@@ -69,12 +69,7 @@ pub fn written_height(line: &Line) -> f64 {
 
 /// The variables that occur in an exponent, so that a moderate value of one can set a huge scale.
 pub fn exponent_names(line: &Line) -> Vec<String> {
-    let exponents = line.subterms().into_iter().filter_map(|term| match &term.form {
-        Form::Operation(Operator::Power, pair) => Some(&pair[1]),
-        Form::Call(name, arguments) if Builtin::named(name) == Some(Builtin::Unary(Unary::Exp)) => arguments.first(),
-        _ => None,
-    });
-    let (variables, _) = line.assertion.inputs(exponents);
+    let (variables, _) = line.assertion.inputs(line.exponents());
     let named =
         line.assertion.variables.iter().enumerate().filter(|(index, all)| all.is_order || variables.contains(index));
     named.map(|(_, variable)| variable.name.clone()).collect()

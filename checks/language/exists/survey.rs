@@ -27,6 +27,8 @@ const SEQUENCES: usize = 4;
 const INSTANCES: usize = 1500;
 /// If the work runs out before this many, finding no growth says nothing.
 const FEWEST_INSTANCES: usize = 10;
+/// How many times its budget a line may spend to reach them.
+const OVERTIME: u64 = 4;
 /// After this many repeats in a row, the instances are taken to be exhausted.
 const MAX_REPEATS: usize = 100;
 /// The most constants for which every combination of limits is tried.
@@ -120,7 +122,10 @@ pub fn measure(line: &Line, lab: &Lab) -> Outcome<Measurement> {
         largest: LEAST,
     };
     let scale = lab.effort().pick(1, 10);
-    let is_spent = |survey: &Survey| survey.proposer.tester.work > line.work * scale as u64;
+    let has_enough = |survey: &Survey| survey.record.tally.tested.max(survey.repeats) >= FEWEST_INSTANCES;
+    let is_spent = |survey: &Survey| {
+        survey.proposer.tester.work > line.work * scale as u64 * if has_enough(survey) { 1 } else { OVERTIME }
+    };
     for (round, (index, holding)) in holdings.iter().enumerate().cycle().take(INSTANCES * scale).enumerate() {
         if is_spent(&survey) || survey.repeats > MAX_REPEATS {
             break;
@@ -133,7 +138,7 @@ pub fn measure(line: &Line, lab: &Lab) -> Outcome<Measurement> {
         && holdings
             .iter()
             .any(|held| held.measured.len() > 1 && line.variables.iter().any(|v| !held.variables.contains(v)));
-    let is_enough = !is_spent(&survey) || survey.record.tally.tested.max(survey.repeats) >= FEWEST_INSTANCES;
+    let is_enough = !is_spent(&survey) || has_enough(&survey);
     Ok(survey
         .conclusion(seed)
         .provided(is_enough, "The work ran out too soon to tell. Try --effort full.")
@@ -227,6 +232,7 @@ impl Survey<'_> {
             let sizes = sizes.map(|(size, limits)| (limits, size)).collect_vec();
             (sizes, constants.is_served_by_zero(), constants.has_used_solver())
         });
+        let measured = measured.filter(|(sizes, ..)| sizes.iter().all(|(_, size)| size.fails < MOST));
         let Some((sizes, by_zero, is_costly)) = measured else { return Ok(None) };
         self.has_needed_zero |= by_zero;
         self.largest = sizes.iter().map(|(_, size)| size.fails).fold(self.largest, f64::max);
@@ -243,7 +249,8 @@ impl Survey<'_> {
             let (seed, kept) = (self.proposer.rng.random(), (&holding.kept[..], &kept[..]));
             let mut follower = Follower { line, proposer: &mut self.proposer, start, sequence, kept, seed, measured };
             let fate = follower.follow(bits, &sizes, scales);
-            let shown = matches!(fate, Fate::Growing { .. }).then(|| [4.0, 8.0].map(|bits| follower.instance(bits)));
+            let shown: &[f64] = if matches!(fate, Fate::Growing { .. }) { &[4.0, 8.0] } else { &[] };
+            let later = shown.iter().filter_map(|bits| follower.instance(*bits)).collect_vec();
             measured = follower.measured;
             match fate {
                 Fate::Bounded => self.bounded += 1,
@@ -253,11 +260,10 @@ impl Survey<'_> {
                     self.unresolved = (self.unresolved.0 + 1, self.unresolved.1.take().or(Some(draft)))
                 }
                 Fate::Growing { trend, limits, sizes, bits } => {
-                    let later = shown.into_iter().flatten().flatten();
-                    let growth = self.growth(holding, &limits, &sizes, bits, [start.clone()].into_iter().chain(later));
+                    let growth = self.growth(&limits, &sizes, bits, start, &later);
                     let is_trusted = |scales| bits * sequence.slowest() >= trend.trusted_from(scales);
                     if is_trusted(scales) {
-                        return Ok(Some(growth));
+                        return Ok(Some(format!("{growth} That is evidence, and no proof.")));
                     } else if is_trusted(Scales { written: 0.0, ..scales }) && scales.largest <= 2.0 {
                         self.doubt.get_or_insert(growth);
                     }
@@ -265,39 +271,30 @@ impl Survey<'_> {
                 }
             }
         }
-        let held = Draft(
-            start
-                .0
-                .iter()
-                .filter(|slot| self.proposer.held.iter().any(|name| name == slot.path.top()))
-                .cloned()
-                .collect(),
-        );
+        let held = start.only(|name| self.proposer.held.iter().any(|held| held == name));
         Ok(self.disagreement((index, format!("{} {kept:?}", held.tree())), holding, measured))
     }
 
-    fn growth(
-        &self,
-        holding: &Holding,
-        limits: &[Limit],
-        sizes: &[Size; 8],
-        bits: f64,
-        instances: impl Iterator<Item = Draft>,
-    ) -> String {
-        let limited = self.line.constants.iter().zip(limits).filter_map(|(constant, limit)| match limit {
+    /// The sizes along a sequence, in words. Of the `later` instances it gives only the variables that change.
+    fn growth(&self, limits: &[Limit], sizes: &[Size; 8], bits: f64, start: &Draft, later: &[Draft]) -> String {
+        let mut limited = self.line.constants.iter().zip(limits).filter_map(|(constant, limit)| match limit {
             Limit::Above => Some(self.names(&[*constant])),
             Limit::Below => Some(format!("1/{}", self.names(&[*constant]))),
             Limit::None => None,
         });
+        let changed = |draft: &Draft| {
+            let (before, after) = (start.tree(), draft.tree());
+            format!(", then {}", place(&draft.only(|name| before[name] != after[name])))
+        };
         let stages = [2, 3, 4, 7];
         format!(
-            "The size needed of {} keeps growing along the instances {}; and so on. It is over {} when their numbers have \
-             gone by factors of {}. That is evidence against {}, and no proof.",
-            { limited }.join(" or "),
-            instances.map(|draft| place(&draft)).format("; then "),
-            stages.map(|stage| shown(sizes[stage].fails, 2)).join(", "),
+            "The size needed of {} keeps growing along a sequence that starts at {}{}, and so on. After factors of {} it is \
+             at least {}.",
+            limited.join(" or "),
+            place(start),
+            later.iter().map(changed).format(""),
             stages.map(|stage| shown(STAGES[stage] * bits, 2)).join(", "),
-            if holding.measured.len() == 1 { "such a constant" } else { "such constants" },
+            stages.map(|stage| shown(sizes[stage].fails, 2)).join(", "),
         )
     }
 
@@ -349,7 +346,6 @@ impl Survey<'_> {
                 );
             }
             (.., Some(growth)) => {
-                let growth = growth.split(" That is").next().unwrap_or_default();
                 let cause = "The file's own numbers could make it level off farther out. Try more moderate ones.";
                 return result(Support::Unclear, format!("{met}. {growth} {cause}"));
             }
@@ -364,7 +360,7 @@ impl Survey<'_> {
         )];
         if self.bounded > 0 {
             sentences.push(format!(
-                "They needed a size of up to {}. Along {} toward extremes, the size needed stopped growing.",
+                "Those at the start of a sequence needed a size of up to {}. Along {} toward extremes, the size needed stopped growing.",
                 shown(self.largest, 2),
                 counted(self.bounded, "sequence"),
             ));

@@ -21,6 +21,8 @@ pub const MOST: f64 = 4096.0;
 const NARROW: f64 = 1e-7;
 /// The most boxes that are split in looking for any value, and for one within a size.
 const BOXES: [usize; 2] = [300, 60];
+/// The most constants that are also tried at exactly 0.
+const MOST_ZEROS: usize = 4;
 
 /// The binary logarithms between which one constant lies. A logarithm of −∞ stands for 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,6 +92,8 @@ pub struct Constants<'a, 'o> {
     is_assumed: Vec<bool>,
     /// The hypotheses that hold a constant.
     hypotheses: Vec<&'a Written>,
+    /// Whether each occurs in an exponent, where a large exact value would be raised to digit by digit.
+    is_exponent: Vec<bool>,
     /// The last values that served.
     witness: Vec<f64>,
 }
@@ -103,7 +107,9 @@ pub fn excess(comparison: &Comparison) -> Real {
 impl<'a, 'o> Constants<'a, 'o> {
     pub fn new(line: &'a Line, evaluator: Evaluator<'a, 'o>) -> Self {
         let is_assumed = line.constants.iter().map(|constant| line.is_assumed(*constant)).collect();
+        let in_exponents = line.assertion.inputs(line.exponents()).1;
         Constants {
+            is_exponent: line.constants.iter().map(|constant| in_exponents.contains(constant)).collect(),
             line,
             evaluator,
             is_assumed,
@@ -142,7 +148,7 @@ impl<'a, 'o> Constants<'a, 'o> {
             Some(Ok(Judgement::Unresolved)) => return Ok(Finding::Unresolved),
             _ => {}
         }
-        Ok(match self.search(&vec![Limit::None; count], 0.0, true) {
+        Ok(match self.search(&vec![Limit::None; count], ALL, true) {
             Finding::Fails if self.eases_toward_zero() => Finding::Unresolved,
             finding => finding,
         })
@@ -150,13 +156,18 @@ impl<'a, 'o> Constants<'a, 'o> {
 
     /// What can be said of the values within a size.
     pub fn within(&mut self, limits: &[Limit], size: f64) -> Finding {
-        self.search(limits, size, false)
+        self.search(limits, Span(ALL.0, size), false)
     }
 
     pub fn size(&mut self, limits: &[Limit]) -> Size {
+        // With a single constant under a limit, the sizes that have been excluded need no second look.
+        let is_single = limits.iter().filter(|limit| **limit != Limit::None).count() == 1;
+        let mut between = |fails: f64, size: f64| {
+            self.search(limits, Span(if is_single && fails > LEAST { fails } else { ALL.0 }, size), false)
+        };
         let (mut fails, mut unsure) = (LEAST, f64::INFINITY);
         for size in [LEAST, 0.0, 4.0, 16.0, 64.0, 256.0, 1024.0, MOST] {
-            if self.within(limits, size) != Finding::Fails {
+            if between(fails, size) != Finding::Fails {
                 unsure = size;
                 break;
             }
@@ -164,25 +175,24 @@ impl<'a, 'o> Constants<'a, 'o> {
         }
         while unsure.is_finite() && unsure - fails > (fails / 32.0).max(1.0) / 2048.0 {
             let middle = Span(fails, unsure).middle();
-            *(if self.within(limits, middle) == Finding::Fails { &mut fails } else { &mut unsure }) = middle;
+            *(if between(fails, middle) == Finding::Fails { &mut fails } else { &mut unsure }) = middle;
         }
         let mut above = [0.0, 0.01, 0.1, 1.0].map(|margin| unsure + margin).into_iter().filter(|size| *size <= MOST);
-        Size {
-            fails,
-            serves: above.find(|size| self.within(limits, *size) == Finding::Serves).unwrap_or(f64::INFINITY),
-        }
+        Size { fails, serves: above.find(|size| between(fails, *size) == Finding::Serves).unwrap_or(f64::INFINITY) }
     }
 
     /// The sides of the relation, arranged for comparison by their ratio, with each constant at its limit.
     pub fn sides_at(&mut self, limits: &[Limit], size: f64) -> Option<Comparison> {
-        let corner = probe(&boxed(limits, size), limits, size);
+        let corner = probe(&boxed(limits, Span(ALL.0, size)), limits, size);
         self.assign(&corner);
         self.evaluator.compare_balanced(self.line.relation()).ok()
     }
 
-    /// Best-first branch and bound. Only a `thorough` one goes on from a value at which the enclosures are too wide.
-    fn search(&mut self, limits: &[Limit], size: f64, thorough: bool) -> Finding {
-        let whole = boxed(limits, size);
+    /// Best-first branch and bound over a span of sizes.
+    ///
+    /// Only a `thorough` one goes on from a value at which the enclosures are too wide.
+    fn search(&mut self, limits: &[Limit], sizes: Span, thorough: bool) -> Finding {
+        let (whole, size) = (boxed(limits, sizes), sizes.1);
         // A constant that is not limited is tried first where it served before.
         if limits.contains(&Limit::None) && !thorough {
             let mut guess = probe(&whole, limits, size);
@@ -194,7 +204,8 @@ impl<'a, 'o> Constants<'a, 'o> {
             }
         }
         let with_zero = whole.iter().enumerate().map(|(index, span)| {
-            let is_apart = !self.is_assumed[index] && (thorough || limits[index] == Limit::Below) && index < 4;
+            let is_wanted = thorough || limits[index] == Limit::Below && sizes.0 == ALL.0;
+            let is_apart = is_wanted && !self.is_assumed[index] && index < MOST_ZEROS;
             if is_apart { vec![*span, ZERO] } else { vec![*span] }
         });
         let mut pending = with_zero.multi_cartesian_product().collect_vec();
@@ -220,7 +231,9 @@ impl<'a, 'o> Constants<'a, 'o> {
             let (spans, point, bound) = &boxes[next];
             let axis = self.axis_to_split(spans, point);
             let (span, middle) = (spans[axis], spans[axis].middle());
-            if span.is_out_of_reach() || span.0 == span.1 {
+            if span.is_out_of_reach() && thorough && self.serves_in_the_limit(point, axis) {
+                return Finding::Serves;
+            } else if span.is_out_of_reach() || span.0 == span.1 {
                 finding = Finding::Unresolved;
             } else if span.1 - span.0 >= NARROW {
                 let halves = [Span(span.0, middle), Span(middle, span.1)];
@@ -245,13 +258,20 @@ impl<'a, 'o> Constants<'a, 'o> {
         widest_last.max_by_key(bound).unwrap_or(0)
     }
 
+    /// Whether a point serves with room to spare once one constant has gone on to 0 or ∞, so that some value does.
+    fn serves_in_the_limit(&mut self, point: &[Span], axis: usize) -> bool {
+        let limit = f64::INFINITY.copysign(point[axis].0);
+        let (finding, excess) = self.assess(&replaced(point, axis, Span(limit, limit)));
+        finding == Finding::Serves && excess.is_none_or(|excess| excess < Extended::ZERO)
+    }
+
     /// Whether the failure shrinks as a constant goes to 0, where a term is undefined and so no box reaches.
     fn eases_toward_zero(&mut self) -> bool {
         let ones = vec![Span(0.0, 0.0); self.witness.len()];
         (0..ones.len()).any(|axis| {
             let [at_zero, near, nearer] = [f64::NEG_INFINITY, -MOST, -2.0 * MOST]
                 .map(|value| self.assess(&replaced(&ones, axis, Span(value, value))));
-            at_zero.0 == Finding::Undefined && nearer.1 < near.1
+            at_zero.0 == Finding::Undefined && (self.is_assumed[axis] || nearer.1 < near.1)
         })
     }
 
@@ -271,8 +291,9 @@ impl<'a, 'o> Constants<'a, 'o> {
             _ => power_of_two(end).into(),
         };
         let mut values = vec![Real::ONE; self.line.assertion.constants.len()];
-        for (constant, span) in self.line.constants.iter().zip(spans) {
-            values[*constant] = Real::between(end(span.0), end(span.1));
+        for ((constant, span), is_exponent) in self.line.constants.iter().zip(spans).zip(&self.is_exponent) {
+            let blur = if *is_exponent && span.1.abs() > 4.0 { NARROW / 1000.0 } else { 0.0 };
+            values[*constant] = Real::between(end(span.0), end(span.1 + blur));
         }
         self.evaluator.set_constants(values);
     }
@@ -302,6 +323,13 @@ impl<'a, 'o> Constants<'a, 'o> {
             }
         }
         let Ok(sides) = self.evaluator.compare(self.line.relation()) else { return (Finding::Undefined, None) };
+        let ends = [&sides.left, &sides.right].into_iter().flat_map(|side| [side.lower(), side.upper()]);
+        self.evaluator.charge(ends.filter_map(Extended::finite).map(Ratio::size).sum::<usize>() as u64 / 256);
+        // No finite constant bounds an infinite side, though the box's end at ∞ would.
+        if sides.oriented().0.is_infinite() && spans.iter().any(|span| span.1 == ALL.1) {
+            let finite = |span: &Span| Span(span.0.min(2.0 * MOST), span.1.min(2.0 * MOST));
+            return self.assess_closed(&spans.iter().map(finite).collect_vec());
+        }
         let finding = match sides.judge() {
             Judgement::Violated if is_met => Finding::Fails,
             Judgement::Undefined => Finding::Undefined,
@@ -320,10 +348,10 @@ fn replaced(spans: &[Span], axis: usize, span: Span) -> Vec<Span> {
     [&spans[..axis], &[span], &spans[axis + 1..]].concat()
 }
 
-fn boxed(limits: &[Limit], size: f64) -> Vec<Span> {
+fn boxed(limits: &[Limit], sizes: Span) -> Vec<Span> {
     let span = |limit: &Limit| match limit {
-        Limit::Above => Span(ALL.0, size),
-        Limit::Below => Span(-size, ALL.1),
+        Limit::Above => sizes,
+        Limit::Below => Span(-sizes.1, -sizes.0),
         Limit::None => ALL,
     };
     limits.iter().map(span).collect()
