@@ -47,7 +47,7 @@ pub(crate) struct Searched {
 struct Climber {
     draft: Draft,
     score: f64,
-    /// Whether it is a tie or degenerate. That may hide a slope nearby, but more often is a plateau.
+    /// Whether it is a tie, degenerate, or has a side of 0. That may hide a slope nearby, but more often is a plateau.
     is_flat: bool,
 }
 
@@ -110,10 +110,11 @@ impl Search<'_> {
             if self.is_over() {
                 break;
             }
-            let start = match (self.tightest_new(round % 3 == 1)?, &best) {
+            let with_plateaus = round % 3 == 1;
+            let start = match (self.tightest_new(with_plateaus)?, &best) {
                 (_, Some(best)) if round % 3 == 2 => best.clone(),
-                (Some(new), _) => new,
-                (None, _) => continue,
+                (Some(new), _) if with_plateaus || !new.is_flat => new,
+                _ => continue,
             };
             let summit = self.climb(start)?;
             if !summit.is_flat && best.as_ref().is_none_or(|best| summit.score > best.score) {
@@ -206,7 +207,7 @@ impl Search<'_> {
         let climber = decided.map(|Trial { score, notes, .. }| Climber {
             draft: draft.clone(),
             score: *score,
-            is_flat: score.abs() <= TIE || notes.degenerate,
+            is_flat: score.abs() <= TIE || *score == -1.0 || notes.degenerate,
         });
         self.proposed.extend(outcome.iter().map(|trial| trial.instance.tree.to_string()));
         self.note(outcome, || draft.tree())?;

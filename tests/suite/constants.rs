@@ -33,6 +33,13 @@ fn false_claims_are_suspect_on_every_seed() {
 }
 
 #[test]
+fn a_whole_number_is_taken_to_infinity() {
+    let text = |bound| format!("claim = 'log(n) <= {bound}'\nforall = {{ n = '2..inf' }}\nexists = {{ C = [] }}");
+    assert_eq!(test(&text("C"), 0, 1_000_000).verdict, Verdict::Suspect);
+    assert_eq!(test(&text("C * sqrt(n)"), 0, 200_000).verdict, Verdict::Supported);
+}
+
+#[test]
 fn true_claims_are_supported() {
     let names = "little-o room-at-the-wall reciprocal window point-window shared-window hidden-window cap far-cap \
                  saturation cap-that-varies sample-size";

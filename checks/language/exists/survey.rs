@@ -177,6 +177,8 @@ impl Survey<'_> {
             let found = attempt.outcome.and_then(|trial| Ok((trial, any(self).unwrap_or(Ok(Finding::Unresolved))?)));
             let is_new = match found {
                 Err(broken @ Stop::Broken(_)) => return Err(broken),
+                // A change that took another variable out of its range gives no instance at all.
+                Err(Stop::Malformed(_)) => false,
                 Err(stop) => self.record.skip(stop, draft.tree()),
                 Ok((trial, finding)) => {
                     let is_new = self.record.add(&trial);
