@@ -51,7 +51,7 @@ impl Proposer<'_> {
             (_, _, Some(list)) if list == index || self.rng.random_ratio(1, 4) => return self.resized(draft, list),
             (Variable::Choice { value, labels }, ..) => *value = self.rng.random_range(0..labels.len()),
             (Variable::Integer { value, least, most }, ..) => {
-                let steps = [*value + 1, value.saturating_sub(1), *value * 2, *value / 2];
+                let steps = [*value + 1, value.saturating_sub(1), *value * 2, *value / 2, *least, *most];
                 *value = steps[self.rng.random_range(0..steps.len())].clamp(*least, *most);
             }
             (Variable::Number { .. }, ..) if self.is_alone(&draft.0[index]) => {
