@@ -4,6 +4,9 @@
 //! whose instances come from a [`Case`], or by an experiment ([`measured`]), which runs in a [`Lab`].
 //! An [`Audit`] runs claims and gives a [`ClaimReport`] for each. Only a replayed [`Counterexample`]
 //! refutes.
+//!
+//! In the source, each folder builds on those before it: `case`, `experiment`, `claim`, `replay`, `search`,
+//! `language`, `audit` and `report`.
 
 mod audit;
 mod case;
@@ -17,13 +20,13 @@ mod settings;
 mod stream;
 mod terms;
 mod verdict;
-mod words;
+pub(crate) mod words;
 
 pub use audit::results::{ClaimReport, Gap, PartReport};
 pub use audit::run::Audit;
 pub use case::comparison::{Comparison, Judgement, Relation, TIE_WIDTH, at_least, at_most, equal, probability_at_most};
 pub use case::fact::Fact;
-pub use case::instance::Inline;
+pub(crate) use case::instance::Inline;
 pub use case::property::{ForAll, Property, for_all};
 pub use case::source::{Case, ToRange};
 pub use case::stop::{Outcome, Stop};
@@ -36,13 +39,14 @@ pub use experiment::plot;
 pub use experiment::rate::{FALSE_ALARM, Rate};
 pub use replay::counterexample::Counterexample;
 pub use replay::refutation::Refutation;
-pub use report::digest::{Digest, RootCause};
-pub use report::math;
+pub(crate) use report::digest::Digest;
+pub(crate) use report::math;
 pub use search::tally::Tally;
 pub use settings::{Effort, Settings};
 pub use terms::Term;
 pub use verdict::{Evidence, Kind, Replay, Verdict, Weight};
-pub use words::{counted, two_digits};
+pub(crate) use words::counted;
+pub use words::two_digits;
 
 /// Claims that a user writes as TOML.
 pub mod claim_file {

@@ -1,7 +1,7 @@
 //! The claims of the audited papers: one file a claim, in one folder for each part of a paper.
 
 mod families;
-pub mod gao;
+mod gao;
 pub mod liu;
 
 use crate::checks::{Claim, Paper};

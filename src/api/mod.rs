@@ -1,10 +1,11 @@
 //! The library's front door: one function for each command, which the program calls too.
 //!
-//! Each takes its subject and its options, and returns a result or an [`Error`]. Only `input` and `folder` read files, and
-//! nothing here writes one.
+//! Each takes its subject and its options, and returns a result or an [`Error`]. The claims of `audit` and `check` share
+//! a `run`, from which `report` makes its files; `solve` and `distance` share a `sample`, a `setting` and the `digits`
+//! that they print. Only `input` and `folder` read files, and nothing here writes one.
 
 mod audit;
-mod check;
+pub(crate) mod check;
 mod digits;
 mod distance;
 mod error;
@@ -18,10 +19,10 @@ mod solve;
 mod verify;
 
 pub use audit::{audit, list};
-pub use check::{NEW_PAPER, check};
+pub use check::check;
 pub use distance::{Distance, DistanceOptions, distance};
 pub use error::Error;
-pub use input::{Input, read_text};
+pub use input::Input;
 pub use report::{File, ReportOptions, plot, report};
 pub use run::{Progress, Run, RunOptions};
 pub use sample::Sample;

@@ -173,7 +173,6 @@ fn layer(name: &Name) -> Option<usize> {
 }
 
 #[test]
-#[ignore = "some circles remain"]
 fn no_imports_run_in_a_circle() {
     let program = parse(sources(&repository("src/bin/wasserproof/main.rs"), Name::new()));
     let found = [circles(&LIBRARY), circles(&program)].concat();
@@ -194,7 +193,6 @@ fn a_circle_is_noticed_through_groups_and_reexports() {
 }
 
 #[test]
-#[ignore = "some circles remain"]
 fn imports_point_down_the_layers() {
     let upward =
         edges(&LIBRARY).into_iter().filter(|(from, to)| layer(from).zip(layer(to)).is_some_and(|(a, b)| a < b));

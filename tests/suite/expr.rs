@@ -2,8 +2,9 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
-use wasserproof::expr::syntax::Comparison;
-use wasserproof::expr::{Expr, MAX_DEPTH, MAX_NESTING, Node, Scalar};
+use wasserproof::expr::{Expr, Node, Scalar};
+use wasserproof::internal::Comparison;
+use wasserproof::internal::{MAX_DEPTH, MAX_NESTING};
 use wasserproof::number::{Interval, Ratio, Real, ratio};
 
 const NAMES: [&str; 2] = ["x", "y"];

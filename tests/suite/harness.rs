@@ -4,9 +4,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use approx::assert_abs_diff_eq;
 use rand::RngExt;
-use wasserproof::checks::math::to_plain;
 use wasserproof::checks::prelude::*;
 use wasserproof::checks::{Audit, ClaimReport, Judgement, Settings, Verdict};
+use wasserproof::internal::math::to_plain;
 use wasserproof::stats::Estimate;
 
 fn test_with(claim: &Claim, seed: u64) -> ClaimReport {

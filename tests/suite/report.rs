@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use serde_json::{Value, json};
-use wasserproof::checks::Digest;
+use wasserproof::internal::Digest;
 use wasserproof::theorems::papers;
 
 use crate::claims::{AUDIT, CLAIMS};

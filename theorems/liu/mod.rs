@@ -10,7 +10,7 @@ mod convergence;
 pub mod experiments;
 mod networks;
 mod regularization;
-pub mod targets;
+pub(crate) mod targets;
 
 use crate::checks::{Claim, Paper};
 

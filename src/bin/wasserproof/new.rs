@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use wasserproof::NEW_PAPER;
+use wasserproof::internal::NEW_PAPER;
 
 use crate::global::Global;
 use crate::output;

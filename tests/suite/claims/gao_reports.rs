@@ -1,8 +1,8 @@
 //! What the parts of Gao's claims say to a reader: the terms of their bounds, and their counterexamples.
 
 use itertools::Itertools;
-use wasserproof::checks::math::{Span, spans, to_mathml};
 use wasserproof::checks::{Kind, PartReport, Replay, Verdict};
+use wasserproof::internal::math::{Span, spans, to_mathml};
 
 use super::{CLAIMS, report};
 

@@ -1,8 +1,8 @@
 //! What every claim must have, whatever its verdict.
 
 use itertools::Itertools;
-use wasserproof::checks::math::{Span, spans, to_mathml};
 use wasserproof::checks::{Check, Claim, Kind};
+use wasserproof::internal::math::{Span, spans, to_mathml};
 use wasserproof::theorems::papers;
 
 use super::{CLAIMS, EXPECTED, claim};

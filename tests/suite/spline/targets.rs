@@ -1,6 +1,6 @@
 //! The targets lie in the unit Hölder ball, and are no smoother than they claim.
 
-use wasserproof::theorems::liu::targets::{Spectrum, Target};
+use wasserproof::internal::{Spectrum, Target};
 
 const SPECTRUM: Spectrum = Spectrum { lowest: 3.0, per_octave: 2, octaves: 16 };
 

@@ -17,7 +17,8 @@ use anyhow::{Context, Result};
 use clap::builder::RangedU64ValueParser;
 use itertools::Itertools;
 use serde_json::{Value, json};
-use wasserproof::checks::{Effort, counted};
+use wasserproof::Effort;
+use wasserproof::internal::counted;
 use wasserproof::network::estimator::Step;
 use wasserproof::theorems::liu::experiments::{Mnist, Plan, Summary, Table};
 
@@ -192,5 +193,5 @@ fn write_csv(path: &Path, summary: &Summary) -> Result<()> {
     };
     let header = rows[0].keys().map(String::as_str).collect_vec();
     let rows = rows.iter().map(|row| row.values().map(cell).collect_vec());
-    output::write_file(path, wasserproof::table::to_csv(&header, rows))
+    output::write_file(path, wasserproof::internal::to_csv(&header, rows))
 }

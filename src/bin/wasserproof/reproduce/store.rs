@@ -13,7 +13,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use wasserproof::checks::counted;
+use wasserproof::internal::counted;
 use wasserproof::theorems::liu::experiments::{Mnist, Outcome, Run, Table};
 
 use super::progress::Progress;

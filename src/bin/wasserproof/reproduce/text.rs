@@ -1,7 +1,8 @@
 //! A rerun table as a page of text.
 
 use itertools::Itertools;
-use wasserproof::checks::{Effort, counted};
+use wasserproof::Effort;
+use wasserproof::internal::counted;
 use wasserproof::theorems::liu::experiments::{Gain, Plan, Row, Summary, Table};
 
 const WIDTH: usize = 116;
