@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::piecewise::Piecewise;
 use crate::bound::algebra::polynomial::along;
 use crate::bound::algebra::quadratic::Quadratic;
+use crate::bound::algebra::simplex::Simplex;
 use crate::bound::curved::branch_and_bound::{BranchAndBound, Goal, Shortfall};
 use crate::bound::curved::piece::{CurvedPiece, Probe, form_of, rows_of};
 use crate::bound::polyhedron::exact::Program;
@@ -13,6 +14,7 @@ use crate::bound::polyhedron::relaxation::{Polyhedron, add_up};
 use crate::bound::region::moves::{Maximizer, Ray};
 use crate::bound::region::penalty::{Penalty, norm_of};
 use crate::number::{Extended, Interval, Ratio};
+use crate::problem::Norm;
 
 /// Exact pieces give no bound until all are done, so they may take this much work whatever the budget.
 const EXACT_ALLOWANCE: u64 = 300_000;
@@ -59,6 +61,16 @@ struct Plane {
 }
 
 impl Plane {
+    /// The piece within some walls. A variable whose walls meet is left out, which floats solve better than an equation.
+    fn new(piece: usize, mut gain: Vec<Interval>, mut polyhedron: Polyhedron, walls: &[Interval]) -> Plane {
+        for axis in (0..walls.len()).filter(|&axis| walls[axis] == Interval::ZERO) {
+            gain[axis + 1] = Interval::ZERO;
+            polyhedron.hold(axis);
+        }
+        polyhedron.confine_to_box(walls);
+        Plane { piece, gain, polyhedron }
+    }
+
     /// A bound on the gain less the penalty that ignores the constraints.
     fn free_bound(&self, penalty: &Penalty, longest: f64) -> f64 {
         let slope = norm_of(penalty.norm.dual(), self.gain[1..].iter().copied()).upper();
@@ -129,7 +141,8 @@ impl InnerProblem {
             } else if has_screen && piece.is_affine() {
                 inner.is_screened = true;
             } else if let Some(plane) = inner.plane(index) {
-                inner.planes.push(plane);
+                let plane = (!inner.is_cut_off(index)).then_some(plane);
+                inner.planes.extend(plane);
             } else {
                 let curved = CurvedPiece::new(piecewise.shape(index), piece, slice, origin, level, penalty);
                 inner.curved_pieces.push((index, curved));
@@ -149,9 +162,15 @@ impl InnerProblem {
         let mut gain = piece.value.row_from(&self.origin)?;
         gain[0] -= &self.level;
         let guards = piece.cell.guards.iter().filter_map(|guard| guard.row_from(&self.origin));
-        let mut polyhedron = Polyhedron::of(guards, self.origin.len());
-        polyhedron.confine_to_box(self.walls());
-        Some(Plane { piece: index, gain: gain.iter().map(Interval::from).collect(), polyhedron })
+        let polyhedron = Polyhedron::of(guards, self.origin.len());
+        Some(Plane::new(index, gain.iter().map(Interval::from).collect(), polyhedron, self.walls()))
+    }
+
+    /// Whether walls that meet leave nothing of a piece's cell, which floats cannot show on an unbounded slice.
+    fn is_cut_off(&self, index: usize) -> bool {
+        let rows = || rows_of(&self.piecewise.pieces[index], &self.piecewise.slice, &self.origin).concat();
+        self.walls().contains(&Interval::ZERO)
+            && Simplex::start(&rows(), &vec![Ratio::ZERO; self.origin.len()], Norm::L1).is_err()
     }
 
     /// Whether every piece is bounded in rational arithmetic.
@@ -226,10 +245,13 @@ impl InnerProblem {
                 search.close(bound);
                 break;
             }
-            let (gain, mut polyhedron) = screening.around(place);
-            polyhedron.confine_to_box(self.walls());
-            let plane = Plane { piece: screening.piece(place), gain, polyhedron };
+            let (gain, polyhedron) = screening.around(place);
+            let plane = Plane::new(screening.piece(place), gain, polyhedron, self.walls());
             let (solved, probe) = plane.solve(penalty, longest, &mut search.work);
+            if bound.min(solved) > search.known() && self.is_cut_off(plane.piece) {
+                search.work += 30;
+                continue;
+            }
             contenders.push((bound.min(solved), plane.piece));
             probe.into_iter().for_each(|probe| search.offer(probe, plane.piece));
         }

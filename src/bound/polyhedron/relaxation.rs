@@ -43,6 +43,11 @@ impl Polyhedron {
         }
     }
 
+    /// Puts 0 for a coordinate of the move in every constraint.
+    pub fn hold(&mut self, axis: usize) {
+        self.rows.chunks_exact_mut(self.dimension + 1).for_each(|row| row[axis + 1] = Interval::ZERO);
+    }
+
     /// The rough cost of [`Polyhedron::bound`], in units of work.
     pub fn work(&self) -> u64 {
         1 + (self.rows.len() * (self.dimension + 2) / 200) as u64

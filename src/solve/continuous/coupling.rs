@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use super::method::shares_pieces;
 use super::multiplier::Search;
 use super::source::Source;
 use crate::bound::{Ray, along};
@@ -124,7 +123,7 @@ pub fn realize(problem: &ContinuousProblem, search: &Search, exact: bool) -> (Ve
             .map(|dual| search.sources.iter().zip(&dual.bounds).map(|(source, bound)| &source.level + bound).collect()),
         exact,
         separable: search.is_separable().then(|| dual.map(|dual| dual.search.clone()).unwrap_or_default()),
-        shared: shares_pieces(problem),
+        shared: false,
         work: dual.and_then(|dual| work_for(dual.work)),
     };
     if search.penalty.is_cap() {

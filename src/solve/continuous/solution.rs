@@ -117,17 +117,23 @@ impl ContinuousProblem {
         let within = |budget| Request { accuracy: Accuracy { budget, ..request.accuracy }, report: &report, ..request };
         let (groups, mut work) = (groups_of(self), 0);
         let forms = forms(self, groups.as_deref(), budget);
-        let mut best = self.solve_atoms(
-            &prepare_atoms(self, forms[0].0, shares_pieces(self), &mut work)?,
-            within(forms[0].1),
-            &mut work,
-        )?;
-        if let Some(&(form, limit)) = forms.get(1).filter(|_| best.shortfall.is_some() && work < budget - budget / 8)
-            && let Ok(atoms) = prepare_atoms(self, form, shares_pieces(self), &mut work)
-        {
-            best = best.or_better(self.solve_atoms(&atoms, within(limit), &mut work)?);
+        // Floats may fail on shared pieces where they do not on those split for each atom.
+        let sharing = if shares_pieces(self) { &[true, false][..] } else { &[false] };
+        let mut best: Option<ContinuousSolution> = None;
+        for (&(form, limit), &shared) in forms.iter().cartesian_product(sharing) {
+            let is_done = |best: &ContinuousSolution| best.shortfall.is_none() || work >= budget - budget / 8;
+            if best.as_ref().is_some_and(is_done) || (shared && form.is_some()) {
+                continue;
+            }
+            let atoms = match prepare_atoms(self, form, shared, &mut work) {
+                Err(_) if best.is_some() => continue,
+                prepared => prepared?,
+            };
+            let mut solution = self.solve_atoms(&atoms, within(limit), &mut work)?;
+            solution.proof.shared = shared;
+            best = Some(best.into_iter().fold(solution, |later, best| best.or_better(later)));
         }
-        Ok(ContinuousSolution { work, ..best })
+        Ok(ContinuousSolution { work, ..best.expect("a loss has a form") })
     }
 
     /// Solves with one form of the loss, in each arithmetic that suits it while the enclosure is wide.
@@ -195,7 +201,7 @@ impl ContinuousProblem {
             ceilings: None,
             exact: true,
             separable: matches!(atoms[0].loss, PreparedLoss::Separable(_)).then(Default::default),
-            shared: shares_pieces(self),
+            shared: false,
             work: None,
         };
         ContinuousSolution {

@@ -166,8 +166,9 @@ fn a_network_with_many_pieces_agrees_in_floats_with_exact_arithmetic_and_with_a_
 fn pieces_that_all_responses_share_agree_with_those_split_for_each() {
     for (seed, (norm, order)) in (0..).zip(Norm::ALL.into_iter().cartesian_product(["1", "2", "inf"])) {
         let (x, y) = (Expr::coordinate(0), Expr::coordinate(1));
-        let network: Expr =
-            (0..4).map(|unit: i64| (&x * (2 * unit - 3) + (unit + seed) % 3).relu() * (unit % 3 * 2 - 1)).sum();
+        let network: Expr = (0..4)
+            .map(|unit: i64| (&x * ratio(20 * unit - 31, 10) + (unit + seed) % 3).relu() * (unit % 3 * 2 - 1))
+            .sum();
         let points = (0..34).map(|atom| vec![ratio((7 * atom + seed) % 11 - 5, 3), ratio(atom - 17, 7)]).collect();
         let problem = ContinuousProblem {
             loss: (&y - network).abs(),
