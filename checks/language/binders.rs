@@ -42,7 +42,7 @@ fn first_mean<'a>(values: impl Iterator<Item = (&'a Extended, &'a Ratio)>, share
     for (value, weight) in values {
         let taken = weight.min(&left).clone();
         if taken.is_positive() {
-            sum = sum + Real::from(value.clone()) * &taken;
+            sum += Real::from(value.clone()) * &taken;
         }
         left -= taken;
     }
@@ -332,8 +332,8 @@ impl Evaluator<'_, '_> {
             Binder::Maximum => Real::largest(samples.iter().map(|(_, value)| value)),
             Binder::Lipschitz => {
                 let pairs =
-                    samples.iter().tuple_combinations().filter(|((from, _), (to, _))| ground.connects(from, to));
-                Real::largest(pairs.map(|((from, a), (to, b))| (a - b).abs() / ground.distance(from, to))).max(0)
+                    samples.iter().array_combinations().filter(|[(from, _), (to, _)]| ground.connects(from, to));
+                Real::largest(pairs.map(|[(from, a), (to, b)]| (a - b).abs() / ground.distance(from, to))).max(0)
             }
             _ => return Err(Halt::OutOfReach),
         };

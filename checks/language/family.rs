@@ -148,7 +148,7 @@ impl Shape {
 
 /// A formula with given values at some points: a sum of tents, each of which vanishes at the other points.
 fn interpolant(points: &[Point], values: &[Ratio]) -> Expr {
-    let gaps = points.iter().tuple_combinations().flat_map(|(a, b)| a.iter().zip(b).map(|(a, b)| (a - b).abs()));
+    let gaps = points.iter().array_combinations().flat_map(|[a, b]| a.iter().zip(b).map(|(a, b)| (a - b).abs()));
     let width = gaps.filter(Ratio::is_positive).min().unwrap_or(Ratio::ONE);
     let tent = |point: &Point| {
         let distance: Expr = point.iter().enumerate().map(|(axis, at)| (Expr::coordinate(axis) - at).abs()).sum();

@@ -25,8 +25,9 @@ pub fn spans(prose: &str) -> impl Iterator<Item = Span<'_>> {
 
 /// A formula as a MathML element, or why it does not parse.
 pub fn to_mathml(latex: &str) -> Result<String, String> {
-    static CONVERTER: LazyLock<LatexToMathML> =
-        LazyLock::new(|| LatexToMathML::new(MathCoreConfig::default()).expect("there are no macros to parse"));
+    static CONVERTER: LazyLock<LatexToMathML> = LazyLock::new(|| {
+        LatexToMathML::new(MathCoreConfig::default(), Vec::new()).expect("there are no macros to parse")
+    });
     let converted = CONVERTER.convert_with_local_state(latex, MathDisplay::Inline);
     converted.map(|result| result.mathml).map_err(|error| format!("in `{latex}`: {error}"))
 }

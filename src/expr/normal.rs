@@ -138,7 +138,7 @@ impl Rewriter {
     /// A power, for which a positive weight moves into the exponent if it must.
     fn power(&mut self, base: Product, power: &Ratio) -> Option<Product> {
         base.power(power).or_else(|| {
-            let weight = Some(Expr::from(&base.weight)).filter(|_| base.is_positive())?;
+            let weight = base.is_positive().then(|| Expr::from(&base.weight))?;
             let exponent = base.exponent.plus(&self.atom(weight.ln(), Ratio::ONE));
             Product { weight: Ratio::ONE, exponent, ..base }.power(power)
         })

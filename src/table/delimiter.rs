@@ -33,7 +33,7 @@ pub fn guess(text: &str) -> u8 {
     }
     let sample = sample.replace(",\t", ",").replace("\t,", ",");
     let numbers = |delimiter: u8| split(&sample, delimiter).map(|numbers| (numbers, delimiter));
-    let best = [b',', b'|', b'\t', b';'].into_iter().filter_map(numbers).max_by_key(|(numbers, _)| *numbers);
+    let best = b",|\t;".iter().copied().filter_map(numbers).max_by_key(|(numbers, _)| *numbers);
     let spaced = || numbers(b' ').filter(|(numbers, _)| *numbers > 0);
     best.filter(|(numbers, _)| *numbers > 0).or_else(spaced).or(best).map_or(b',', |(_, delimiter)| delimiter)
 }

@@ -53,7 +53,7 @@ impl FiniteLaw {
     /// The diameter of the support.
     pub fn diameter(&self) -> Real {
         let support = self.distribution.atoms().map(|(point, _)| point).collect_vec();
-        Real::largest(support.iter().tuple_combinations().map(|(from, to)| self.distance(from, to))).max(0)
+        Real::largest(support.iter().array_combinations().map(|[from, to]| self.distance(from, to))).max(0)
     }
 
     /// A positive constant of T₁, which is sharp on two points.

@@ -44,6 +44,9 @@ struct Holding<'a> {
     measured: Vec<usize>,
 }
 
+/// The largest size that a constant was seen to need, and the instance that needs it.
+type Extreme = (f64, Draft);
+
 struct Survey<'a> {
     line: &'a Line,
     /// The line's hypotheses that hold no constant.
@@ -55,7 +58,7 @@ struct Survey<'a> {
     written: f64,
     in_exponents: Vec<String>,
     /// For a single constant and each value of what is held: the largest size under each limit, with its instance.
-    extremes: HashMap<(usize, String), [Option<(f64, Draft)>; 2]>,
+    extremes: HashMap<(usize, String), [Option<Extreme>; 2]>,
     /// The sequences that were bounded, inconclusive and unresolved, with an instance of the last kind.
     bounded: usize,
     inconclusive: usize,
@@ -159,7 +162,7 @@ impl Survey<'_> {
         let drawer = self.proposer.drawer(style[round as usize % style.len()]);
         let mut draft = self.proposer.test_satisfied(&Value::Null, drawer.clone()).draft;
         // A constant that serves every ordinary value of what it depends on may still fail an extreme one.
-        for name in held.iter().filter(|_| round % 3 != 0 || round % 12 == 6) {
+        for name in held.iter().filter(|_| !round.is_multiple_of(3) || round % 12 == 6) {
             let is_plain =
                 draft.0.iter().any(|slot| slot.path.top() == name && slot.path.0.len() == 1 && slot.number().is_some());
             if self.proposer.rng.random_ratio(if is_plain { 6 } else { 1 }, 8) {

@@ -30,5 +30,5 @@ pub struct Args {
 pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
     let ids = options::borrowed(&args.ids);
     let run = args.options.test(args.out.as_deref(), global, |options| wasserproof::audit(&ids, options))?;
-    Ok(options::report_faults(&run))
+    Ok(u8::from(options::report_faults(&run)).into())
 }

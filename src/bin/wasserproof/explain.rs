@@ -34,5 +34,5 @@ pub fn run(Args { id, options }: Args, global: &Global) -> Result<ExitCode> {
         let source: String = papers.map(|paper| format!("From {}: {}.", paper.citation(), paper.version)).collect();
         output::print(&format!("{}\n{}", claim.explain(), textwrap::fill(&source, 100)))?;
     }
-    Ok(options::report_faults(&run))
+    Ok(u8::from(options::report_faults(&run)).into())
 }

@@ -1,7 +1,6 @@
 //! What the commands that test claims share: their options, their progress bar and their output.
 
 use std::path::Path;
-use std::process::ExitCode;
 
 use anyhow::Result;
 use console::Style;
@@ -67,11 +66,11 @@ fn paint(verdict: Verdict, word: &str) -> String {
     style.apply_to(word).to_string()
 }
 
-/// Reports the faults of the checks themselves, and gives 1 if there is any.
-pub fn report_faults(run: &Run) -> ExitCode {
+/// Reports the faults of the checks themselves, and says whether there is any.
+pub fn report_faults(run: &Run) -> bool {
     let faults = run.faults();
     faults.iter().for_each(|fault| output::warn(&format!("error: {fault}")));
-    ExitCode::from(u8::from(!faults.is_empty()))
+    !faults.is_empty()
 }
 
 /// Ids as the library takes them.

@@ -27,7 +27,7 @@ impl Tape {
             });
         }
         let (mut adjoints, mut gradient) = (vec![Interval::ZERO; self.steps.len()], vec![Interval::ZERO; cell.len()]);
-        let mut outermost = Some(self.steps.len() - 1).filter(|_| scale == Scale::Any);
+        let mut outermost = (scale == Scale::Any).then(|| self.steps.len() - 1);
         *adjoints.last_mut()? = Interval::ONE;
         for (at, &step) in self.steps.iter().enumerate().rev().filter(|(at, _)| varies[*at]) {
             if let Step::Variable(j) = step {

@@ -75,7 +75,7 @@ impl Terms<'_> {
     fn of_log_sum_exp(&self, step: usize) -> Option<Vec<Case>> {
         let mut rows = Vec::new();
         self.exponents(step, &mut rows)?;
-        let tie = |(k, l): (usize, usize)| {
+        let tie = |[k, l]: [usize; 2]| {
             let lead = |other: usize| {
                 let mut lead = difference(&rows[k], &rows[other]);
                 lead[0] = lead[0] - NEGLIGIBLE;
@@ -84,7 +84,7 @@ impl Terms<'_> {
             let (gap, others) = (difference(&rows[k], &rows[l]), (0..rows.len()).filter(|&m| m != k && m != l));
             Case { strict: others.map(lead).collect(), ..self.case(&gap, 0.25, vec![rough(&gap)]) }
         };
-        Some((0..rows.len()).tuple_combinations().map(tie).collect())
+        Some((0..rows.len()).array_combinations().map(tie).collect())
     }
 }
 

@@ -118,7 +118,7 @@ pub fn find_kink(split: &SplitFunction) -> Kink {
         return Kink::Nowhere;
     }
     let mut doubts = 0;
-    for (count, (first, second)) in split.pieces.iter().tuple_combinations().enumerate() {
+    for (count, [first, second]) in split.pieces.iter().array_combinations().enumerate() {
         if count == MAX_PAIRS || doubts == MAX_DOUBTS {
             return Kink::Unknown;
         }

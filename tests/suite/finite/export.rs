@@ -80,8 +80,8 @@ fn optimum(Program { objective, rows, .. }: &Program) -> Ratio {
     // A column in no atom's row is held back by the budget alone.
     let free = objective.0.keys().filter(|name| atoms.iter().all(|(row, _)| !row.contains_key(*name)));
     let least = free.map(|name| &objective.0[name] / &costs[name]).fold(Ratio::ZERO, Ratio::max);
-    let ties = lines.iter().flat_map(|lines| lines.iter().tuple_combinations()).filter(|(a, b)| a.1 != b.1);
-    let prices = ties.map(|(a, b)| (&a.0 - &b.0) / (&a.1 - &b.1)).filter(|price| *price > least);
+    let ties = lines.iter().flat_map(|lines| lines.iter().array_combinations()).filter(|[a, b]| a.1 != b.1);
+    let prices = ties.map(|[a, b]| (&a.0 - &b.0) / (&a.1 - &b.1)).filter(|price| *price > least);
     let prices = prices.chain([least.clone()]).sorted().dedup().collect_vec();
     let dual = |price: &Ratio| {
         let best = |lines: &Vec<(Ratio, Ratio)>| lines.iter().map(|(gain, cost)| gain - price * cost).max().unwrap();

@@ -29,8 +29,8 @@ impl Tabulated<'_> {
 
     pub fn lipschitz(&self) -> Real {
         let graph = self.law.distribution.points().iter().zip(&self.values);
-        let slopes = graph.tuple_combinations().filter(|((_, f), (_, g))| f != g);
-        Real::largest(slopes.map(|((x, f), (y, g))| (f - g).abs() / self.law.distance(x, y))).max(0)
+        let slopes = graph.array_combinations().filter(|[(_, f), (_, g)]| f != g);
+        Real::largest(slopes.map(|[(x, f), (y, g)]| (f - g).abs() / self.law.distance(x, y))).max(0)
     }
 
     /// The regularizer `R_(P,1)(ρ; f)`, by the solver.

@@ -113,11 +113,11 @@ fn kernel_ball() -> ForAll {
     for_all(|case| {
         let law = case.distribution("law", 1..=3, |case| Ok(vec![case.number("x", "[-3, 3]")?]))?;
         let size = case.integer("n", 1..=3)?;
-        let pairs = || (0..law.points().len()).tuple_combinations();
-        let kernel = |(i, j): (usize, usize)| Real::from(-(&law.points()[i][0] - &law.points()[j][0]).pow(2) / 2).exp();
+        let pairs = || (0..law.points().len()).array_combinations();
+        let kernel = |[i, j]: [usize; 2]| Real::from(-(&law.points()[i][0] - &law.points()[j][0]).pow(2) / 2).exp();
         let gram = pairs().map(kernel).collect_vec();
         let average = rademacher::expected(law.weights(), size, |net| {
-            let cross: Real = pairs().zip(&gram).map(|((i, j), value)| value * (2 * net[i] * net[j])).sum();
+            let cross: Real = pairs().zip(&gram).map(|([i, j], value)| value * (2 * net[i] * net[j])).sum();
             (cross + net.iter().map(|count| count * count).sum::<i64>()).max(0).sqrt()
         });
         case.closed_form(KERNEL_BALL);

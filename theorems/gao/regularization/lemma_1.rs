@@ -44,8 +44,8 @@ fn chain(first: Ratio, second: Ratio) -> ForAll {
         let separation = table
             .points
             .iter()
-            .tuple_combinations()
-            .filter_map(|(a, b)| a.iter().zip(b).map(|(a, b)| (a - b).abs()).max());
+            .array_combinations()
+            .filter_map(|[a, b]| a.iter().zip(b).map(|(a, b)| (a - b).abs()).max());
         let small = separation.min().unwrap_or(Ratio::ONE) * table.sample.weights().iter().product::<Ratio>();
         let tangent = &radius * table.gain(case, &small)? / small;
         let penalty = &radius * table.steepest(table.points.len());

@@ -106,11 +106,11 @@ impl Lifted {
     /// `Σ ‖D_ij h‖_∞`.
     fn angular_norms(&self) -> Real {
         let Wave { amplitude, frequency, .. } = &self.wave;
-        let term = |(i, j): (usize, usize)| {
+        let term = |[i, j]: [usize; 2]| {
             let bound = amplitude.abs() * (frequency[i].abs() + frequency[j].abs());
             self.supremum(&self.wave.angular_derivative(i, j), bound)
         };
-        (0..frequency.len()).tuple_combinations().map(term).sum()
+        (0..frequency.len()).array_combinations().map(term).sum()
     }
 }
 
@@ -154,11 +154,11 @@ fn tangential_gradient(sign: i64) -> ForAll {
         let (point, axis) = (sphere_point(case, wave.dimension())?, case.integer("k", 0..=wave.dimension())?);
         let (direction, _) = normalize(&(0..point.len()).map(Expr::coordinate).collect_vec());
         let left = wave.formula().substitute(&direction).derivative(axis).at(&point);
-        let term = |(i, j): (usize, usize)| {
+        let term = |[i, j]: [usize; 2]| {
             let entry = &point[j] * i64::from(i == axis) - &point[i] * i64::from(j == axis);
             wave.angular_derivative(i, j).at(&point) * entry
         };
-        let sum: Real = (0..point.len()).tuple_combinations().map(term).sum();
+        let sum: Real = (0..point.len()).array_combinations().map(term).sum();
         Ok(equal(left, sum * -sign).relative_to(&Real::ONE).named("the gradient's entry k", "that of the sum"))
     })
     .starting_from(json!({ "d": 1, "amplitude": 1, "v": [1, 0], "stereographic": [0], "k": 0 }))
