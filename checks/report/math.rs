@@ -29,7 +29,10 @@ pub fn to_mathml(latex: &str) -> Result<String, String> {
         LatexToMathML::new(MathCoreConfig::default(), Vec::new()).expect("there are no macros to parse")
     });
     let converted = CONVERTER.convert_with_local_state(latex, MathDisplay::Inline);
-    converted.map(|result| result.mathml).map_err(|error| format!("in `{latex}`: {error}"))
+    // HTML knows these two entities, but XML does not.
+    let spelled =
+        |mathml: String| mathml.replace("&ApplyFunction;", "\u{2061}").replace("&InvisibleTimes;", "\u{2062}");
+    converted.map(|result| spelled(result.mathml)).map_err(|error| format!("in `{latex}`: {error}"))
 }
 
 /// Prose with its formulas in plain Unicode; one that does not parse stays as it is written.
@@ -49,7 +52,7 @@ fn flatten(node: Node) -> String {
         ("mo", _) => operator(node, text),
         ("mi", []) if text.len() > 1 && text.is_ascii() => format!("{GAP}{text}{GAP}"),
         ("mi" | "mn" | "mtext", []) => text.replace('\u{fe00}', "").replace('\u{a0}', " "),
-        ("mspace", _) if node.attribute("width").is_some_and(|width| width.starts_with(['0', '-'])) => String::new(),
+        ("mspace", _) if node.attribute("width").is_none_or(|width| width.starts_with(['0', '-'])) => String::new(),
         ("mspace", _) => " ".to_owned(),
         ("mfrac", [top, bottom]) => format!("{}/{}", grouped(top), grouped(bottom)),
         ("msqrt", _) => format!("√{}", grouped(&parts.concat())),

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use wasserproof::checks::{Check, Claim, Kind};
-use wasserproof::internal::math::{Span, spans, to_mathml};
+use wasserproof::internal::math::{Span, spans, to_mathml, to_plain};
 use wasserproof::theorems::papers;
 
 use super::{CLAIMS, EXPECTED, claim};
@@ -87,6 +87,7 @@ fn every_formula_parses() {
 
 pub fn assert_parses(id: &str, prose: &str) {
     assert!(prose.matches('$').count().is_multiple_of(2), "{id}: unpaired $ in {prose}");
+    assert!(!to_plain(prose).contains('\\'), "{id}: LaTeX is left in {}", to_plain(prose));
     for span in spans(prose) {
         if let Span::Math(latex) = span {
             to_mathml(latex).unwrap_or_else(|error| panic!("{id}: {error}"));

@@ -109,7 +109,9 @@ impl Corpus {
 fn pointers(node: &Value) -> Vec<String> {
     let children: Vec<(String, &Value)> = match node {
         Value::Array(items) => items.iter().enumerate().map(|(index, item)| (index.to_string(), item)).collect(),
-        Value::Object(fields) => fields.iter().map(|(key, field)| (key.clone(), field)).collect(),
+        Value::Object(fields) => {
+            fields.iter().map(|(key, field)| (key.replace('~', "~0").replace('/', "~1"), field)).collect()
+        }
         _ => Vec::new(),
     };
     let inside = |(key, child)| pointers(child).into_iter().map(move |rest| format!("/{key}{rest}"));
