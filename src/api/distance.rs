@@ -8,7 +8,7 @@ use serde_json::json;
 use super::digits::Estimate;
 use super::error::Error;
 use super::sample::Sample;
-use super::setting;
+use super::setting::{self, Cost, CostFlags};
 use crate::certificate::Certificate;
 use crate::certificate::distance::{Proof, Shipment};
 use crate::number::{Ratio, Real};
@@ -27,6 +27,10 @@ pub struct DistanceOptions {
     pub norm: Norm,
     /// The coordinates that cannot move.
     pub fixed: Vec<String>,
+    /// Coordinates whose moves count more or less inside the norm, each as `x=2`.
+    pub scale: Vec<String>,
+    /// Labels whose change adds a price to the distance, each as `y=0.25`.
+    pub price: Vec<String>,
     /// The relative width wanted of an inexact answer; 1e-9 by default.
     pub tolerance: Option<f64>,
     /// The coordinates; by default, every column of numbers that has no other role.
@@ -54,6 +58,8 @@ pub struct Distance {
     pub weights: [Option<String>; 2],
     /// What was skipped in the samples, though it could be data.
     pub notes: Vec<String>,
+    cost: Cost,
+    /// The problem between the points' images, if there are scales or prices.
     problem: DistanceProblem,
     proof: Proof,
     /// Each sample's name, and the line of each of its points.
@@ -73,21 +79,27 @@ pub struct Distance {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn distance(first: &Sample, second: &Sample, options: &DistanceOptions) -> Result<Distance, Error> {
-    let DistanceOptions { order, norm, fixed, tolerance, columns, ignore, weight, code, no_header } = options;
+    let DistanceOptions { order, norm, fixed, scale, price, tolerance, columns, ignore, weight, code, no_header } =
+        options;
     let accuracy = setting::accuracy(Accuracy::FINITE, *tolerance)?;
     let sheets = [first.open("the first sample", *no_header)?, second.open("the second sample", *no_header)?];
-    let named = fixed.iter().map(|name| ("--fixed", name.clone())).collect();
+    let costs = CostFlags::new(fixed, scale, price, |name| vec![name.to_owned()])?;
+    let named = costs.named().collect();
     let flags = Flags { purpose: Purpose::Distance, columns, ignore, weight: weight.as_deref(), code, named };
     let [mut first, mut second] = table::read(sheets, &flags)?;
-    let ground = setting::ground(*norm, order, fixed, &first.names)?;
-    let problem = DistanceProblem { first: first.take_distribution(), second: second.take_distribution(), ground };
-    let Solution { distance, cost, proof } = crate::solve::distance::solve(&problem, &accuracy).map_err(Error::new)?;
+    let cost = costs.cost(*norm, order, &first.names)?;
+    let embedding = cost.embedding(first.points.iter().chain(&second.points))?;
+    let [here, there] = [&mut first, &mut second].map(|table| embedding.distribution(table.take_distribution()));
+    let problem = DistanceProblem { first: here, second: there, ground: embedding.ground };
+    let Solution { distance, cost: power, proof } =
+        crate::solve::distance::solve(&problem, &accuracy).map_err(Error::new)?;
     Ok(Distance {
         value: distance,
-        exact: cost.exact().cloned(),
+        exact: power.exact().cloned(),
         coordinates: first.names,
         weights: [first.weight_column, second.weight_column],
         notes: [first.notes, second.notes].concat(),
+        cost,
         problem,
         proof,
         places: [(first.origin.name, first.lines), (second.origin.name, second.lines)],
@@ -129,7 +141,7 @@ impl fmt::Display for Distance {
                 "the two sets give different weight to some value of the fixed coordinates".to_owned(),
             ));
         }
-        lines.extend(setting::ground_lines(&self.problem.ground, &self.coordinates));
+        lines.extend(setting::ground_lines(&self.cost, &self.coordinates));
         let [first, second] = self.weights.each_ref().map(|column| setting::weights_text(column.as_ref()));
         let [(here, _), (there, _)] = &self.places;
         lines.push((
@@ -143,7 +155,7 @@ impl fmt::Display for Distance {
 impl Serialize for Distance {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut object = setting::value_json(&Estimate::narrow(&self.value), self.exact.as_ref());
-        object.extend(setting::ground_json(&self.problem.ground, &self.coordinates));
+        object.extend(setting::ground_json(&self.cost, &self.coordinates));
         object.extend(setting::entries([("weights", json!(self.weights)), ("notes", json!(self.notes))]));
         object.serialize(serializer)
     }

@@ -8,16 +8,84 @@ use serde_json::{Map, Value, json};
 use super::digits::{Bound, Estimate};
 use super::error::Error;
 use crate::number::Ratio;
-use crate::problem::{Ground, Norm, Order};
+use crate::problem::general::{Embedding, Metric};
+use crate::problem::{Ground, Norm, Order, Point};
 use crate::solve::solver::Accuracy;
-use crate::table::position;
+use crate::table::{exact_text, position};
 
-/// The ground cost on the coordinates with these names.
-pub fn ground(norm: Norm, order: &Order, fixed: &[String], names: &[String]) -> Result<Ground, Error> {
-    let unknown = |name| Error::new(format!("--fixed {name}: there is no such coordinate among {}", names.join(", ")));
-    let fixed: Vec<usize> =
-        fixed.iter().map(|name| position(names, name).ok_or_else(|| unknown(name))).try_collect()?;
-    Ok(Ground { norm, order: order.clone(), fixed: fixed.into_iter().sorted().dedup().collect() })
+/// What a move costs.
+#[derive(Clone, Debug)]
+pub struct Cost {
+    pub ground: Ground,
+    pub metric: Metric,
+}
+
+/// The columns that `--fixed`, `--scale` and `--price` name.
+pub struct CostFlags {
+    fixed: Vec<String>,
+    scales: Vec<(String, Ratio)>,
+    prices: Vec<(String, Ratio)>,
+}
+
+impl CostFlags {
+    /// Reads the flags' entries, in which a name stands for the columns that `expand` gives.
+    pub fn new(
+        fixed: &[String],
+        scale: &[String],
+        price: &[String],
+        expand: impl Fn(&str) -> Vec<String>,
+    ) -> Result<CostFlags, Error> {
+        let read = |flag: &str, entries: &[String]| {
+            let mut values = Vec::new();
+            for entry in entries {
+                let parts = entry.rsplit_once('=').and_then(|(name, value)| Some((name, value.trim().parse().ok()?)));
+                let (name, value) = parts.filter(|(_, value)| Ratio::is_positive(value)).ok_or_else(|| {
+                    Error::new(format!("{flag} {entry}: write a coordinate and a positive number, such as x=2"))
+                })?;
+                values.extend(expand(name.trim()).into_iter().map(|column| (column, value.clone())));
+            }
+            Ok::<_, Error>(values)
+        };
+        let fixed = fixed.iter().flat_map(|name| expand(name)).collect();
+        Ok(CostFlags { fixed, scales: read("--scale", scale)?, prices: read("--price", price)? })
+    }
+
+    /// Each column after its flag.
+    pub fn named(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let valued = [("--scale", &self.scales), ("--price", &self.prices)].into_iter();
+        let valued = valued.flat_map(|(flag, entries)| entries.iter().map(move |(name, _)| (flag, name.clone())));
+        self.fixed.iter().map(|name| ("--fixed", name.clone())).chain(valued)
+    }
+
+    /// The cost on the coordinates with these names.
+    pub fn cost(&self, norm: Norm, order: &Order, names: &[String]) -> Result<Cost, Error> {
+        let axis = |flag: &str, name: &String| {
+            let unknown = || format!("{flag} {name}: there is no such coordinate among {}", names.join(", "));
+            position(names, name).ok_or_else(|| Error::new(unknown()))
+        };
+        let placed = |flag, entries: &[(String, Ratio)]| -> Result<Vec<_>, Error> {
+            entries.iter().map(|(name, value)| Ok((axis(flag, name)?, value.clone()))).collect()
+        };
+        let fixed: Vec<usize> = self.fixed.iter().map(|name| axis("--fixed", name)).try_collect()?;
+        let ground = Ground { norm, order: order.clone(), fixed: fixed.into_iter().sorted().dedup().collect() };
+        let metric = Metric { scales: placed("--scale", &self.scales)?, prices: placed("--price", &self.prices)? };
+        metric.validate(&ground, names.len()).map_err(Error::new)?;
+        Ok(Cost { ground, metric })
+    }
+}
+
+impl Cost {
+    /// The map of some points under which this cost is a plain one.
+    pub fn embedding<'a>(&self, points: impl Iterator<Item = &'a Point> + Clone) -> Result<Embedding, Error> {
+        Embedding::new(&self.metric, &self.ground, points).map_err(|cause| Error::new(cause).within("--price"))
+    }
+
+    /// The scales and the prices under their keys, if there are any.
+    fn tables(&self) -> impl Iterator<Item = (&'static str, &Vec<(usize, Ratio)>)> {
+        [("scale", &self.metric.scales), ("price", &self.metric.prices)]
+            .into_iter()
+            .filter(|(_, table)| !table.is_empty())
+    }
 }
 
 /// The `default` accuracy, with the tolerance that was asked for.
@@ -44,21 +112,27 @@ pub fn value_json(estimate: &Estimate, exact: Option<&Ratio>) -> Map<String, Val
     entries([("value", estimate.json()), ("lower", lower), ("upper", upper), ("exact", json!(exact))]).collect()
 }
 
-/// The lines `order`, `norm`, `coordinates` and, if there are any, `fixed`.
-pub fn ground_lines(ground: &Ground, names: &[String]) -> Vec<Line> {
+/// The lines `order`, `norm`, `coordinates` and, if there are any, `fixed`, `scale` and `price`.
+pub fn ground_lines(cost: &Cost, names: &[String]) -> Vec<Line> {
+    let ground = &cost.ground;
     let mut lines = vec![("order", ground.order.to_string()), ("norm", ground.norm.to_string())];
     lines.push(("coordinates", names.join(", ")));
     if !ground.fixed.is_empty() {
         lines.push(("fixed", ground.fixed.iter().map(|&axis| &names[axis]).join(", ")));
     }
+    let entry = |(axis, value): &(usize, Ratio)| format!("{} = {}", names[*axis], exact_text(value));
+    lines.extend(cost.tables().map(|(label, table)| (label, table.iter().map(entry).join(", "))));
     lines
 }
 
-/// The keys `order`, `norm`, `coordinates` and `fixed`.
-pub fn ground_json(ground: &Ground, names: &[String]) -> impl Iterator<Item = (String, Value)> {
+/// The keys `order`, `norm`, `coordinates` and `fixed` and, if there are any, `scale` and `price`.
+pub fn ground_json(cost: &Cost, names: &[String]) -> impl Iterator<Item = (String, Value)> {
+    let (ground, entry) = (&cost.ground, |(axis, value): &(usize, Ratio)| (names[*axis].clone(), json!(value)));
+    let tables =
+        cost.tables().map(move |(key, table)| (key.to_owned(), Value::Object(table.iter().map(entry).collect())));
     let fixed = ground.fixed.iter().map(|&axis| &names[axis]).collect_vec();
     let (order, norm) = (json!(ground.order), json!(ground.norm));
-    entries([("order", order), ("norm", norm), ("coordinates", json!(names)), ("fixed", json!(fixed))])
+    entries([("order", order), ("norm", norm), ("coordinates", json!(names)), ("fixed", json!(fixed))]).chain(tables)
 }
 
 /// Where a sample's weights came from, in words.

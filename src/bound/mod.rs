@@ -3,7 +3,8 @@
 //! A function is split along its kinks into smooth `pieces`, on a `region`. The `inner` problem bounds each: on a
 //! `polyhedron` by exact `algebra` or weak duality where it is affine or quadratic, and where it is `curved` by
 //! subdivision, with an `enclosure` on each box and far away. What the function's form shows on a whole region is
-//! `global`. `lipschitz` turns the two Lipschitz constants into suprema of the same kind.
+//! `global`. `lipschitz` turns the two Lipschitz constants into suprema of the same kind. Indicators, cuts
+//! and priced labels make a loss `branched`, with an inner problem for each branch.
 //!
 //! # What is trusted
 //!
@@ -15,6 +16,7 @@
 
 mod algebra;
 mod atoms;
+mod branched;
 mod curved;
 mod enclosure;
 mod global;
@@ -28,14 +30,15 @@ mod steering;
 
 pub(crate) use algebra::estimate::{degree, kinks};
 pub(crate) use algebra::polynomial::along;
-pub(crate) use atoms::{Atom, PreparedLoss, groups_of, level_of, prepare_atoms};
+pub(crate) use atoms::{Atom, PreparedLoss, groups_of, prepare_atoms};
+pub(crate) use branched::branch::{Branch, Branches};
 pub use curved::branch_and_bound::Shortfall;
 pub(crate) use curved::branch_and_bound::{Aim, Goal};
 pub(crate) use enclosure::tape::value_at;
 pub use inner::defined::Undefined;
 pub(crate) use inner::piecewise::Piecewise;
 pub(crate) use inner::prepare::{Obstacle, PiecewiseCache};
-pub(crate) use inner::problem::{InnerProblem, Supremum};
+pub(crate) use inner::problem::{InnerProblem, Supremum, level_of};
 pub(crate) use lipschitz::kinks::{Kink, find_kink, is_kink};
 pub(crate) use lipschitz::objectives::Objectives;
 pub(crate) use pieces::MAX_PIECES;

@@ -8,6 +8,7 @@ use crate::number::Real;
 use crate::problem::continuous::{ContinuousProblem, Envelope, Lipschitz, Maximum, Smoothness};
 use crate::problem::distance::DistanceProblem;
 use crate::problem::finite::FiniteProblem;
+use crate::problem::general::{CvarProblem, General};
 
 /// What an accepted certificate establishes.
 #[derive(Clone, Debug)]
@@ -38,6 +39,9 @@ pub fn verify_json(text: &str) -> Result<Verified, Rejection> {
         Envelope::KIND => verify_as::<Envelope>(text),
         Lipschitz::KIND => verify_as::<Lipschitz>(text),
         Smoothness::KIND => verify_as::<Smoothness>(text),
+        General::<ContinuousProblem>::KIND => verify_as::<General<ContinuousProblem>>(text),
+        General::<Envelope>::KIND => verify_as::<General<Envelope>>(text),
+        CvarProblem::KIND => verify_as::<CvarProblem>(text),
         other => Err(Rejection::new("kind", format!("no problem is of the kind `{other}`"))),
     }
 }

@@ -114,6 +114,14 @@ impl Names<'_> {
     }
 }
 
+impl Fault {
+    /// `inf` stands where a function belongs.
+    pub fn infinite(syntax: &Syntax) -> Fault {
+        Fault::new(&syntax.span, "a function must be finite")
+            .hint("`inf` can only be a bound of clamp, min, max or huber")
+    }
+}
+
 impl Scope for Names<'_> {
     type Error = Fault;
 
@@ -124,8 +132,7 @@ impl Scope for Names<'_> {
     fn name(&mut self, name: &str, syntax: &Syntax) -> Result<Expr, Fault> {
         match (self.index(name), *self) {
             (Some(index), _) => Ok(Expr::coordinate(index)),
-            _ if Syntax::names_infinity(name) => Err(Fault::new(&syntax.span, "a function must be finite")
-                .hint("`inf` can only be a bound of clamp, min, max or huber")),
+            _ if Syntax::names_infinity(name) => Err(Fault::infinite(syntax)),
             (None, Names::Listed(names)) => Err(Fault::unknown_name(syntax, name, names.iter().copied())),
             (None, Names::Numbered) => Err(Fault::unknown_name(syntax, name, [])),
         }

@@ -187,6 +187,11 @@ impl Domain {
 
     /// Says what is wrong with the domain, or with a function on it.
     pub(crate) fn admit(&self, function: &Expr) -> Result<(), String> {
+        self.admit_with(function, 0)
+    }
+
+    /// The same for a function that has so many indicators after its coordinates.
+    pub(crate) fn admit_with(&self, function: &Expr, indicators: usize) -> Result<(), String> {
         let labelings = self.ranges.iter().fold(1usize, |count, range| match range {
             Range::Labels(labels) => count.saturating_mul(labels.len()),
             Range::Interval { .. } => count,
@@ -199,7 +204,7 @@ impl Domain {
             Err(number::RangeError::Empty(range.to_string()).to_string())
         } else if !function.is_within_limits() {
             Err("the function is too large or too deeply nested".to_owned())
-        } else if function.dimension() > self.dimension() {
+        } else if function.dimension() > self.dimension() + indicators {
             Err(format!("the function has {} coordinates, but the domain {}", function.dimension(), self.dimension()))
         } else {
             Ok(())
@@ -255,9 +260,8 @@ pub struct ContinuousProblem {
 }
 
 impl ContinuousProblem {
-    /// Says what is malformed.
-    pub(crate) fn validate(&self) -> Result<(), String> {
-        self.domain.admit(&self.loss)?;
+    /// Says what is malformed, apart from the loss.
+    pub(crate) fn validate_ball(&self) -> Result<(), String> {
         self.domain.admit_fixed(&self.ground.fixed)?;
         self.sample.points().iter().try_for_each(|point| self.domain.admit_point(point))?;
         if self.radius.is_negative() { Err(format!("the radius {} is negative", self.radius)) } else { Ok(()) }
@@ -294,6 +298,10 @@ impl Envelope {
         self.domain.admit(&self.function)?;
         self.domain.admit_fixed(&self.ground.fixed)?;
         self.domain.admit_point(&self.point)?;
+        self.validate_charge()
+    }
+
+    pub(crate) fn validate_charge(&self) -> Result<(), String> {
         if self.ground.order.finite().is_none() || self.multiplier.is_negative() {
             return Err("an envelope needs a finite order and a multiplier of at least 0".to_owned());
         }

@@ -1,8 +1,9 @@
 //! Finitely supported probability distributions.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::number::{Ratio, Real};
+use crate::number::{Extended, Ratio, Real};
 
 /// A point, by its coordinates.
 pub type Point = Vec<Ratio>;
@@ -122,5 +123,25 @@ impl Distribution {
     /// The expectation of a function.
     pub fn mean<T: Into<Real>>(&self, mut function: impl FnMut(&Point) -> T) -> Real {
         self.atoms().map(|(point, weight)| function(point).into() * weight).sum()
+    }
+
+    /// The mean of the largest share of a function's values, for a share above 0 and at most 1. An atom may be split.
+    pub fn cvar<T: Into<Real>>(&self, mut function: impl FnMut(&Point) -> T, share: &Ratio) -> Real {
+        let values: Vec<(Real, &Ratio)> =
+            self.atoms().map(|(point, weight)| (function(point).into(), weight)).collect();
+        // It grows with each value, so either end comes from the values' ends.
+        let tail = |end: fn(&Real) -> &Extended| {
+            let (mut left, mut sum) = (share.clone(), Real::ZERO);
+            for (value, weight) in values.iter().sorted_by(|a, b| end(&b.0).cmp(end(&a.0))) {
+                let mass = left.clone().min((*weight).clone());
+                if mass.is_positive() {
+                    sum += &(Real::from(end(value).clone()) * &mass);
+                    left -= &mass;
+                }
+            }
+            end(&(sum / share)).clone()
+        };
+        let is_defined = values.iter().all(|(value, _)| value.is_defined());
+        if is_defined { Real::between(tail(Real::lower), tail(Real::upper)) } else { Real::undefined() }
     }
 }

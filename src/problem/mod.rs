@@ -1,12 +1,13 @@
 //! The optimization problems as plain data, shared by the solvers and the verifier.
 //!
 //! Each is made of a [`Distribution`] and a [`Ground`] cost: the worst case on a [`finite`] or a [`continuous`]
-//! domain, and the [`distance`] between two distributions.
+//! domain, and the [`distance`] between two distributions. A [`general`] one has scales, prices, cuts or indicators.
 
 pub mod continuous;
 pub mod distance;
 mod distribution;
 pub mod finite;
+pub mod general;
 mod ground;
 
 pub use distribution::{Distribution, DistributionError, Point};

@@ -18,6 +18,11 @@ impl Accuracy {
     pub const FINITE: Accuracy = Accuracy { tolerance: 1e-9, budget: 30_000_000 };
     /// The default on continuous domains. For a worst case, this budget and any larger one grow with the sample.
     pub const CONTINUOUS: Accuracy = Accuracy { tolerance: 1e-6, budget: 30_000_000 };
+
+    /// Whether an enclosure is within the tolerance, relative to its value.
+    pub(crate) fn is_met_by(&self, value: &Real) -> bool {
+        value.is_finite() && value.width() <= self.tolerance * value.to_f64().abs()
+    }
 }
 
 /// How far a solver has come.

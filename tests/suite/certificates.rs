@@ -9,6 +9,7 @@ use wasserproof::number::{Ratio, ratio};
 use wasserproof::problem::continuous::{ContinuousProblem, Envelope, Lipschitz, Maximum, Smoothness};
 use wasserproof::problem::distance::DistanceProblem;
 use wasserproof::problem::finite::FiniteProblem;
+use wasserproof::problem::general::{CvarProblem, General};
 use wasserproof::solver::{Accuracy, Solvable};
 use wasserproof::transport::{Distribution, Ground, Norm, Order};
 
@@ -49,7 +50,8 @@ fn is_read_from(value: &Value) -> bool {
     let finite = [read::<FiniteProblem>, read::<DistanceProblem>];
     let continuous =
         [read::<ContinuousProblem>, read::<Maximum>, read::<Envelope>, read::<Lipschitz>, read::<Smoothness>];
-    finite.iter().chain(&continuous).any(|read| read(value))
+    let general = [read::<General<ContinuousProblem>>, read::<General<Envelope>>, read::<CvarProblem>];
+    finite.iter().chain(&continuous).chain(&general).any(|read| read(value))
 }
 
 #[test]

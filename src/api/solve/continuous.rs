@@ -7,43 +7,85 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::files::{CurveRow, Solved};
-use super::loss;
-use super::options::SolveOptions;
 use super::outcome::Risk;
+use super::statement::{Statement, Terms};
 use crate::api::error::Error;
+use crate::expr::Expr;
 use crate::number::{Ratio, ratio};
 use crate::problem::Distribution;
-use crate::problem::continuous::{ContinuousProblem, Domain, Range};
-use crate::solve::continuous::ContinuousSolution;
-use crate::solve::solver::{Accuracy, SolveError};
-use crate::table::{Carried, Table, exact_text, position};
+use crate::problem::continuous::{ContinuousProblem, Domain};
+use crate::problem::general::{CvarProblem, Extras, General};
+use crate::solve::continuous::{ContinuousSolution, CvarSolution};
+use crate::solve::solver::{Accuracy, Progress, SolveError};
+use crate::table::{Carried, Table, exact_text};
 
 /// The curve has this many equal steps from radius 0 to the given one.
 const CURVE_STEPS: i64 = 20;
 
+/// The worst case of the mean, or of the tail with a share.
+#[derive(Clone, Debug)]
+struct Problem {
+    general: General<ContinuousProblem>,
+    share: Option<Ratio>,
+}
+
+impl Problem {
+    fn tail(&self) -> Option<CvarProblem> {
+        self.share.clone().map(|share| CvarProblem { worst: self.general.clone(), share, plus: 0.into() })
+    }
+
+    /// The solution, and the threshold of a tail.
+    fn solve(
+        &self,
+        accuracy: &Accuracy,
+        report: &dyn Fn(Progress),
+    ) -> Result<(ContinuousSolution, Option<Ratio>), SolveError> {
+        match self.tail() {
+            Some(tail) => tail.solve_with(accuracy, report).map(|found| (found.worst, Some(found.threshold))),
+            None => self.general.solve_with(accuracy, report).map(|worst| (worst, None)),
+        }
+    }
+
+    fn explain(&self, error: SolveError, names: &[String]) -> Error {
+        match error {
+            SolveError::Undefined(_) if let Some(fault) = self.general.undefined() => {
+                let (subject, remark) = match self.general.extras.cuts.is_empty() {
+                    true => ("the loss", ""),
+                    false => ("the loss or a cut", ", for both must be defined before the domain is cut"),
+                };
+                Error::new(format!("{subject} {}; set the ranges with --domain{remark}", fault.describe(names)))
+            }
+            other => Error::new(other),
+        }
+    }
+}
+
 #[derive(Debug)]
 struct Continuous {
-    problem: ContinuousProblem,
+    problem: Problem,
     accuracy: Accuracy,
     worst: ContinuousSolution,
+    threshold: Option<Ratio>,
     carried: Vec<Carried>,
 }
 
-pub fn solve(mut sample: Table, loss: &str, options: &SolveOptions, accuracy: Accuracy) -> Result<Risk, Error> {
-    let (loss, ground) = (loss::function(loss, &sample.names)?, options.ground(&sample.names)?);
-    let domain = domain(options, &sample.names)?;
-    ensure_inside(&sample, &domain)?;
-    let problem =
-        ContinuousProblem { loss, sample: sample.take_distribution(), domain, ground, radius: options.radius.clone() };
-    let names = sample.names;
-    let worst = problem.solve_with(&accuracy, options.progress.unwrap_or(&|_| ())).map_err(|error| {
-        match (&error, problem.undefined()) {
-            (SolveError::Undefined(_), Some(fault)) => {
-                Error::new(format!("the loss {}; set the ranges with --domain", fault.describe(&names)))
-            }
-            _ => Error::new(error),
-        }
-    })?;
+pub fn solve(mut sample: Table, statement: &Statement, accuracy: Accuracy) -> Result<Risk, Error> {
+    let (Terms { cost, loss, events, cuts }, options) = (statement.terms(&sample.names)?, statement.options);
+    let domain = statement.domain(&sample, &cost.metric)?;
+    ensure_inside(&sample, &domain, statement.cuts.iter().zip(&cuts))?;
+    let ranges = sample.names.iter().zip(&domain.ranges).map(|(name, range)| format!("{name} in {range}"));
+    let described = ranges.chain(statement.cuts.iter().map(|cut| cut.split_whitespace().join(" "))).join(", ");
+    let base = ContinuousProblem {
+        loss: loss.expect("a continuous problem is solved only with a loss"),
+        sample: sample.take_distribution(),
+        domain,
+        ground: cost.ground.clone(),
+        radius: options.radius.clone(),
+    };
+    let extras = Extras { metric: cost.metric.clone(), cuts: cuts.concat(), events };
+    let (problem, names) = (Problem { general: General { base, extras }, share: options.cvar.clone() }, sample.names);
+    let solved = problem.solve(&accuracy, options.progress.unwrap_or(&|_| ()));
+    let (worst, threshold) = solved.map_err(|error| problem.explain(error, &names))?;
     Ok(Risk {
         value: worst.value.clone(),
         nominal: worst.nominal.clone(),
@@ -51,32 +93,24 @@ pub fn solve(mut sample: Table, loss: &str, options: &SolveOptions, accuracy: Ac
         multiplier: worst.multiplier.clone(),
         attainment: worst.attainment,
         too_wide: worst.shortfall.as_ref().map(ToString::to_string),
-        domain: names.iter().zip(&problem.domain.ranges).map(|(name, range)| format!("{name} in {range}")).join(", "),
+        domain: described,
         coordinates: names,
         weights: sample.weight_column,
         notes: sample.notes,
-        radius: problem.radius.clone(),
-        ground: problem.ground.clone(),
+        radius: options.radius.clone(),
+        cost,
+        cvar: options.cvar.clone(),
         tolerance: accuracy.tolerance,
         hides_weight: sample.hides_weight,
-        solved: Box::new(Continuous { problem, accuracy, worst, carried: sample.carried }),
+        solved: Box::new(Continuous { problem, accuracy, worst, threshold, carried: sample.carried }),
     })
 }
 
-fn domain(options: &SolveOptions, names: &[String]) -> Result<Domain, Error> {
-    let mut ranges = vec![None; names.len()];
-    for [entry, name, range] in options.ranges()? {
-        let refusal = |cause: String| Error::new(cause).within(format_args!("--domain {entry}"));
-        let unknown = || refusal(format!("there is no coordinate `{name}`; the problem has {}", names.join(", ")));
-        let axis = position(names, name).ok_or_else(unknown)?;
-        if ranges[axis].replace(range.parse::<Range>().map_err(|error| refusal(error.to_string()))?).is_some() {
-            return Err(refusal(format!("`{}` already has a range", names[axis])));
-        }
-    }
-    Ok(Domain::new(ranges.into_iter().map(|range| range.unwrap_or(Range::LINE)).collect()))
-}
-
-fn ensure_inside(sample: &Table, domain: &Domain) -> Result<(), Error> {
+fn ensure_inside<'a>(
+    sample: &Table,
+    domain: &Domain,
+    cuts: impl Iterator<Item = (&'a &'a str, &'a Vec<Expr>)> + Clone,
+) -> Result<(), Error> {
     for (point, line) in sample.points.iter().zip(&sample.lines) {
         for ((value, range), name) in point.iter().zip(&domain.ranges).zip(&sample.names) {
             if !range.contains(value) {
@@ -84,13 +118,27 @@ fn ensure_inside(sample: &Table, domain: &Domain) -> Result<(), Error> {
                 return Err(Error::new(fault).within(sample.origin.at(*line)));
             }
         }
+        if let Some((text, _)) = cuts.clone().find(|(_, terms)| !terms.iter().all(|term| term.at(point).is_at_most(0)))
+        {
+            return Err(Error::new(format!("the point is outside the domain {text}")).within(sample.origin.at(*line)));
+        }
     }
     Ok(())
 }
 
 impl Solved for Continuous {
     fn certificate(&self) -> Result<String, Error> {
-        self.worst.certificate(&self.problem).map_err(Error::new)?.to_json().map_err(Error::new)
+        let (general, worst) = (&self.problem.general, &self.worst);
+        let text = match self.problem.tail().zip(self.threshold.clone()) {
+            Some((tail, threshold)) => {
+                CvarSolution { threshold, worst: worst.clone() }.certificate(&tail).map(|proof| proof.to_json())
+            }
+            None if general.extras == Extras::default() => {
+                worst.certificate(&general.base).map(|proof| proof.to_json())
+            }
+            None => general.certificate(worst).map(|proof| proof.to_json()),
+        };
+        text.map_err(Error::new)?.map_err(Error::new)
     }
 
     fn distribution(&self, coordinates: &[String]) -> (Vec<String>, Distribution) {
@@ -110,9 +158,14 @@ impl Solved for Continuous {
     }
 
     fn curve(&self) -> Result<Vec<CurveRow>, Error> {
-        let radii = (0..=CURVE_STEPS).map(|step| &self.problem.radius * ratio(step, CURVE_STEPS)).dedup().collect_vec();
+        let radii = (0..=CURVE_STEPS)
+            .map(|step| &self.problem.general.base.radius * ratio(step, CURVE_STEPS))
+            .dedup()
+            .collect_vec();
         let row = |radius: Ratio| {
-            let worst = ContinuousProblem { radius: radius.clone(), ..self.problem.clone() }.solve(&self.accuracy)?;
+            let mut problem = self.problem.clone();
+            problem.general.base.radius = radius.clone();
+            let (worst, _) = problem.solve(&self.accuracy, &|_| {})?;
             let is_narrow = worst.shortfall.is_none();
             Ok(CurveRow { radius: radius.into(), value: worst.value, multiplier: worst.multiplier, is_narrow })
         };

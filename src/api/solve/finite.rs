@@ -4,13 +4,13 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::files::{CurveRow, Solved};
-use super::loss;
-use super::options::{Method, SolveOptions};
+use super::options::Method;
 use super::outcome::Risk;
+use super::statement::{Statement, Terms};
 use crate::api::error::Error;
-use crate::expr::Expr;
 use crate::number::{Ratio, Real};
 use crate::problem::finite::{FiniteError, FiniteProblem};
+use crate::problem::general::{Extras, Metric};
 use crate::problem::{Distribution, Point};
 use crate::solve::continuous::Attainment;
 use crate::solve::finite::{self, Corner, WorstCase};
@@ -28,29 +28,42 @@ const PARALLEL_POINTS: usize = 512;
 #[derive(Debug)]
 struct Finite {
     problem: FiniteProblem,
+    /// The points, if scales or prices put their images in the problem.
+    originals: Option<Vec<Point>>,
     accuracy: Accuracy,
     worst: WorstCase,
     is_tabulated: bool,
     is_narrow: bool,
 }
 
-pub fn solve(mut sample: Table, mut support: Table, options: &SolveOptions, accuracy: Accuracy) -> Result<Risk, Error> {
-    let loss = options.loss.as_ref().map(|text| loss::function(text, &sample.names)).transpose()?;
+pub fn solve(mut sample: Table, mut support: Table, statement: &Statement, accuracy: Accuracy) -> Result<Risk, Error> {
+    let (Terms { cost, loss, events, .. }, options) = (statement.terms(&sample.names)?, statement.options);
+    let (extras, embedding) =
+        (Extras { events, ..Extras::default() }, cost.embedding(sample.points.iter().chain(&support.points))?);
+    let is_embedded = cost.metric != Metric::default();
+    let originals = is_embedded.then(|| [sample.points.clone(), support.points.clone()].concat());
     let mut problem = FiniteProblem {
         nominal_losses: loss_column(&mut sample, loss.is_some())?,
         support_losses: loss_column(&mut support, loss.is_some())?,
-        ground: options.ground(&sample.names)?,
-        nominal: sample.take_distribution(),
-        support: std::mem::take(&mut support.points),
+        nominal: embedding.distribution(sample.take_distribution()),
+        support: support
+            .points
+            .drain(..)
+            .map(|point| if is_embedded { embedding.point(&point) } else { point })
+            .collect(),
+        ground: embedding.ground,
         radius: options.radius.clone(),
     };
     let solve_at = |problem: &mut FiniteProblem, bits: usize| {
         if let Some(loss) = &loss {
-            problem.nominal_losses = tabulate(loss, problem.nominal.points(), bits);
-            problem.support_losses = tabulate(loss, &problem.support, bits);
+            let (count, at) = (problem.nominal.points().len(), |point: &Point| extras.value_to(loss, point, bits));
+            let (nominal, support) = originals
+                .as_ref()
+                .map_or((problem.nominal.points(), &problem.support[..]), |points| points.split_at(count));
+            (problem.nominal_losses, problem.support_losses) = (tabulate(&at, nominal), tabulate(&at, support));
         }
         let solve = if options.method == Method::Lp { lp::solve_to } else { finite::solve };
-        solve(problem, &accuracy).map_err(|error| explain(error, problem, [&sample, &support]))
+        solve(problem, &accuracy).map_err(|error| explain(error, problem, originals.as_deref(), [&sample, &support]))
     };
     let mut worst = solve_at(&mut problem, Real::DEFAULT_PRECISION)?;
     let is_at_rest = |worst: &WorstCase| options.radius.is_zero() && is_negligible(&worst.gain, &problem);
@@ -72,11 +85,12 @@ pub fn solve(mut sample: Table, mut support: Table, options: &SolveOptions, accu
         weights: sample.weight_column,
         notes: sample.notes.into_iter().chain(support.notes).chain(unused).collect(),
         radius: problem.radius.clone(),
-        ground: problem.ground.clone(),
+        cost,
+        cvar: None,
         tolerance: accuracy.tolerance,
         domain: format!("finite: the points of {}", counted.join(" and ")),
         hides_weight: sample.hides_weight,
-        solved: Box::new(Finite { problem, accuracy, worst, is_tabulated: loss.is_none(), is_narrow }),
+        solved: Box::new(Finite { problem, originals, accuracy, worst, is_tabulated: loss.is_none(), is_narrow }),
     })
 }
 
@@ -93,8 +107,7 @@ fn loss_column(table: &mut Table, has_expression: bool) -> Result<Vec<Real>, Err
     Err(Error::new(fault).within(&table.origin.name))
 }
 
-fn tabulate(loss: &Expr, points: &[Point], bits: usize) -> Vec<Real> {
-    let at = |point: &Point| loss.eval(&point.iter().map(|x| Real::from(x).with_precision(bits)).collect_vec());
+fn tabulate(at: &(impl Fn(&Point) -> Real + Sync), points: &[Point]) -> Vec<Real> {
     if points.len() < PARALLEL_POINTS { points.iter().map(at).collect() } else { points.par_iter().map(at).collect() }
 }
 
@@ -114,7 +127,7 @@ fn is_negligible(gain: &Real, problem: &FiniteProblem) -> bool {
 }
 
 /// A solver's error, with points named by their table and line.
-fn explain(error: SolveError, problem: &FiniteProblem, tables: [&Table; 2]) -> Error {
+fn explain(error: SolveError, problem: &FiniteProblem, originals: Option<&[Point]>, tables: [&Table; 2]) -> Error {
     let place = |point: usize| {
         let mut places = tables.iter().flat_map(|table| table.lines.iter().map(move |line| (table, line)));
         places.nth(point).map(|(table, line)| table.origin.at(*line)).unwrap_or_default()
@@ -123,7 +136,7 @@ fn explain(error: SolveError, problem: &FiniteProblem, tables: [&Table; 2]) -> E
         tables[0]
             .names
             .iter()
-            .zip(problem.point(point))
+            .zip(originals.map_or(problem.point(point), |points| &points[point]))
             .map(|(name, x)| format!("{name} = {}", exact_text(x)))
             .join(", ")
     };
@@ -146,7 +159,11 @@ impl Solved for Finite {
     }
 
     fn distribution(&self, coordinates: &[String]) -> (Vec<String>, Distribution) {
-        (coordinates.to_vec(), self.worst.distribution(&self.problem))
+        let Some(originals) = &self.originals else {
+            return (coordinates.to_vec(), self.worst.distribution(&self.problem));
+        };
+        let (points, weights) = self.worst.masses().into_iter().map(|(to, mass)| (originals[to].clone(), mass)).unzip();
+        (coordinates.to_vec(), Distribution::new(points, weights).expect("a coupling carries all the mass"))
     }
 
     fn losses(&self) -> Option<Vec<&Ratio>> {

@@ -1,6 +1,7 @@
 //! The worst-case risk of a sample.
 //!
-//! `run` reads the tables and the `loss` as the `options` say, and hands them to `finite` or `continuous`. Each gives
+//! The `statement` spells out what the `options` say of the columns, with their `vectors` and the terms of the `loss`.
+//! `run` reads the tables, and hands them to `finite` or `continuous`. Each gives
 //! an `outcome` for printing, and keeps its problem, from which the `files` are made on request.
 
 mod continuous;
@@ -10,6 +11,8 @@ mod loss;
 mod options;
 mod outcome;
 mod run;
+mod statement;
+mod vectors;
 
 pub use options::{Method, SolveOptions};
 pub use outcome::Risk;

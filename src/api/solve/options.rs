@@ -7,7 +7,7 @@ use crate::api::sample::Sample;
 use crate::api::setting;
 use crate::checks::Effort;
 use crate::number::Ratio;
-use crate::problem::{Ground, Norm, Order};
+use crate::problem::{Norm, Order};
 use crate::solve::solver::{Accuracy, Progress};
 
 /// The options of [`solve`](crate::solve()), named as the command's flags.
@@ -19,7 +19,7 @@ pub struct SolveOptions<'a> {
     pub loss: Option<String>,
     /// Makes the domain finite: these points together with the sample's.
     pub support: Option<Sample>,
-    /// Without a support, the ranges of coordinates, each as `x=[0,1]`; by default, the whole line.
+    /// Without a support, the ranges of coordinates, each as `x=[0,1]`, and cuts such as `a+b<=1`; by default, the whole space.
     pub domain: Vec<String>,
     /// The order of the distance; 1 by default.
     pub order: Order,
@@ -27,6 +27,14 @@ pub struct SolveOptions<'a> {
     pub norm: Norm,
     /// The coordinates that cannot move.
     pub fixed: Vec<String>,
+    /// Coordinates whose moves count more or less inside the norm, each as `x=2`.
+    pub scale: Vec<String>,
+    /// Labels whose change adds a price to the distance, each as `y=0.25`.
+    pub price: Vec<String>,
+    /// Columns that the loss and the other options name as one vector, each as `x=a,b,c` or `x=a1..a10`.
+    pub vector: Vec<String>,
+    /// Takes the mean of this largest share of the loss in place of its mean, on a continuous domain.
+    pub cvar: Option<Ratio>,
     /// The width wanted of an inexact answer, relative to the gain; by default 1e-9, or 1e-6 on a continuous domain.
     pub tolerance: Option<f64>,
     /// The route to the answer.
@@ -71,24 +79,8 @@ impl FromStr for Method {
 }
 
 impl SolveOptions<'_> {
-    pub(super) fn ground(&self, names: &[String]) -> Result<Ground, Error> {
-        setting::ground(self.norm, &self.order, &self.fixed, names)
-    }
-
     pub(super) fn accuracy(&self) -> Result<Accuracy, Error> {
         let default = if self.support.is_some() { Accuracy::FINITE } else { Accuracy::CONTINUOUS };
         setting::accuracy(Accuracy { budget: default.budget * self.effort.pick(1, 10), ..default }, self.tolerance)
-    }
-
-    /// Each entry of `domain`, with the coordinate that it names and the text of its range.
-    pub(super) fn ranges(&self) -> Result<Vec<[&str; 3]>, Error> {
-        let malformed =
-            |entry| Error::new(format!("--domain {entry}: write a coordinate and its range, such as 'x=[0,1]'"));
-        let parts = self.domain.iter().map(|entry| (entry, entry.rsplit_once('=')));
-        parts
-            .map(|(entry, parts)| {
-                parts.map(|(name, range)| [entry, name.trim(), range]).ok_or_else(|| malformed(entry))
-            })
-            .collect()
     }
 }

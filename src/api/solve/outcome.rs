@@ -8,9 +8,9 @@ use serde_json::json;
 use super::files::{self, Solved};
 use crate::api::digits::{Bound, Estimate};
 use crate::api::error::Error;
-use crate::api::setting;
+use crate::api::setting::{self, Cost};
 use crate::number::{Ratio, Real};
-use crate::problem::{Distribution, Ground};
+use crate::problem::Distribution;
 use crate::solve::continuous::Attainment;
 use crate::table::{DistributionFile, exact_text};
 
@@ -20,7 +20,7 @@ const LOOSE_TOLERANCE: f64 = 1e-4;
 /// A worst-case risk, with the setting in which it was found. It prints as the command's text, and serializes as its JSON.
 #[derive(Debug)]
 pub struct Risk {
-    /// The largest mean loss within the radius.
+    /// The largest mean loss within the radius. With `cvar`, this and the next two are means of the loss's tail.
     pub value: Real,
     /// The sample's mean loss.
     pub nominal: Real,
@@ -39,7 +39,8 @@ pub struct Risk {
     /// What was skipped in the tables, though it could be data.
     pub notes: Vec<String>,
     pub(super) radius: Ratio,
-    pub(super) ground: Ground,
+    pub(super) cost: Cost,
+    pub(super) cvar: Option<Ratio>,
     pub(super) tolerance: f64,
     /// The domain, in words.
     pub(super) domain: String,
@@ -95,8 +96,9 @@ impl fmt::Display for Risk {
             Attainment::Attained | Attainment::Unknown => None,
         };
         lines.extend(label.map(|label| (label, self.attainment.to_string())));
+        lines.extend(self.cvar.as_ref().map(|share| ("cvar", exact_text(share))));
         lines.push(("radius", exact_text(&self.radius)));
-        lines.extend(setting::ground_lines(&self.ground, &self.coordinates));
+        lines.extend(setting::ground_lines(&self.cost, &self.coordinates));
         lines.extend([("weights", setting::weights_text(self.weights.as_ref())), ("domain", self.domain.clone())]);
         setting::write_aligned(f, &lines)
     }
@@ -122,7 +124,8 @@ impl Serialize for Risk {
             ("attainment", json!(attainment)),
             ("radius", json!(self.radius)),
         ]));
-        object.extend(setting::ground_json(&self.ground, &self.coordinates));
+        object.extend(self.cvar.as_ref().map(|share| ("cvar".to_owned(), json!(share))));
+        object.extend(setting::ground_json(&self.cost, &self.coordinates));
         object.extend(setting::entries([
             ("weights", json!(self.weights)),
             ("domain", json!(self.domain)),

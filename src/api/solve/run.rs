@@ -2,7 +2,8 @@
 
 use super::options::{Method, SolveOptions};
 use super::outcome::Risk;
-use super::{continuous, finite, loss};
+use super::statement::Statement;
+use super::{continuous, finite};
 use crate::api::error::Error;
 use crate::api::sample::Sample;
 use crate::table::{self, Flags, Purpose};
@@ -27,21 +28,19 @@ pub fn solve(sample: &Sample, options: &SolveOptions) -> Result<Risk, Error> {
     ensure_coherent(options)?;
     let accuracy = options.accuracy()?;
     let sheet = sample.open("the sample", options.no_header)?;
-    let mentioned = options.loss.as_ref().map(|text| loss::mentioned(text, &sheet.header)).transpose()?;
-    let mut named: Vec<_> = mentioned.into_iter().flatten().map(|name| ("--loss", name)).collect();
-    named.extend(options.ranges()?.into_iter().map(|[_, name, _]| ("--domain", name.to_owned())));
-    named.extend(options.fixed.iter().map(|name| ("--fixed", name.clone())));
+    let statement = Statement::new(options, &sheet.header)?;
+    let named = statement.named(&sheet.header)?;
     let SolveOptions { columns, ignore, weight, code, .. } = options;
     let flags = |purpose| Flags { purpose, columns, ignore, weight: weight.as_deref(), code, named };
     match (&options.support, &options.loss) {
         (Some(support), _) => {
             let sheets = [sheet, support.open("the support", options.no_header)?];
             let [sample, support] = table::read(sheets, &flags(Purpose::Finite))?;
-            finite::solve(sample, support, options, accuracy)
+            finite::solve(sample, support, &statement, accuracy)
         }
-        (None, Some(loss)) => {
+        (None, Some(_)) => {
             let [sample] = table::read([sheet], &flags(Purpose::Continuous))?;
-            continuous::solve(sample, loss, options, accuracy)
+            continuous::solve(sample, &statement, accuracy)
         }
         (None, None) => Err(Error::new(
             "there is no loss; give it with --loss. A `loss` column needs a finite domain, whose points --support gives",
@@ -53,6 +52,12 @@ fn ensure_coherent(options: &SolveOptions) -> Result<(), Error> {
     let fault = match (&options.support, options.method) {
         _ if options.radius.is_negative() => "the radius must not be negative",
         (Some(_), _) if !options.domain.is_empty() => "--domain cannot be used with --support",
+        (Some(_), _) if options.cvar.is_some() => {
+            "--cvar needs a continuous domain, so it cannot be used with --support"
+        }
+        _ if options.cvar.as_ref().is_some_and(|share| !share.is_positive() || *share > 1) => {
+            "--cvar is the share of the mass in the tail: above 0 and at most 1, such as 0.05"
+        }
         (None, Method::Lp) => "--method lp needs a finite domain; give its points with --support",
         _ => return Ok(()),
     };

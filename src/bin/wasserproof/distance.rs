@@ -38,9 +38,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
-    let Ground { order, norm, fixed, tolerance } = args.ground;
+    let Ground { order, norm, fixed, scale, price, tolerance } = args.ground;
     let Roles { columns, ignore, weight, code, no_header } = args.roles;
-    let options = DistanceOptions { order, norm, fixed, tolerance, columns, ignore, weight, code, no_header };
+    let options =
+        DistanceOptions { order, norm, fixed, scale, price, tolerance, columns, ignore, weight, code, no_header };
     let requests: [Request<Distance>; 2] = [
         (&args.certificate, "checking the certificate", Distance::certificate),
         (&args.coupling, "listing the coupling", |distance| Ok(distance.coupling_csv())),

@@ -15,6 +15,12 @@ pub struct Ground {
     /// A coordinate that cannot move, such as a label; repeatable
     #[arg(long, value_name = "COL")]
     pub fixed: Vec<String>,
+    /// Count a move in a coordinate so many times inside the norm, such as x=2; repeatable
+    #[arg(long, value_name = "COL=S")]
+    pub scale: Vec<String>,
+    /// Add a price to the distance for any change of a label, such as y=0.25; repeatable
+    #[arg(long, value_name = "COL=P")]
+    pub price: Vec<String>,
     /// The relative width wanted of an inexact answer [default: 1e-9, or 1e-6 on a continuous domain]
     #[arg(long, value_name = "T", allow_hyphen_values = true, value_parser = parse_float)]
     pub tolerance: Option<f64>,

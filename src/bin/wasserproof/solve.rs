@@ -17,6 +17,8 @@ const EXAMPLES: &str = "\
 Examples:
   wasserproof solve sample.csv --radius 0.1 --order 2 --loss 'sin(3*x) + abs(y)' --domain 'x=[0,1]'
   wasserproof solve cells.csv --radius 0.1 --loss 'relu(1 - y*x)' --code y:M=1,B=-1 --fixed y
+  wasserproof solve cells.csv --radius 0.1 --loss 'indicator(y*x <= 0)' --code y:M=1,B=-1 --price y=0.25
+  wasserproof solve returns.csv --radius 0.02 --loss '-(a + b)/2' --cvar 0.05 --domain 'a+b>=-1'
   wasserproof solve sample.csv --support grid.csv --radius 0.1
   wasserproof solve sample.csv --support grid.csv --radius 0.1 --order 2 --loss 'huber(y - 2*x, 1)' --fixed y
   wasserproof solve sample.csv --support grid.csv --radius 1/3 --certificate proof.json --distribution worst.csv";
@@ -37,9 +39,15 @@ pub struct Args {
     /// Make the domain finite: these points together with the sample's
     #[arg(long, value_name = "FILE.csv")]
     support: Option<PathBuf>,
-    /// Without --support, the range of one coordinate, such as 'x=[0,1]'; repeatable [default: the whole line]
-    #[arg(long, value_name = "RANGE", conflicts_with = "support")]
+    /// Without --support, the range of one coordinate, such as 'x=[0,1]', or a cut, such as 'a+b<=1'; repeatable [default: the whole space]
+    #[arg(long, value_name = "RANGE", allow_hyphen_values = true, conflicts_with = "support")]
     domain: Vec<String>,
+    /// Name columns as one vector, such as x=a,b,c or x=a1..a10; repeatable
+    #[arg(long, value_name = "NAME=COLS")]
+    vector: Vec<String>,
+    /// Without --support, take the mean of the largest share A of the loss in place of its mean
+    #[arg(long, value_name = "A", allow_hyphen_values = true)]
+    cvar: Option<Ratio>,
     #[command(flatten)]
     ground: Box<Ground>,
     /// The route to the answer
@@ -71,12 +79,12 @@ struct Files {
 }
 
 pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
-    let Args { sample, radius, loss, support, domain, ground, method, effort, files, roles } = args;
+    let Args { sample, radius, loss, support, domain, vector, cvar, ground, method, effort, files, roles } = args;
     ensure!(
         support.is_some() || files.export_lp.is_none(),
         "--export-lp needs a finite domain; give its points with --support"
     );
-    let Ground { order, norm, fixed, tolerance } = *ground;
+    let Ground { order, norm, fixed, scale, price, tolerance } = *ground;
     let Roles { columns, ignore, weight, code, no_header } = *roles;
     let options = SolveOptions {
         support: support.as_ref().map(Sample::path),
@@ -86,6 +94,10 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
         order,
         norm,
         fixed,
+        scale,
+        price,
+        vector,
+        cvar,
         tolerance,
         method,
         effort,

@@ -72,6 +72,13 @@ impl Formula {
         }
     }
 
+    /// The multiple of a row that is not constant whose leading coefficient is ±1.
+    pub fn guard(row: &[Ratio]) -> Formula {
+        let terms = row[1..].iter().enumerate().map(|(variable, rate)| Polynomial::variable(variable).scaled(rate));
+        let affine = terms.fold(Polynomial::constant(row[0].clone()), |sum, term| sum.plus(&term));
+        affine.scaled(&(1 / affine.leading().abs())).into()
+    }
+
     /// An expression in which no structure is sought.
     pub fn opaque(expr: Expr) -> Formula {
         let span = if expr.dimension() == 0 { Span::Constant } else { Span::Many };

@@ -298,14 +298,23 @@ fn least<T: Field>(values: impl Iterator<Item = (usize, T)>, labels: &[Label]) -
 
 /// A point at which the `strict` rows are positive and the `level` rows are 0, if there is one.
 pub fn interior_point(strict: &[Vec<Ratio>], level: &[Vec<Ratio>], dimension: usize) -> Option<Vec<Ratio>> {
+    let sides = level.iter().flat_map(|row| [row.clone(), row.iter().map(|entry| -entry).collect()]);
+    point_within(strict, sides, dimension)
+}
+
+/// A point at which the `strict` rows are positive and the `weak` rows are nonnegative, if there is one.
+pub fn point_within(
+    strict: &[Vec<Ratio>],
+    weak: impl Iterator<Item = Vec<Ratio>>,
+    dimension: usize,
+) -> Option<Vec<Ratio>> {
     // A last variable, at most 1, is a margin that every strict row must keep.
     let mut rows = Vec::new();
     for row in strict {
         rows.extend(row.iter().cloned().chain([-Ratio::ONE]));
     }
-    for row in level {
-        rows.extend(row.iter().cloned().chain([Ratio::ZERO]));
-        rows.extend(row.iter().map(|entry| -entry).chain([Ratio::ZERO]));
+    for row in weak {
+        rows.extend(row.into_iter().chain([Ratio::ZERO]));
     }
     let mut gradient = vec![Ratio::ZERO; dimension + 1];
     rows.extend([Ratio::ONE].into_iter().chain(gradient[1..].iter().cloned()).chain([-Ratio::ONE]));

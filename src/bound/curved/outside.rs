@@ -50,7 +50,7 @@ impl CurvedPiece {
         if guards.any(|guard| guard.growth(beyond, &features, work).any(|term| term.coefficient < 0.0)) {
             return f64::NEG_INFINITY;
         }
-        let charge = penalty.charge(self.length_at(directions, distance, penalty));
+        let charge = penalty.charge_without_toll(self.length_at(directions, distance, penalty));
         let surplus = |term: Term| {
             let level = beyond.at_degree(term, 0.0);
             if level.is_finite() || term.coefficient.is_infinite() {

@@ -139,7 +139,8 @@ fn contract(axes: &mut [Axis], penalty: &Penalty) -> Option<()> {
 impl CurvedPiece {
     /// A box that holds each move of this one, other than staying put, that can be the best; none if there is none.
     pub fn stationary_part(&self, cell: &[Interval], penalty: &Penalty, work: &mut u64) -> Option<Vec<Interval>> {
-        let Some(walls) = &self.walls else { return Some(cell.to_vec()) };
+        // The conditions here are those of a plain power.
+        let Some(walls) = self.walls.as_ref().filter(|_| !penalty.has_toll()) else { return Some(cell.to_vec()) };
         *work += 1 + self.value.work() / 2;
         // With no multiplier to compare it with, the size of the gradient does not matter.
         let scale = if penalty.multiplier == Ratio::ZERO { Scale::Any } else { Scale::Exact };

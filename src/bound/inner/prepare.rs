@@ -7,7 +7,7 @@ use super::defined::{Undefined, check_defined};
 use super::piecewise::Piecewise;
 use crate::bound::algebra::formula::Formula;
 use crate::bound::global::steepness::Steepness;
-use crate::bound::pieces::split_from_below;
+use crate::bound::pieces::{Piece, split_from_below};
 use crate::bound::region::slice::Slice;
 use crate::expr::Expr;
 use crate::number::Ratio;
@@ -40,26 +40,37 @@ pub fn ensure_affordable(spent: u64) -> Result<(), Obstacle> {
     (spent <= MAX_PREPARATION).then_some(()).ok_or_else(cause)
 }
 
+/// A function of the coordinates as one of a slice's variables, with some of those replaced by labels.
+pub fn restricted_to(function: &Expr, slice: &Slice, labeling: &[(usize, Ratio)]) -> Expr {
+    let mut variables: Vec<_> = (0..slice.dimension()).map(Expr::coordinate).collect();
+    labeling.iter().for_each(|(variable, label)| variables[*variable] = label.into());
+    let restricted = slice.restrict(function);
+    if labeling.is_empty() { restricted } else { restricted.substitute(&variables) }
+}
+
+/// The pieces of a function of the coordinates where a slice's labels have some values, once it is shown to be defined.
+pub fn labelled_pieces(
+    function: &Expr,
+    slice: &Slice,
+    labeling: &[(usize, Ratio)],
+    work: &mut u64,
+) -> Result<Vec<Piece>, Obstacle> {
+    check_defined(function, &slice.labelled(labeling), work)?;
+    // A label that can change stays a variable, so that its move is charged, and two guards pin it.
+    let excesses = labeling.iter().map(|(variable, label)| Formula::variable(*variable).minus(&label.clone().into()));
+    let pins: Vec<_> = excesses.flat_map(|excess| [excess.negated(), excess].map(Rc::new)).collect();
+    let mut pieces = split_from_below(&restricted_to(function, slice, labeling), slice, work);
+    pieces.iter_mut().for_each(|piece| piece.cell.guards.extend(pins.iter().cloned()));
+    Ok(pieces)
+}
+
 impl Piecewise {
     /// A function of the coordinates, once it is shown to be defined on the slice.
     pub(crate) fn new(function: &Expr, slice: Slice, work: &mut u64) -> Result<Rc<Piecewise>, Obstacle> {
         let (restricted, before, mut pieces) = (slice.restrict(function), *work, Vec::new());
         for labeling in slice.labelings() {
             ensure_affordable(*work - before)?;
-            check_defined(function, &slice.labelled(&labeling), work)?;
-            // A label that can change stays a variable, so that its move is charged, and two guards pin it.
-            let (mut variables, mut pins) =
-                ((0..slice.dimension()).map(Expr::coordinate).collect::<Vec<_>>(), Vec::new());
-            for (variable, label) in &labeling {
-                let excess = Formula::variable(*variable).minus(&label.clone().into());
-                pins.extend([excess.negated(), excess].map(Rc::new));
-                variables[*variable] = label.into();
-            }
-            let function = if labeling.is_empty() { restricted.clone() } else { restricted.substitute(&variables) };
-            for mut piece in split_from_below(&function, &slice, work) {
-                piece.cell.guards.extend(pins.iter().cloned());
-                pieces.push(piece);
-            }
+            pieces.extend(labelled_pieces(function, &slice, &labeling, work)?);
         }
         let has_labels = slice.labelings().any(|labeling| !labeling.is_empty());
         let piecewise = Piecewise::of_pieces(slice, pieces);

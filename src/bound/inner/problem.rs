@@ -13,11 +13,19 @@ use crate::bound::polyhedron::exact::Program;
 use crate::bound::polyhedron::relaxation::{Polyhedron, add_up};
 use crate::bound::region::moves::{Maximizer, Ray};
 use crate::bound::region::penalty::{Penalty, norm_of};
-use crate::number::{Extended, Interval, Ratio};
+use crate::number::{Extended, Interval, Ratio, Real};
 use crate::problem::Norm;
 
 /// Exact pieces give no bound until all are done, so they may take this much work whatever the budget.
 const EXACT_ALLOWANCE: u64 = 300_000;
+
+/// A rational at most a value, and very near it, from which gains are measured. It is below the last digits of an
+/// enclosure, so that the room under a stated ceiling does not shrink with the way in which the value was computed.
+pub fn level_of(value: &Real) -> Result<Ratio, String> {
+    let level = value.lower().finite().filter(|_| value.is_finite());
+    let level = value.exact().cloned().or(level.map(|level| level.round_down(116)));
+    level.ok_or_else(|| "the function's value at a given point is too large to work with".to_owned())
+}
 
 /// What is known of the supremum.
 #[derive(Clone, Debug)]
@@ -44,8 +52,13 @@ impl Supremum {
         if let Some((probe, length, piece)) = search.best {
             let cost = exact(penalty.share(length)) * penalty.budget.lower().finite().unwrap_or(&Ratio::ZERO);
             let offset = probe.offset.into_iter().map(exact).collect();
-            self.maximizer =
-                Maximizer { offset, cost: cost.round_down(64), gain: exact(probe.gain), piece: Some(piece) };
+            self.maximizer = Maximizer {
+                offset,
+                cost: cost.round_down(64),
+                gain: exact(probe.gain),
+                piece: Some(piece),
+                branch: None,
+            };
         }
         self.bound = self.bound.max(Extended::from_f64(search.bound).unwrap_or(Extended::Infinity));
         Supremum { shortfall: search.shortfall, ..self }

@@ -67,7 +67,7 @@ pub fn work(penalty: &Penalty, dimension: usize, rows: usize, has_form: bool) ->
     };
     let order = penalty.order.exponent();
     if is_folded(penalty, dimension) {
-        faces(rows + 2 * dimension).filter(|_| *order == 2).and(faces(rows)).map(|work| 8 * work)
+        faces(rows + 2 * dimension).filter(|_| *order == 2 && !penalty.has_toll()).and(faces(rows)).map(|work| 8 * work)
     } else if *order != 1 && *order != 2 {
         None
     } else if has_form {
@@ -105,8 +105,9 @@ impl Leg {
         } else if *penalty.order.exponent() == 1 {
             (constant, slope) = (constant - price * &self.length, slope - price * pace);
         } else {
-            let charge = price * &self.length;
-            (constant, slope) = (constant - &charge * &self.length, slope - 2 * charge * pace);
+            let (charge, on_toll) = (price * &self.length, price * &penalty.toll);
+            (constant, slope) =
+                (constant - (&charge + 2 * &on_toll) * &self.length, slope - 2 * (charge + on_toll) * pace);
             curvature -= &(price * pace * pace);
         }
         let step = if curvature.is_negative() {
@@ -245,8 +246,9 @@ fn highest(legs: &[Leg], penalty: &Penalty) -> Option<Optimum> {
     let lengths =
         tops.into_iter().map(|(leg, (step, surplus, _))| (&leg.length + &leg.pace * step, leg, step, surplus));
     let (length, leg, step, surplus) = lengths.min_by(|a, b| a.0.cmp(&b.0))?;
-    let cost = if *order == 2 { &length * &length } else { length };
+    let cost = if *order == 2 { (&length + 2 * &penalty.toll) * &length } else { length };
     let gain = surplus + &penalty.multiplier * &cost;
-    let maximizer = Maximizer { offset: along(&leg.start, step, &leg.direction), cost, gain, piece: None };
+    let maximizer =
+        Maximizer { offset: along(&leg.start, step, &leg.direction), cost, gain, piece: None, branch: None };
     Some(Optimum { bound: if ray.is_some() { Extended::Infinity } else { surplus.into() }, maximizer, ray })
 }

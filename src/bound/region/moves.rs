@@ -10,12 +10,20 @@ pub struct Maximizer {
     pub gain: Ratio,
     /// The piece in which floats found it.
     pub piece: Option<usize>,
+    /// The branch that it enters, if the loss has branches. The offset is then in that branch's variables.
+    pub branch: Option<usize>,
 }
 
 impl Maximizer {
     /// The move that stays put.
     pub fn rest(dimension: usize) -> Maximizer {
-        Maximizer { offset: vec![Ratio::ZERO; dimension], cost: Ratio::ZERO, gain: Ratio::ZERO, piece: None }
+        Maximizer {
+            offset: vec![Ratio::ZERO; dimension],
+            cost: Ratio::ZERO,
+            gain: Ratio::ZERO,
+            piece: None,
+            branch: None,
+        }
     }
 }
 

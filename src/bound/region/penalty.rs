@@ -4,6 +4,9 @@ use crate::number::{Interval, Ratio, Real};
 use crate::problem::{Ground, Norm, Order};
 
 /// The charge `multiplier · length^order`; at order ∞, no charge up to the radius and no move beyond it.
+///
+/// [After](Penalty::after) a toll κ it is `multiplier · ((length + κ)^order − κ^order)`. That is convex, 0 at length 0 and
+/// at least the charge without a toll, but its ratio to `length^order` falls.
 #[derive(Clone, Debug)]
 pub struct Penalty {
     pub norm: Norm,
@@ -13,6 +16,9 @@ pub struct Penalty {
     pub radius: Ratio,
     /// The cost of a move of one radius.
     pub budget: Real,
+    /// Always 0 at orders 1 and ∞.
+    pub toll: Ratio,
+    rough_toll: Interval,
     unit: Interval,
     /// The order; unused at order ∞.
     exponent: Interval,
@@ -30,6 +36,8 @@ impl Penalty {
             multiplier: Ratio::ZERO,
             radius: radius.clone(),
             budget: ground.budget(radius),
+            toll: Ratio::ZERO,
+            rough_toll: Interval::ZERO,
             unit: radius.into(),
             exponent: ground.order.exponent().into(),
             weight: 0.0,
@@ -61,6 +69,20 @@ impl Penalty {
         Penalty { multiplier: multiplier.clone(), weight, ..self.clone() }
     }
 
+    /// What this penalty, which has no toll, adds for a length on top of a toll. At order ∞ that is below the radius.
+    pub fn after(&self, toll: &Ratio) -> Penalty {
+        match self.order.finite() {
+            _ if toll.is_zero() => self.clone(),
+            None => self.with(Order::INFINITE, &(&self.radius - toll)),
+            Some(order) if *order == 1 => self.clone(),
+            Some(_) => Penalty { toll: toll.clone(), rough_toll: toll.into(), ..self.clone() },
+        }
+    }
+
+    pub fn has_toll(&self) -> bool {
+        self.rough_toll != Interval::ZERO
+    }
+
     /// Whether moves are limited in length, not charged.
     pub fn is_cap(&self) -> bool {
         self.order.finite().is_none()
@@ -88,10 +110,24 @@ impl Penalty {
 
     /// A lower bound on the charge for any move at least this long.
     pub fn charge(&self, length: f64) -> f64 {
+        let plain = self.charge_without_toll(length);
+        if !self.has_toll() {
+            return plain;
+        }
+        let tolled = self.weighed(self.rough_toll + length) - self.weighed(self.rough_toll);
+        if tolled.is_defined() { tolled.lower().max(plain) } else { plain }
+    }
+
+    fn weighed(&self, distance: Interval) -> Interval {
+        Penalty::power(distance / self.unit, self.exponent) * self.weight
+    }
+
+    /// A lower one, which is proportional to a power of the length.
+    pub fn charge_without_toll(&self, length: f64) -> f64 {
         if self.is_cap() {
             return if length > self.unit() { f64::INFINITY } else { 0.0 };
         }
-        (Penalty::power(Interval::point(length) / self.unit, self.exponent) * self.weight).lower().max(0.0)
+        self.weighed(Interval::point(length)).lower().max(0.0)
     }
 
     /// A length beyond which the charge is at least a given gain.
@@ -112,25 +148,36 @@ impl Penalty {
             (slope - Interval::point(self.weight) / self.unit) * lengths
         } else {
             // The charge is above its tangent at any length; just past the best one, the tangent is the steeper.
-            let touch = Interval::point((self.length_at(slope.upper()) * (1.0 + 1e-10)).min(longest));
-            let ratio = Penalty::power(touch / self.unit, self.exponent - 1.0) * self.weight / self.unit;
-            ratio * touch * (self.exponent - 1.0) + (slope - ratio * self.exponent) * lengths
+            let best = self.distance_at(slope.upper()) * (1.0 + 1e-10) - self.rough_toll.lower();
+            let touch = Interval::point(best.clamp(0.0, f64::INFINITY).min(longest));
+            let distance = if self.has_toll() { touch + self.rough_toll } else { touch };
+            let ratio = Penalty::power(distance / self.unit, self.exponent - 1.0) * self.weight / self.unit;
+            let plain = ratio * touch * (self.exponent - 1.0) + (slope - ratio * self.exponent) * lengths;
+            if self.has_toll() { plain + (self.weighed(self.rough_toll) - ratio * self.rough_toll) } else { plain }
         };
         if bound.is_defined() { bound.upper() } else { f64::INFINITY }
     }
 
     /// Roughly the cost of a move, in budgets.
     pub fn share(&self, length: f64) -> f64 {
-        rough_power(length / self.unit(), self.degree())
+        let (share, toll) =
+            (|distance: f64| rough_power(distance / self.unit(), self.degree()), self.rough_toll.lower());
+        if self.has_toll() { share(length + toll) - share(toll) } else { share(length) }
     }
 
     /// Roughly the derivative of the charge.
     pub fn price_at(&self, length: f64) -> f64 {
-        self.weight / self.unit() * self.degree() * rough_power(length / self.unit(), self.degree() - 1.0)
+        let distance = length + self.rough_toll.lower();
+        self.weight / self.unit() * self.degree() * rough_power(distance / self.unit(), self.degree() - 1.0)
     }
 
     /// Roughly the length at which the charge's derivative reaches a slope.
     pub fn length_at(&self, slope: f64) -> f64 {
+        (self.distance_at(slope) - self.rough_toll.lower()).clamp(0.0, f64::INFINITY)
+    }
+
+    /// The same with the toll added, or less than the toll if the derivative starts above the slope.
+    fn distance_at(&self, slope: f64) -> f64 {
         let ratio = slope * self.unit() / (self.weight * self.degree());
         match self.degree() {
             _ if self.is_cap() => self.unit(),

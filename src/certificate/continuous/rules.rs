@@ -1,7 +1,7 @@
 //! The rules that the proofs of a worst case and of a supremum share.
 
 use super::limits::BASE_WORK;
-use crate::bound::{Aim, Goal, InnerProblem, Obstacle, Penalty, Piecewise, Slice};
+use crate::bound::{Aim, Atom, Goal, InnerProblem, Obstacle, Penalty, Piecewise, PreparedLoss, Slice};
 use crate::certificate::Rejection;
 use crate::number::{Extended, Ratio, Real};
 
@@ -19,10 +19,33 @@ pub fn malformed(cause: String) -> Rejection {
 }
 
 /// Whether the function less the penalty is shown to stay below a ceiling, before the work reaches a limit.
-pub fn is_ceiling(inner: &InnerProblem, penalty: &Penalty, ceiling: &Ratio, limit: u64, work: &mut u64) -> bool {
+fn is_ceiling(inner: &InnerProblem, penalty: &Penalty, ceiling: &Ratio, limit: u64, work: &mut u64) -> bool {
     let room = ceiling - &inner.level;
     let goal = Goal::new(Aim::Stated(room.to_f64_bounds().0), limit.saturating_sub(*work));
     !room.is_negative() && *work < limit && inner.supremum(penalty, goal, work).bound <= room.into()
+}
+
+/// The same for all the inner problems of an atom whose loss is no sum. A branch's toll is charged as a constant.
+pub fn is_ceiling_of(
+    atom: &Atom,
+    inners: &[InnerProblem],
+    penalty: &Penalty,
+    ceiling: &Ratio,
+    limit: u64,
+    work: &mut u64,
+) -> bool {
+    let PreparedLoss::Branched(branches) = &atom.loss else {
+        return is_ceiling(&inners[0], penalty, ceiling, limit, work);
+    };
+    branches.all.iter().zip(inners).all(|(branch, inner)| {
+        let ceiling = ceiling + &penalty.multiplier * branch.entry_cost(penalty);
+        is_ceiling(inner, &branch.penalty(penalty), &ceiling, limit, work)
+    })
+}
+
+/// The lower bound that an enclosure gives; none if it may be undefined.
+pub fn lower_end(value: Real) -> Extended {
+    if value.is_defined() { value.lower().clone() } else { Extended::NegativeInfinity }
 }
 
 /// Rejects a ceiling unless it `holds`.
@@ -64,4 +87,8 @@ pub fn rate_in(
 
 pub fn off_the_domain() -> Rejection {
     Rejection::new("ray", "the ray leaves the domain, changes a fixed coordinate, or has no direction or finite cost")
+}
+
+pub fn out_of_reach() -> Rejection {
+    Rejection::new("point", "the point is not in the domain, or out of reach")
 }

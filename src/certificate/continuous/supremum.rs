@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::rules::{check_ceiling, malformed, off_the_domain, rate_along};
+use super::rules::{check_ceiling, lower_end, malformed, off_the_domain, out_of_reach, rate_along};
 use crate::bound::level_of;
 use crate::bound::{
     InnerProblem, Kink, Objectives, Obstacle, Penalty, Piecewise, PiecewiseCache, find_kink, is_kink, value_at,
@@ -13,6 +13,7 @@ use crate::certificate::{Checkable, Rejection};
 use crate::expr::Expr;
 use crate::number::{Extended, Ratio, Real};
 use crate::problem::continuous::{Domain, Envelope, Lipschitz, Maximum, Range, Smoothness};
+use crate::problem::general::Metric;
 use crate::problem::{Norm, Point};
 
 /// The evidence for both bounds on a maximum, an envelope or a Lipschitz constant.
@@ -27,6 +28,20 @@ pub struct SupremumProof {
     pub ceiling: Extended,
     /// Whether affine and quadratic pieces are to be bounded in rational arithmetic.
     pub exact: bool,
+}
+
+impl SupremumProof {
+    /// The proof with its point and direction in a metric's scaled coordinates.
+    pub(crate) fn scaled(&self, metric: &Metric) -> SupremumProof {
+        let direction = self.direction.as_ref().map(|direction| metric.scaled(direction));
+        SupremumProof { point: metric.scaled(&self.point), direction, ..self.clone() }
+    }
+
+    /// The ceiling, unless it is infinite.
+    pub(super) fn finite_ceiling(&self) -> Result<Option<&Ratio>, Rejection> {
+        Rejection::unless(self.ceiling != Extended::NegativeInfinity, "ceiling", || "the ceiling is -inf".into())?;
+        Ok(self.ceiling.finite())
+    }
 }
 
 /// A problem that is the supremum of some piecewise functions, less a penalty for the move from a point.
@@ -74,8 +89,7 @@ pub(crate) trait HasObjectives {
             return Ok(Extended::Infinity);
         }
         let place = objectives.functions.iter().find_map(|piecewise| Some((piecewise, piecewise.slice.locate(point)?)));
-        let (piecewise, variables) =
-            place.ok_or_else(|| Rejection::new("point", "the point is not in the domain, or out of reach"))?;
+        let (piecewise, variables) = place.ok_or_else(out_of_reach)?;
         if let Some(direction) = direction {
             let rate = rate_along(piecewise, point, direction, penalty).ok_or_else(off_the_domain)?;
             let changes = piecewise.slice.locate_direction(direction).ok_or_else(off_the_domain)?;
@@ -89,7 +103,7 @@ pub(crate) trait HasObjectives {
         let offset = self.source().into_iter().flatten().zip(point).map(|(from, to)| to - from);
         let value = value_at(function, point)
             - penalty.norm.power(offset, penalty.order.exponent()) * Real::from(&penalty.multiplier);
-        Ok(if value.is_defined() { value.lower().clone() } else { Extended::NegativeInfinity })
+        Ok(lower_end(value))
     }
 
     fn check_supremum(&self, proof: &SupremumProof) -> Result<Real, Rejection> {
@@ -97,8 +111,7 @@ pub(crate) trait HasObjectives {
         let objectives = self.objectives(&mut work)?;
         let penalty = self.penalty();
         let lower = self.attained(&objectives, proof, &penalty)?;
-        if proof.ceiling != Extended::Infinity {
-            let ceiling = proof.ceiling.finite().ok_or_else(|| Rejection::new("ceiling", "the ceiling is -inf"))?;
+        if let Some(ceiling) = proof.finite_ceiling()? {
             let is_smooth = objectives.splits.iter().all(|split| matches!(find_kink(split), Kink::Nowhere));
             Rejection::unless(is_smooth, "kink", || "the ceiling is finite, but the gradient may jump".into())?;
             for (index, piecewise) in objectives.functions.iter().enumerate() {

@@ -3,12 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::limits::{BASE_WORK, most_work};
-use super::rules::{demand_ceiling, is_ceiling, malformed, off_the_domain, rate_in};
-use crate::bound::{Aim, Atom, Goal, InnerProblem, Penalty, PreparedLoss, groups_of, prepare_atoms};
+use super::rules::{demand_ceiling, is_ceiling_of, lower_end, malformed, off_the_domain, rate_in};
+use crate::bound::{Aim, Atom, Goal, Penalty, PreparedLoss, groups_of, prepare_atoms};
 use crate::certificate::{Checkable, Rejection};
 use crate::number::{Extended, Ratio, Real};
-use crate::problem::Point;
 use crate::problem::continuous::ContinuousProblem;
+use crate::problem::general::{Metric, Task};
+use crate::problem::{Distribution, Point};
 
 /// Where some of an atom's mass goes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -89,7 +90,36 @@ pub struct ContinuousProof {
     pub work: Option<u64>,
 }
 
-impl ContinuousProblem {
+impl Move {
+    /// Where some moves put the mass, if they carry any.
+    pub(crate) fn distribution(moves: &[Move]) -> Option<Distribution> {
+        let (points, weights) = moves.iter().map(|step| (step.to.clone(), step.mass.clone())).unzip();
+        Distribution::new(points, weights).ok()
+    }
+
+    /// The move in a metric's scaled coordinates.
+    pub(crate) fn scaled(&self, metric: &Metric) -> Move {
+        Move { atom: self.atom, to: metric.scaled(&self.to), mass: self.mass.clone() }
+    }
+}
+
+impl ContinuousProof {
+    /// The proof with its points in a metric's scaled coordinates.
+    pub(crate) fn scaled(&self, metric: &Metric) -> ContinuousProof {
+        let escape = self.escape.as_ref().map(|Escape { atom, start, direction }| Escape {
+            atom: *atom,
+            start: metric.scaled(start),
+            direction: metric.scaled(direction),
+        });
+        ContinuousProof { moves: self.moves.iter().map(|step| step.scaled(metric)).collect(), escape, ..self.clone() }
+    }
+}
+
+fn find(atoms: &[Atom], index: usize) -> Option<&Atom> {
+    atoms.binary_search_by_key(&index, |atom| atom.index).ok().map(|at| &atoms[at])
+}
+
+impl Task<'_> {
     /// What the moves leave of the budget, at least.
     fn leftover(&self, moves: &[Move]) -> Result<Ratio, Rejection> {
         let mut unmoved = self.sample.weights().to_vec();
@@ -98,7 +128,7 @@ impl ContinuousProblem {
         for Move { atom, to, mass } in moves {
             let from = self.sample.points().get(*atom).filter(|_| mass.is_positive());
             let from = from.ok_or_else(|| Rejection::new("marginal", "a move has no atom or no positive mass"))?;
-            let cost = self.domain.contains(to).then(|| self.ground.cost(from, to).upper().finite().cloned()).flatten();
+            let cost = self.contains(to).then(|| self.cost(from, to).upper().finite().cloned()).flatten();
             let cost = cost.ok_or_else(|| {
                 Rejection::new("destination", "a move leaves the domain or changes a fixed coordinate")
             })?;
@@ -116,6 +146,21 @@ impl ContinuousProblem {
         Ok(leftover)
     }
 
+    /// What an escape adds to the mean loss, at least, once the moves are shown to be within the radius.
+    pub(crate) fn escaped(
+        &self,
+        proof: &ContinuousProof,
+        atoms: &[Atom],
+        penalty: &Penalty,
+    ) -> Result<Real, Rejection> {
+        let leftover = self.leftover(&proof.moves)?;
+        let Some(Escape { atom, start, direction }) = &proof.escape else { return Ok(Real::ZERO) };
+        let loss = &find(atoms, *atom).ok_or_else(off_the_domain)?.loss;
+        let rate = rate_in(loss.slice(), [start, direction], penalty, |from, by, order| loss.rate(from, by, order));
+        let rate = rate.ok_or_else(off_the_domain)?;
+        Ok(if leftover.is_positive() { rate * Real::from(leftover) } else { Real::ZERO })
+    }
+
     /// The lower bound that moves and an escape establish.
     pub(crate) fn attained(
         &self,
@@ -123,19 +168,10 @@ impl ContinuousProblem {
         atoms: &[Atom],
         penalty: &Penalty,
     ) -> Result<Extended, Rejection> {
-        let leftover = self.leftover(&proof.moves)?;
-        let find = |index: usize| atoms.binary_search_by_key(&index, |atom| atom.index).ok().map(|at| &atoms[at]);
-        let share = |step: &Move| Some(find(step.atom)?.value_at(&self.loss, &step.to) * Real::from(&step.mass));
-        let mut value: Real = proof.moves.iter().map(|step| share(step).unwrap_or_else(Real::undefined)).sum();
-        if let Some(Escape { atom, start, direction }) = &proof.escape {
-            let loss = &find(*atom).ok_or_else(off_the_domain)?.loss;
-            let rate = rate_in(loss.slice(), [start, direction], penalty, |from, by, order| loss.rate(from, by, order));
-            let rate = rate.ok_or_else(off_the_domain)?;
-            if leftover.is_positive() {
-                value += &(rate * Real::from(leftover));
-            }
-        }
-        Ok(if value.is_defined() { value.lower().clone() } else { Extended::NegativeInfinity })
+        let escaped = self.escaped(proof, atoms, penalty)?;
+        let share = |step: &Move| Some(find(atoms, step.atom)?.value_at(*self, &step.to) * Real::from(&step.mass));
+        let value: Real = proof.moves.iter().map(|step| share(step).unwrap_or_else(Real::undefined)).sum();
+        Ok(lower_end(value + escaped))
     }
 
     /// The upper bound that a multiplier and true ceilings give, by weak duality.
@@ -159,9 +195,9 @@ impl ContinuousProblem {
         for (atom, ceiling) in atoms.iter().zip(ceilings) {
             let level = atom.level().map_err(malformed)?;
             let holds = match &atom.loss {
-                PreparedLoss::Whole(piecewise) => {
-                    let inner = InnerProblem::new(piecewise.clone(), atom.origin.clone(), level, penalty, proof.exact);
-                    is_ceiling(&inner, penalty, ceiling, limit, &mut work)
+                PreparedLoss::Whole(_) | PreparedLoss::Branched(_) => {
+                    let inners = atom.inner_problems(&level, penalty, proof.exact);
+                    is_ceiling_of(atom, &inners, penalty, ceiling, limit, &mut work)
                 }
                 PreparedLoss::Separable(sum) => {
                     let room = Extended::from(ceiling - level);
@@ -176,22 +212,22 @@ impl ContinuousProblem {
         }
         Ok(())
     }
-}
 
-impl Checkable for ContinuousProblem {
-    const KIND: &'static str = "continuous-worst-case";
-    type Proof = ContinuousProof;
-
-    fn check(&self, proof: &ContinuousProof) -> Result<Real, Rejection> {
+    /// The atoms in the form that a proof asks for.
+    pub(crate) fn atoms_for(&self, proof: &ContinuousProof) -> Result<Vec<Atom>, Rejection> {
         self.validate().map_err(malformed)?;
-        let groups = proof.separable.as_ref().and_then(|_| groups_of(self));
+        let groups = proof.separable.as_ref().and_then(|_| groups_of(*self));
         let is_sum = |search: &SeparableSearch| {
             groups.is_some() && !search.absolute.is_negative() && !search.relative.is_negative()
         };
         Rejection::unless(proof.separable.as_ref().is_none_or(is_sum), "separable", || {
             "the loss is not a sum of terms in separate coordinates, or a width is negative".into()
         })?;
-        let atoms = prepare_atoms(self, groups.as_deref(), proof.shared, &mut 0)?;
+        Ok(prepare_atoms(*self, groups.as_deref(), proof.shared, &mut 0)?)
+    }
+
+    /// The enclosure that a proof establishes, given [its atoms](Task::atoms_for).
+    pub(super) fn check(&self, proof: &ContinuousProof, atoms: &[Atom]) -> Result<Real, Rejection> {
         if self.radius.is_zero() {
             return Ok(atoms.iter().map(|atom| &atom.value * &atom.weight).sum());
         }
@@ -199,8 +235,17 @@ impl Checkable for ContinuousProblem {
             !proof.multiplier.is_negative() && (self.ground.order.finite().is_some() || proof.multiplier.is_zero());
         Rejection::unless(is_price, "multiplier", || "the multiplier is negative, or is not 0 at order inf".into())?;
         let penalty = Penalty::new(&self.ground, &self.radius).times(&proof.multiplier);
-        let lower = self.attained(proof, &atoms, &penalty)?;
-        self.check_ceilings(proof, &atoms, &penalty)?;
+        let lower = self.attained(proof, atoms, &penalty)?;
+        self.check_ceilings(proof, atoms, &penalty)?;
         Ok(Real::between(lower, self.dual_value(proof, &penalty)))
+    }
+}
+
+impl Checkable for ContinuousProblem {
+    const KIND: &'static str = "continuous-worst-case";
+    type Proof = ContinuousProof;
+
+    fn check(&self, proof: &ContinuousProof) -> Result<Real, Rejection> {
+        self.task().check(proof, &self.task().atoms_for(proof)?)
     }
 }

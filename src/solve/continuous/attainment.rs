@@ -10,6 +10,7 @@ use crate::certificate::continuous::Move;
 use crate::number::{Ratio, Real};
 use crate::problem::Point;
 use crate::problem::continuous::{ContinuousProblem, Range};
+use crate::problem::general::Task;
 
 /// A move of at most this share of its atom's mass may stand for ever less mass sent ever farther.
 const LITTLE_MASS: i64 = 1000;
@@ -50,15 +51,16 @@ impl fmt::Display for Attainment {
 /// At order 1, on the whole space, a convex loss gains the radius times its Lipschitz constant L, so an optimal
 /// distribution must gain L for each unit of length in every move. A convex function does that along a segment only
 /// if its slope is L at the segment's start. So none is optimal if every atom's slope is below gain / radius.
-pub fn is_never_attained(problem: &ContinuousProblem, atoms: &[Atom], gain: &Real) -> bool {
-    let ContinuousProblem { loss, sample, domain, ground, radius } = problem;
+pub fn is_never_attained(problem: Task, atoms: &[Atom], gain: &Real) -> bool {
+    let ContinuousProblem { loss, sample, domain, ground, radius } = problem.base;
     let moving = atoms[0].loss.slice().axes().collect_vec();
     let is_open = |&axis: &usize| domain.ranges[axis] == Range::LINE || !loss.uses(axis);
     let is_shallow = |point: &Point| {
         let slope = |gradient: Vec<Real>| ground.norm.dual().of(moving.iter().map(|&axis| &gradient[axis]));
         loss.gradient(point).is_some_and(|gradient| (slope(gradient) * radius).is_below(gain))
     };
-    ground.order.finite().is_some_and(|order| *order == 1)
+    problem.is_plain()
+        && ground.order.finite().is_some_and(|order| *order == 1)
         && gain.is_finite()
         && moving.iter().all(is_open)
         && atoms.iter().map(|atom| atom.loss.slice()).unique().all(|slice| is_convex(&slice.restrict(loss)))
@@ -67,7 +69,7 @@ pub fn is_never_attained(problem: &ContinuousProblem, atoms: &[Atom], gain: &Rea
 
 /// A little of an atom's mass that goes far, where the rest of it stays near.
 pub struct Outlier<'a> {
-    problem: &'a ContinuousProblem,
+    problem: Task<'a>,
     atoms: &'a [Atom],
     /// The place of its move in the list, which follows that of the rest of its atom.
     place: usize,
@@ -80,7 +82,7 @@ pub struct Outlier<'a> {
 
 impl<'a> Outlier<'a> {
     /// The move, if there is one, that would gain no less if less mass went farther at the same cost.
-    pub fn find(problem: &'a ContinuousProblem, atoms: &'a [Atom], moves: &[Move]) -> Option<Outlier<'a>> {
+    pub fn find(problem: Task<'a>, atoms: &'a [Atom], moves: &[Move]) -> Option<Outlier<'a>> {
         let place = moves.windows(2).position(|pair| pair[0].atom == pair[1].atom)? + 1;
         let (near, far, atom) = (&moves[place - 1], &moves[place], &atoms[place - 1]);
         (&far.mass * LITTLE_MASS <= atom.weight).then_some(())?;
@@ -88,8 +90,8 @@ impl<'a> Outlier<'a> {
         let direction =
             slice.embed_direction(slice.recede(slice.axes().map(|axis| &far.to[axis] - &near.to[axis]).collect()));
         let extra = |to: &Point| {
-            let cost = |to| problem.ground.cost(&problem.sample.points()[atom.index], to);
-            (cost(to) - cost(&near.to), atom.value_at(&problem.loss, to) - atom.value_at(&problem.loss, &near.to))
+            let cost = |to| problem.cost(&problem.sample.points()[atom.index], to);
+            (cost(to) - cost(&near.to), atom.value_at(problem, to) - atom.value_at(problem, &near.to))
         };
         let farther = far.to.iter().zip(&direction).map(|(at, by)| at + by * LITTLE_MASS).collect_vec();
         let ((cost, gain), (more_cost, more_gain)) = (extra(&far.to), extra(&farther));
@@ -99,20 +101,22 @@ impl<'a> Outlier<'a> {
 
     /// Moves that gain as much without the outlier, by sending all of one atom a short way in its direction.
     pub fn replaced(&self, moves: &[Move]) -> Option<Vec<Move>> {
-        let ContinuousProblem { loss, sample, ground, .. } = self.problem;
+        let ContinuousProblem { sample, ground, .. } = self.problem.base;
         let mut moves = moves.to_vec();
         let outlier = moves.remove(self.place);
         moves[self.place - 1].mass += &outlier.mass;
         let (root, length) = (1 / ground.order.finite()?, ground.norm.of(&self.direction));
         let sent = |place: usize, sign: i64| {
             let (atom, from) = (&self.atoms[place], &moves[place].to);
-            let spent = ground.cost(&sample.points()[atom.index], from);
+            let spent = self.problem.cost(&sample.points()[atom.index], from);
             // By the triangle inequality this step keeps the cost within what the outlier frees.
             let step = ((&spent + &self.cost / &atom.weight).pow(&root) - spent.pow(&root)) / &length;
             let step = step.exact().cloned().or_else(|| Some(step.lower().finite()?.round_down(60)))? * sign;
             let to = from.iter().zip(&self.direction).map(|(at, by)| at + by * &step).collect_vec();
-            let gain =
-                self.problem.domain.contains(&to).then(|| atom.value_at(loss, &to) - atom.value_at(loss, from))?;
+            let gain = self
+                .problem
+                .contains(&to)
+                .then(|| atom.value_at(self.problem, &to) - atom.value_at(self.problem, from))?;
             ((gain * &atom.weight / &self.gain).to_f64() >= 1.0 - SLACK).then_some((place, to))
         };
         // Floats pick the atoms at which the loss is steepest in that direction or the opposite one.
@@ -121,6 +125,7 @@ impl<'a> Outlier<'a> {
             let from = moves[place].to.iter().map(Ratio::to_f64).collect_vec();
             let step = libm::pow(self.cost.to_f64() / self.atoms[place].weight.to_f64(), root.to_f64());
             let to = from.iter().zip(&direction).map(|(at, by)| at + by * step * sign as f64 / length).collect_vec();
+            let loss = self.problem.loss_near(&moves[place].to);
             (loss.eval(&to) - loss.eval(&from)) * self.atoms[place].weight.to_f64()
         };
         let candidates =

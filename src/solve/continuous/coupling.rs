@@ -9,7 +9,7 @@ use crate::certificate::continuous::limits::work_for;
 use crate::certificate::continuous::{ContinuousProof, Escape, Move};
 use crate::number::{Extended, Ratio};
 use crate::problem::Point;
-use crate::problem::continuous::ContinuousProblem;
+use crate::problem::general::Task;
 
 /// A destination, with a cost that is at least the true one, and roughly its gain.
 #[derive(Clone)]
@@ -20,22 +20,26 @@ struct Stop {
 }
 
 impl Stop {
-    fn new(problem: &ContinuousProblem, source: &Source, variables: Vec<Ratio>, gain: Ratio) -> Option<Stop> {
-        let to = source.atom.loss.slice().embed(variables);
-        let cost = problem.ground.cost(&problem.sample.points()[source.atom.index], &to).upper().finite()?.clone();
+    fn new(problem: Task, source: &Source, to: Point, gain: Ratio) -> Option<Stop> {
+        let cost = problem.cost(&problem.sample.points()[source.atom.index], &to).upper().finite()?.clone();
         Some(Stop { to, cost, gain })
     }
 
-    fn at_rest(problem: &ContinuousProblem, source: &Source) -> Stop {
+    fn at_rest(problem: Task, source: &Source) -> Stop {
         Stop { to: problem.sample.points()[source.atom.index].clone(), cost: Ratio::ZERO, gain: Ratio::ZERO }
     }
 
     /// A stop so far along a ray that it gains almost the ray's rate.
-    fn far_along(problem: &ContinuousProblem, source: &Source, ray: &Ray) -> Option<Stop> {
+    fn far_along(problem: Task, source: &Source, ray: &Ray) -> Option<Stop> {
         let size = ray.start.iter().map(Ratio::abs).sum::<Ratio>() + &problem.radius / &source.atom.weight + 1;
         let step = size.ceil() * if ray.rate == Extended::Infinity { 100 } else { 1_000_000_000 };
-        let stop = Stop::new(problem, source, source.end_of(&along(&ray.start, &step, &ray.direction)), Ratio::ZERO)?;
-        Some(Stop { gain: source.atom.value_at(&problem.loss, &stop.to).lower().finite()? - &source.level, ..stop })
+        let stop = Stop::new(
+            problem,
+            source,
+            source.landing(&along(&ray.start, &step, &ray.direction), &problem.radius)?,
+            Ratio::ZERO,
+        )?;
+        Some(Stop { gain: source.atom.value_at(problem, &stop.to).lower().finite()? - &source.level, ..stop })
     }
 
     fn slope_to(&self, other: &Stop) -> Ratio {
@@ -92,14 +96,12 @@ fn knapsack(search: &Search, hulls: &[Vec<Stop>], least_slope: &Extended) -> Vec
 }
 
 /// At order ∞ each atom takes its best move, drawn back if rounding put that beyond the radius.
-fn within_radius(problem: &ContinuousProblem, search: &Search) -> Vec<Move> {
+fn within_radius(problem: Task, search: &Search) -> Vec<Move> {
     let go = |(index, source): (usize, &Source)| {
         let maximizer = search.plans.last().map(|plan| &plan.maximizers[index]);
-        let ends = maximizer.into_iter().flat_map(|maximizer| {
-            let drawn = |bits| along(&maximizer.offset, &Ratio::dyadic(-1, bits), &maximizer.offset);
-            let nearer = [-48, -38, -28].into_iter().map(move |bits| source.end_of(&drawn(bits)));
-            [source.destination(maximizer, search.penalty, search.setting.accuracy.tolerance)].into_iter().chain(nearer)
-        });
+        let tolerance = search.setting.accuracy.tolerance;
+        let ends =
+            maximizer.into_iter().flat_map(|maximizer| source.destinations(maximizer, search.penalty, tolerance));
         let stop = ends
             .filter_map(|end| Stop::new(problem, source, end, Ratio::ZERO))
             .find(|stop| stop.cost <= problem.radius);
@@ -113,7 +115,7 @@ fn within_radius(problem: &ContinuousProblem, search: &Search) -> Vec<Move> {
 }
 
 /// The moves to an explicit distribution, and the proof of the search's bounds.
-pub fn realize(problem: &ContinuousProblem, search: &Search, exact: bool) -> (Vec<Move>, ContinuousProof) {
+pub fn realize(problem: Task, search: &Search, exact: bool) -> (Vec<Move>, ContinuousProof) {
     let dual = search.dual.as_ref().filter(|_| !search.is_infinite());
     let proof = |moves, escape| ContinuousProof {
         moves,
@@ -135,13 +137,14 @@ pub fn realize(problem: &ContinuousProblem, search: &Search, exact: bool) -> (Ve
             .into_iter()
             .chain(search.mixture.dear)
             .map(|plan| &search.plans[plan].maximizers[index]);
-        let maximizers =
-            maximizers.filter(|maximizer| maximizer.gain.is_positive()).dedup_by(|a, b| a.offset == b.offset);
+        let maximizers = maximizers
+            .filter(|maximizer| maximizer.gain.is_positive())
+            .dedup_by(|a, b| (a.branch, &a.offset) == (b.branch, &b.offset));
         let stops = maximizers.filter_map(|maximizer| {
             Stop::new(
                 problem,
                 source,
-                source.destination(maximizer, search.penalty, search.setting.accuracy.tolerance),
+                source.destinations(maximizer, search.penalty, search.setting.accuracy.tolerance).next()?,
                 maximizer.gain.clone(),
             )
         });

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use crate::bound::{Group, MAX_PIECES, Penalty, Piecewise, degree, kinks};
 use crate::problem::Norm;
 use crate::problem::continuous::ContinuousProblem;
+use crate::problem::general::Task;
 use crate::solve::solver::Accuracy;
 
 /// At this tolerance or below, an exact answer is sought where the loss allows one.
@@ -52,10 +53,11 @@ pub fn arithmetics<'a>(
 }
 
 /// Whether a loss is piecewise affine, and too dear to split for each value of the fixed coordinates.
-pub fn shares_pieces(problem: &ContinuousProblem) -> bool {
-    let ContinuousProblem { loss, sample, ground, .. } = problem;
+pub fn shares_pieces(problem: Task) -> bool {
+    let ContinuousProblem { loss, sample, ground, .. } = problem.base;
     let values = sample.atoms().map(|(point, _)| ground.fixed.iter().map(|&axis| &point[axis]).collect_vec());
-    !ground.fixed.is_empty()
+    problem.is_plain()
+        && !ground.fixed.is_empty()
         && values.unique().nth(FEW_SLICES).is_some()
         && kinks(loss) >= 4
         && degree(loss, &|_| true) <= 1

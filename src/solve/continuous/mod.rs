@@ -6,6 +6,8 @@
 //! `solution` tries the `method`s that suit a loss until the enclosure is narrow by the problem's own `scale`. Each
 //! runs the search of `multiplier`, which asks every `source` at the multipliers that `trials` chooses. `coupling`
 //! turns the search's plans into a distribution, and `attainment` judges it. `supremum` solves the other problems.
+//! `general` brings problems with extras to the same search, in which a source takes the best of its `branches`, and
+//! `cvar` searches for a threshold around it, and tries to do without `distant` mass.
 //!
 //! ```
 //! use wasserproof::expr::Expr;
@@ -28,8 +30,12 @@
 //! ```
 
 mod attainment;
+mod branches;
 mod convexity;
 mod coupling;
+mod cvar;
+mod distant;
+mod general;
 mod method;
 mod multiplier;
 mod rays;
@@ -40,6 +46,7 @@ mod supremum;
 mod trials;
 
 pub use attainment::Attainment;
+pub use cvar::CvarSolution;
 pub use solution::ContinuousSolution;
 
 pub use crate::bound::{Shortfall, Undefined};

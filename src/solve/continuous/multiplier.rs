@@ -101,7 +101,7 @@ impl<'a> Search<'a> {
         };
         let budget = penalty.budget.lower().finite().cloned().unwrap_or(Ratio::ONE);
         let subdivided = match &sources[0].atom.loss {
-            PreparedLoss::Whole(_) => 0,
+            PreparedLoss::Whole(_) | PreparedLoss::Branched(_) => 0,
             PreparedLoss::Separable(sum) => sum.subdivided_terms() as u64,
         };
         Search {
@@ -231,7 +231,7 @@ impl<'a> Search<'a> {
                     let is_new = bounds.is_some() || atom.loss.slice() != self.sources[index - 1].atom.loss.slice();
                     (search.goal(atom, count), !has_failed && is_new)
                 }
-                PreparedLoss::Whole(_) => {
+                PreparedLoss::Whole(_) | PreparedLoss::Branched(_) => {
                     let budget = end.saturating_sub(self.work) / (count - index + 1) as u64;
                     (Goal { budget, ..search.goal(atom, count) }, !has_failed)
                 }

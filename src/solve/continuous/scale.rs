@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::bound::{Atom, Penalty, norm_of};
 use crate::number::{Interval, Ratio, Real};
 use crate::problem::continuous::ContinuousProblem;
+use crate::problem::general::Task;
 
 /// The share of the loss's size that rounding errors may take, and of its variation if no move is known to gain.
 const ROUNDING: f64 = 1e-14;
@@ -24,15 +25,16 @@ pub struct Scale {
 }
 
 /// The least change, apart from 0, in moves of some length along the axes.
-fn least_change(problem: &ContinuousProblem, atoms: &[Atom], length: f64) -> Option<f64> {
+fn least_change(problem: Task, atoms: &[Atom], length: f64) -> Option<f64> {
     let changes = atoms.iter().step_by(atoms.len().div_ceil(PROBED_ATOMS)).flat_map(|atom| {
         let mut point = problem.sample.points()[atom.index].iter().map(Interval::from).collect_vec();
-        let (here, slice) = (problem.loss.eval(&point), atom.loss.slice());
+        let loss = problem.loss_near(&problem.sample.points()[atom.index]);
+        let (here, slice) = (loss.eval(&point), atom.loss.slice());
         slice.axes().zip(slice.ranges()).flat_map(|axis| [(axis, -length), (axis, length)]).map(
             move |((axis, range), by)| {
                 let from = point[axis];
                 point[axis] = (from + by).max(range.lower().into()).min(range.upper().into());
-                let change = (problem.loss.eval(&point) - here).abs().lower();
+                let change = (loss.eval(&point) - here).abs().lower();
                 point[axis] = from;
                 change
             },
@@ -42,7 +44,7 @@ fn least_change(problem: &ContinuousProblem, atoms: &[Atom], length: f64) -> Opt
 }
 
 impl Scale {
-    pub fn new(problem: &ContinuousProblem, atoms: &[Atom]) -> Scale {
+    pub fn new(problem: Task, atoms: &[Atom]) -> Scale {
         let tries = if problem.ground.order.finite().is_some() { 12 } else { 1 };
         let radius = problem.radius.to_f64();
         let mut lengths = (0..tries).map(|step| libm::scalbn(radius, step * (step + 3) / 2));
@@ -69,12 +71,12 @@ impl Scale {
     }
 
     /// The multiplier that would be right if the loss were affine near each atom.
-    pub fn first_multiplier(&self, problem: &ContinuousProblem, penalty: &Penalty) -> Ratio {
-        let ContinuousProblem { loss, sample, ground, .. } = problem;
+    pub fn first_multiplier(&self, problem: Task, penalty: &Penalty) -> Ratio {
+        let ContinuousProblem { sample, ground, .. } = problem.base;
         let Some(order) = ground.order.finite().map(Ratio::to_f64) else { return Ratio::ZERO };
         let (radius, count) = (problem.radius.to_f64(), sample.points().len());
         let steepness = |point: &[Ratio]| {
-            let point = point.iter().map(Ratio::to_f64).collect_vec();
+            let (loss, point) = (problem.loss_near(point), point.iter().map(Ratio::to_f64).collect_vec());
             let rate = |axis: usize| {
                 let (mut moved, step) = (point.clone(), radius.min(1e-3).max(1e-7 * point[axis].abs().max(1.0)));
                 moved[axis] += step;

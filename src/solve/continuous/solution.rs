@@ -15,6 +15,7 @@ use crate::certificate::{Certificate, Rejection};
 use crate::number::{Ratio, Real};
 use crate::problem::Distribution;
 use crate::problem::continuous::ContinuousProblem;
+use crate::problem::general::Task;
 use crate::solve::solver::{Accuracy, Enclosure, Progress, Solvable, SolveError};
 
 /// A worst case, enclosed from both sides.
@@ -37,14 +38,13 @@ pub struct ContinuousSolution {
     pub shortfall: Option<Shortfall>,
     /// The work spent.
     pub work: u64,
-    proof: ContinuousProof,
+    pub(crate) proof: ContinuousProof,
 }
 
 impl ContinuousSolution {
     /// Where the moves put the mass.
     pub fn distribution(&self) -> Distribution {
-        let (points, weights) = self.moves.iter().map(|step| (step.to.clone(), step.mass.clone())).unzip();
-        Distribution::new(points, weights).expect("the moves carry all the sample's mass")
+        Move::distribution(&self.moves).expect("the moves carry all the sample's mass")
     }
 
     /// The checked certificate of this solution to a problem.
@@ -59,6 +59,12 @@ impl ContinuousSolution {
     }
 }
 
+impl From<ContinuousSolution> for Enclosure {
+    fn from(solution: ContinuousSolution) -> Enclosure {
+        Enclosure { value: solution.value, work: solution.work }
+    }
+}
+
 impl From<Obstacle> for SolveError {
     fn from(obstacle: Obstacle) -> SolveError {
         match obstacle {
@@ -70,17 +76,41 @@ impl From<Obstacle> for SolveError {
 
 /// What a caller wants of a solution.
 #[derive(Clone, Copy)]
-struct Request<'a> {
-    accuracy: Accuracy,
+pub(super) struct Request<'a> {
+    pub accuracy: Accuracy,
     wants_exact: bool,
     /// Whether to find out if the worst case is attained.
-    wants_attainment: bool,
+    pub wants_attainment: bool,
     report: &'a dyn Fn(Progress),
 }
 
-impl Request<'_> {
+impl<'a> Request<'a> {
+    /// The request for all that a solution can say.
+    pub fn full(accuracy: &Accuracy, report: &'a dyn Fn(Progress)) -> Request<'a> {
+        Request { wants_attainment: true, report, ..Request::plain(accuracy) }
+    }
+
+    /// The request for a proof, which is exact if it can be.
+    pub fn proof(accuracy: &Accuracy) -> Request<'static> {
+        Request { wants_exact: true, ..Request::plain(accuracy) }
+    }
+
+    /// The request for one of several solutions from which an answer is made.
+    pub fn for_a_round(self, tolerance: f64) -> Request<'a> {
+        Request { accuracy: Accuracy { tolerance, ..self.accuracy }, wants_attainment: false, ..self }
+    }
+
+    /// The work that a problem gets. A budget below the default is a caller's own limit, as in a search that solves
+    /// thousands of problems.
+    pub fn budget(&self, problem: &ContinuousProblem) -> u64 {
+        match self.accuracy.budget {
+            budget if budget < Accuracy::CONTINUOUS.budget => budget,
+            budget => grown(budget, problem),
+        }
+    }
+
     /// The request for an enclosure alone.
-    fn plain(accuracy: &Accuracy) -> Request<'static> {
+    pub fn plain(accuracy: &Accuracy) -> Request<'static> {
         let wants_exact = accuracy.tolerance <= EXACT_TOLERANCE;
         Request { accuracy: *accuracy, wants_exact, wants_attainment: false, report: &|_| {} }
     }
@@ -94,29 +124,33 @@ impl ContinuousProblem {
 
     /// The same, with a report of progress some tens of times a second. The reports change nothing.
     pub fn solve_with(&self, accuracy: &Accuracy, report: &dyn Fn(Progress)) -> Result<ContinuousSolution, SolveError> {
-        self.solve_as(Request { wants_attainment: true, report, ..Request::plain(accuracy) })
+        self.task().solve_as(Request::full(accuracy, report))
     }
 
     /// Where the loss is undefined, among the points that the sample can reach.
     pub fn undefined(&self) -> Option<Undefined> {
+        self.task().undefined()
+    }
+}
+
+impl Task<'_> {
+    pub(crate) fn undefined(self) -> Option<Undefined> {
         self.validate().ok()?;
-        match prepare_atoms(self, forms(self, groups_of(self).as_deref(), 0)[0].0, shares_pieces(self), &mut 0).err()? {
+        match prepare_atoms(self, forms(&self, groups_of(self).as_deref(), 0)[0].0, shares_pieces(self), &mut 0)
+            .err()?
+        {
             Obstacle::Undefined(fault) => Some(fault),
             Obstacle::Invalid(_) => None,
         }
     }
 
-    fn solve_as(&self, request: Request) -> Result<ContinuousSolution, SolveError> {
+    pub(super) fn solve_as(self, request: Request) -> Result<ContinuousSolution, SolveError> {
         self.validate().map_err(SolveError::Invalid)?;
-        // A budget below the default is a caller's own limit, as in a search that solves thousands of problems.
-        let budget = match request.accuracy.budget {
-            budget if budget < Accuracy::CONTINUOUS.budget => budget,
-            budget => grown(budget, self),
-        };
+        let budget = request.budget(&self);
         let report = |progress| (request.report)(Progress { budget, ..progress });
         let within = |budget| Request { accuracy: Accuracy { budget, ..request.accuracy }, report: &report, ..request };
         let (groups, mut work) = (groups_of(self), 0);
-        let forms = forms(self, groups.as_deref(), budget);
+        let forms = forms(&self, groups.as_deref(), budget);
         // Floats may fail on shared pieces where they do not on those split for each atom.
         let sharing = if shares_pieces(self) { &[true, false][..] } else { &[false] };
         let mut best: Option<ContinuousSolution> = None;
@@ -137,7 +171,7 @@ impl ContinuousProblem {
     }
 
     /// Solves with one form of the loss, in each arithmetic that suits it while the enclosure is wide.
-    fn solve_atoms(&self, atoms: &[Atom], request: Request, work: &mut u64) -> Result<ContinuousSolution, SolveError> {
+    fn solve_atoms(self, atoms: &[Atom], request: Request, work: &mut u64) -> Result<ContinuousSolution, SolveError> {
         let levels: Vec<Ratio> = atoms.iter().map(Atom::level).try_collect().map_err(SolveError::Invalid)?;
         let nominal: Real = atoms.iter().map(|atom| &atom.value * &atom.weight).sum();
         if self.radius.is_zero() {
@@ -150,10 +184,7 @@ impl ContinuousProblem {
         {
             return Err(SolveError::Invalid("the radius must be 0, or between 1e-100 and 1e100".to_owned()));
         }
-        let wholes = atoms.iter().filter_map(|atom| match &atom.loss {
-            PreparedLoss::Whole(piecewise) => Some(&**piecewise),
-            PreparedLoss::Separable(_) => None,
-        });
+        let wholes = atoms.iter().flat_map(|atom| atom.loss.functions());
         let Request { accuracy, wants_exact, report, .. } = request;
         let (attempts, scale) = (arithmetics(wholes, &penalty, &accuracy, wants_exact), Scale::new(self, atoms));
         let mut best: Option<ContinuousSolution> = None;
@@ -167,7 +198,7 @@ impl ContinuousProblem {
             let setting = Setting {
                 accuracy: Accuracy { budget, ..accuracy },
                 least_gain: scale.least_gain(),
-                longest_round: most_work_of_a_round(self),
+                longest_round: most_work_of_a_round(&self),
                 report,
             };
             let mut search = Search::new(sources(atoms, &levels, &penalty, exact), &penalty, setting, *work);
@@ -219,7 +250,7 @@ impl ContinuousProblem {
 
     /// The enclosure that a search proves, which is yet to be judged.
     fn conclude(
-        &self,
+        self,
         search: &Search,
         exact: bool,
         atoms: &[Atom],
@@ -246,7 +277,7 @@ impl ContinuousProblem {
     }
 
     /// Says whether a narrow worst case is attained, and brings far mass back where a near move does as well.
-    fn judge_attainment(&self, solution: &mut ContinuousSolution, atoms: &[Atom], is_narrow: impl Fn(&Real) -> bool) {
+    fn judge_attainment(self, solution: &mut ContinuousSolution, atoms: &[Atom], is_narrow: impl Fn(&Real) -> bool) {
         if solution.value.is_infinite() {
             solution.attainment = Attainment::Approached;
             return;
@@ -274,10 +305,10 @@ impl ContinuousProblem {
 
 impl Solvable for ContinuousProblem {
     fn enclose(&self, accuracy: &Accuracy) -> Result<Enclosure, SolveError> {
-        self.solve_as(Request::plain(accuracy)).map(|solution| Enclosure { value: solution.value, work: solution.work })
+        self.task().solve_as(Request::plain(accuracy)).map(Enclosure::from)
     }
 
     fn certify(&self, accuracy: &Accuracy) -> Result<Certificate<Self>, SolveError> {
-        self.solve_as(Request { wants_exact: true, ..Request::plain(accuracy) })?.certificate(self)
+        self.task().solve_as(Request::proof(accuracy))?.certificate(self)
     }
 }

@@ -1,12 +1,12 @@
 //! An atom as the search sees it: its best move and its bound at any multiplier.
 
-use std::rc::Rc;
-
 use itertools::Itertools;
 
+use super::branches::Best;
 use super::rays;
-use crate::bound::{Aim, Atom, Goal, InnerProblem, Maximizer, Penalty, Piecewise, PreparedLoss, Ray, Supremum, along};
+use crate::bound::{Aim, Atom, Goal, InnerProblem, Maximizer, Penalty, PreparedLoss, Ray, Supremum, along};
 use crate::number::{Extended, Ratio, ratio};
+use crate::problem::Point;
 
 /// The most bytes that the atoms' inner problems take together. The others are built anew for each multiplier.
 const MAX_KEPT: usize = 48 << 20;
@@ -19,26 +19,28 @@ pub struct Source<'a> {
     pub level: Ratio,
     /// Whether the pieces that allow it are bounded in rational arithmetic.
     exact: bool,
-    kept: Option<InnerProblem>,
-    /// The work of building its inner problem.
+    /// Its inner problems, unless they are built anew each time.
+    kept: Vec<InnerProblem>,
+    /// The work of building them.
     setup: u64,
 }
 
 /// The sources of some atoms, with their levels.
 pub fn sources<'a>(atoms: &'a [Atom], levels: &[Ratio], penalty: &Penalty, exact: bool) -> Vec<Source<'a>> {
-    let (mut bytes, mut last) = (0, (std::ptr::null(), 0));
+    let (mut bytes, mut last) = (0, (Vec::new(), 0));
     let source = |(atom, level): (&'a Atom, &Ratio)| {
-        let mut source = Source { atom, level: level.clone(), exact, kept: None, setup: 0 };
-        if let PreparedLoss::Whole(piecewise) = &atom.loss {
-            if last.0 != Rc::as_ptr(piecewise) {
-                last = (Rc::as_ptr(piecewise), piecewise.footprint());
-            }
-            source.setup = last.1 as u64 / 400;
-            if exact || bytes + last.1 <= MAX_KEPT {
-                // The work that exact pieces may take is limited, and so is their memory.
-                let inner = source.build(piecewise, penalty);
-                bytes += if inner.is_exact() { 0 } else { last.1 };
-                source.kept = (inner.is_exact() || bytes <= MAX_KEPT).then_some(inner);
+        let functions = atom.loss.functions();
+        if !functions.iter().map(|&function| std::ptr::from_ref(function)).eq(last.0.iter().copied()) {
+            last.1 = functions.iter().map(|function| function.footprint()).sum();
+            last.0 = functions.into_iter().map(std::ptr::from_ref).collect();
+        }
+        let mut source = Source { atom, level: level.clone(), exact, kept: Vec::new(), setup: last.1 as u64 / 400 };
+        if exact || bytes + last.1 <= MAX_KEPT {
+            // The work that exact pieces may take is limited, and so is their memory.
+            source.kept = atom.inner_problems(level, penalty, exact);
+            bytes += if source.is_exact() { 0 } else { last.1 };
+            if !source.is_exact() && bytes > MAX_KEPT {
+                source.kept = Vec::new();
             }
         }
         source
@@ -47,24 +49,28 @@ pub fn sources<'a>(atoms: &'a [Atom], levels: &[Ratio], penalty: &Penalty, exact
 }
 
 impl Source<'_> {
-    fn build(&self, piecewise: &Rc<Piecewise>, penalty: &Penalty) -> InnerProblem {
-        InnerProblem::new(piecewise.clone(), self.atom.origin.clone(), self.level.clone(), penalty, self.exact)
-    }
-
     /// Whether every piece is bounded in rational arithmetic.
     pub fn is_exact(&self) -> bool {
-        self.kept.as_ref().is_some_and(InnerProblem::is_exact)
+        !self.kept.is_empty() && self.kept.iter().all(InnerProblem::is_exact)
     }
 
     /// Bounds the gain less the penalty. If that gives no bound, it looks for a ray, and harder if `is_first_failure`.
     pub fn supremum(&self, penalty: &Penalty, goal: Goal, is_first_failure: bool, work: &mut u64) -> Supremum {
+        let built = self.kept.is_empty().then(|| self.atom.inner_problems(&self.level, penalty, self.exact));
+        let inners = built.as_ref().unwrap_or(&self.kept);
+        *work += built.as_ref().map_or(0, |_| self.setup);
+        let with_ray = |inner: &InnerProblem, penalty: &Penalty, goal, work: &mut u64| {
+            let supremum = inner.supremum(penalty, goal, work);
+            Supremum { ray: find_ray(inner, &supremum, penalty, is_first_failure, work), ..supremum }
+        };
         match &self.atom.loss {
-            PreparedLoss::Whole(piecewise) => {
-                let built = std::cell::OnceCell::new();
-                let inner = self.kept.as_ref().unwrap_or_else(|| built.get_or_init(|| self.build(piecewise, penalty)));
-                *work += built.get().map_or(0, |_| self.setup);
-                let supremum = inner.supremum(penalty, goal, work);
-                Supremum { ray: find_ray(inner, &supremum, penalty, is_first_failure, work), ..supremum }
+            PreparedLoss::Whole(_) => with_ray(&inners[0], penalty, goal, work),
+            PreparedLoss::Branched(branches) => {
+                let mut best = Best::new(branches, &self.atom.origin, &self.level, penalty);
+                for (index, inner) in inners.iter().enumerate() {
+                    best.try_branch(index, inner, goal, |penalty, goal| with_ray(inner, penalty, goal, work));
+                }
+                best.supremum
             }
             PreparedLoss::Separable(sum) => {
                 let supremum = sum.supremum(&self.atom.origin, penalty, goal, work);
@@ -92,20 +98,36 @@ impl Source<'_> {
         self.atom.loss.slice().clamp(along(&self.atom.origin, &Ratio::ONE, offset))
     }
 
-    /// The variables at the end of a move, in numbers that are short but still serve a tolerance.
-    pub fn destination(&self, maximizer: &Maximizer, penalty: &Penalty, tolerance: f64) -> Vec<Ratio> {
-        match self.atom.loss {
-            PreparedLoss::Whole(_) => self.end_of(&shortened(maximizer)),
-            PreparedLoss::Separable(_) => {
-                let digits = (6.0 - libm::log10(tolerance)).clamp(12.0, 17.0) as i32;
-                self.atom.loss.slice().clamp(decimal_end(
-                    &self.atom.origin,
-                    &maximizer.offset,
-                    digits,
-                    penalty.is_cap(),
-                ))
+    /// The point at the end of a move; where the loss jumps, one next to it on the higher side.
+    pub fn landing(&self, offset: &[Ratio], radius: &Ratio) -> Option<Point> {
+        let point = self.atom.loss.slice().embed(self.end_of(offset));
+        let PreparedLoss::Branched(branches) = &self.atom.loss else { return Some(point) };
+        let touching = branches.all.iter().filter_map(|branch| Some((branch, branch.move_to(&point)?)));
+        let (branch, (offset, _)) = touching.max_by_key(|(_, (_, value))| value.lower().clone())?;
+        branch.landings(&offset, radius).next()
+    }
+
+    /// The point at the end of a move, in numbers that are short but still serve a tolerance. Then points that are
+    /// drawn back ever more, in case rounding put that one beyond the radius.
+    pub fn destinations<'s>(
+        &'s self,
+        maximizer: &'s Maximizer,
+        penalty: &Penalty,
+        tolerance: f64,
+    ) -> Box<dyn Iterator<Item = Point> + 's> {
+        let slice = self.atom.loss.slice();
+        let first = match (&self.atom.loss, maximizer.branch) {
+            (PreparedLoss::Branched(branches), Some(branch)) => {
+                return Box::new(branches.all[branch].landings(&shortened(maximizer), &penalty.radius));
             }
-        }
+            (PreparedLoss::Separable(_), _) => {
+                let digits = (6.0 - libm::log10(tolerance)).clamp(12.0, 17.0) as i32;
+                slice.clamp(decimal_end(&self.atom.origin, &maximizer.offset, digits, penalty.is_cap()))
+            }
+            _ => self.end_of(&shortened(maximizer)),
+        };
+        let drawn = |bits| self.end_of(&along(&maximizer.offset, &Ratio::dyadic(-1, bits), &maximizer.offset));
+        Box::new([first].into_iter().chain([-48, -38, -28].into_iter().map(drawn)).map(|end| slice.embed(end)))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::problem::continuous::{Envelope, Lipschitz, Maximum, Smoothness};
 use crate::solve::solver::{Accuracy, Enclosure, Solvable, SolveError};
 
 /// The width below which a supremum near 0 is not narrowed, as a share of 1 and then of what that leaves.
-const WIDTH_FLOOR: f64 = 1e-24;
+pub(super) const WIDTH_FLOOR: f64 = 1e-24;
 /// The work spent on a second floor while the supremum may still be 0.
 const SECOND_EFFORT: u64 = 10_000;
 
@@ -120,7 +120,7 @@ impl Bracket<'_> {
     }
 }
 
-fn solve(
+pub(super) fn solve_supremum(
     problem: &dyn HasObjectives,
     accuracy: &Accuracy,
     wants_exact: bool,
@@ -158,8 +158,7 @@ fn solve(
             proof.ceiling = Extended::Infinity;
         }
         let value = objectives.quantity(Real::between(lower, proof.ceiling.clone()));
-        let is_narrow = value.is_finite() && value.width() <= accuracy.tolerance * value.to_f64().abs();
-        if attempts.is_empty() || is_narrow || value.is_infinite() {
+        if attempts.is_empty() || accuracy.is_met_by(&value) || value.is_infinite() {
             return Ok((Enclosure { value, work }, proof));
         }
     }
@@ -169,11 +168,11 @@ macro_rules! solvable {
     ($($problem:ty),*) => {$(
         impl Solvable for $problem {
             fn enclose(&self, accuracy: &Accuracy) -> Result<Enclosure, SolveError> {
-                Ok(solve(self, accuracy, accuracy.tolerance <= EXACT_TOLERANCE)?.0)
+                Ok(solve_supremum(self, accuracy, accuracy.tolerance <= EXACT_TOLERANCE)?.0)
             }
 
             fn certify(&self, accuracy: &Accuracy) -> Result<Certificate<Self>, SolveError> {
-                Ok(Certificate::new(self.clone(), solve(self, accuracy, true)?.1)?)
+                Ok(Certificate::new(self.clone(), solve_supremum(self, accuracy, true)?.1)?)
             }
         }
     )*};

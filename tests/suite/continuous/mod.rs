@@ -2,6 +2,8 @@
 
 mod command;
 mod examples;
+mod extras;
+mod general;
 mod properties;
 mod random;
 mod reports;

@@ -7,6 +7,7 @@ use wasserproof::certificate::{Certificate, Checkable};
 use wasserproof::number::{Extended, Interval, Ratio, Real, ratio};
 use wasserproof::problem::continuous::{ContinuousProblem, Domain, Envelope, Lipschitz, Maximum, Smoothness};
 use wasserproof::problem::finite::FiniteProblem;
+use wasserproof::problem::general::{CvarProblem, General};
 use wasserproof::solver::{Accuracy, Solvable};
 use wasserproof::transport::{Norm, Point};
 
@@ -150,6 +151,9 @@ fn each_rule_rejects_its_file() {
         "ceiling",
         "result",
     ]);
+    assert_each_rule_rejects::<General<ContinuousProblem>>(&["problem", "destination", "budget", "ceiling", "result"]);
+    assert_each_rule_rejects::<General<Envelope>>(&["problem", "point", "ceiling", "result"]);
+    assert_each_rule_rejects::<CvarProblem>(&["problem", "budget", "ceiling", "result"]);
     assert_each_rule_rejects::<Maximum>(&["defined", "point", "ray", "ceiling", "result"]);
     assert_each_rule_rejects::<Envelope>(&["problem", "point", "ceiling"]);
     assert_each_rule_rejects::<Lipschitz>(&["problem", "ceiling", "result"]);

@@ -7,6 +7,7 @@ use rand_pcg::Pcg64;
 use wasserproof::expr::Expr;
 use wasserproof::number::{Ratio, ratio};
 use wasserproof::problem::continuous::{ContinuousProblem, Domain, Range};
+use wasserproof::problem::general::{Event, Extras, General, Metric};
 use wasserproof::transport::{Distribution, Ground, Norm, Point};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -112,6 +113,57 @@ impl Draws {
             domain,
             ground,
         }
+    }
+
+    /// A term whose zeros often pass through a grid of halves, and may depend on the label in the last coordinate.
+    fn boundary(&mut self, dimension: usize) -> Expr {
+        let linear: Expr = (0..dimension).map(|axis| Expr::coordinate(axis) * self.pick(&[-1, 0, 1, 1, 2])).sum();
+        let shift = self.pick(&[-2, -1, 0, 1, 2, 4].map(|halves| ratio(halves, 2)));
+        self.pick(&[linear.clone(), linear.clone(), linear.abs(), linear * Expr::coordinate(dimension)]) - shift
+    }
+
+    fn event(&mut self, dimension: usize, depth: usize) -> Event {
+        let event = match self.0.random_range(0..4 + 2 * depth) {
+            0..3 => Event::at_most(self.boundary(dimension), 0),
+            3 => Event::equal(self.boundary(dimension), 0),
+            kind => [Event::All, Event::Any][kind % 2](vec![self.event(dimension, 0), self.event(dimension, 0)]),
+        };
+        if self.0.random() { event } else { !event }
+    }
+
+    /// A problem in one or two coordinates and a label, with some of each kind of extras. Its atoms are on a grid of
+    /// halves, and its radius and price often make a ball touch an event.
+    pub fn general(&mut self, family: Family) -> General<ContinuousProblem> {
+        let dimension = self.0.random_range(1..=2);
+        let kinds: &[&str] = self.pick(&[&["[0, 1]", "[-1, 2]"][..], &["[-1, 2]", "[0, inf)", "(-inf, inf)"]]);
+        let ranges = (0..dimension).map(|_| self.pick(kinds)).collect_vec();
+        let domain = Domain::parse(&[ranges, vec![self.pick(&["{-1, 1}", "{-1, 1, 2}"])]].concat()).unwrap();
+        let point = |draws: &mut Draws| {
+            let moving = (0..dimension).map(|_| ratio(draws.0.random_range(0..=2), 2)).collect_vec();
+            [moving, vec![draws.pick(&[-1, 1]).into()]].concat()
+        };
+        let points: Vec<Point> = (0..self.0.random_range(1..=3)).map(|_| point(self)).collect();
+        let mut ground = Ground::new(self.pick(&Norm::ALL), self.pick(&["1", "3/2", "2", "inf"]).parse().unwrap());
+        let mut metric = Metric::default();
+        match self.0.random_range(0..4) {
+            0 => ground.fixed.push(dimension),
+            1 => {}
+            _ => metric.prices.push((dimension, self.pick(&[ratio(1, 10), ratio(1, 2), ratio(1, 1)]))),
+        }
+        metric.scales.extend(self.pick(&[None, None, Some((0, ratio(2, 1))), Some((0, ratio(1, 3)))]));
+        let cuts = (0..self.pick(&[0, 0, 1, 2])).map(|_| self.boundary(dimension) * self.pick(&[1, -1])).collect_vec();
+        let through = |cut: Expr| &cut - points.iter().map(|at| cut.at(at).exact().unwrap().clone()).max().unwrap();
+        let cuts = cuts.into_iter().map(through).collect();
+        let events = (0..self.pick(&[0, 1, 1, 2])).map(|_| self.event(dimension, 1)).collect_vec();
+        let mut loss = self.function(family, dimension) * self.pick(&[1.into(), Expr::coordinate(dimension)]);
+        loss = loss * if events.is_empty() { 1 } else { self.pick(&[0, 1]) };
+        for event in 0..events.len() {
+            let jump = [1.into(), self.number().into(), self.affine(dimension)];
+            loss = loss + Expr::coordinate(dimension + 1 + event) * self.pick(&jump);
+        }
+        let radius = self.pick(&[ratio(1, 100), ratio(1, 5), ratio(1, 2), ratio(1, 2), ratio(1, 1), ratio(3, 2)]);
+        let base = ContinuousProblem { loss, sample: Distribution::uniform(points).unwrap(), domain, ground, radius };
+        General { base, extras: Extras { metric, cuts, events } }
     }
 
     /// A piecewise quadratic of one coordinate.

@@ -10,6 +10,7 @@ use wasserproof::number::{Real, ratio};
 use wasserproof::problem::continuous::{ContinuousProblem, Domain, Envelope, Lipschitz, Maximum, Smoothness};
 use wasserproof::problem::distance::DistanceProblem;
 use wasserproof::problem::finite::FiniteProblem;
+use wasserproof::problem::general::{CvarProblem, Event, Extras, General, Metric};
 use wasserproof::solver::{Accuracy, Solvable};
 use wasserproof::transport::{Distribution, Ground, Norm, Point};
 
@@ -54,6 +55,19 @@ pub fn genuine() -> Vec<Value> {
             certificates.push(certify(Envelope { function, point, domain, ground, multiplier: 2.into() }));
         }
     }
+    let (x, ground) = (Expr::coordinate(0), Ground::new(Norm::L1, "2".parse().unwrap()));
+    let extras = Extras {
+        metric: Metric { scales: vec![(0, 2.into())], prices: vec![(1, ratio(1, 4))] },
+        cuts: vec![&x + Expr::coordinate(1) - 2],
+        events: vec![Event::less(1, &x)],
+    };
+    let (loss, domain) = (x + Expr::coordinate(2), Domain::parse(&["[0, 3]", "{0, 1}"]).unwrap());
+    let (function, point) = (loss.clone(), near[1].clone());
+    let envelope =
+        Envelope { function, point, domain: domain.clone(), ground: ground.clone(), multiplier: ratio(1, 4) };
+    certificates.push(certify(General { base: envelope, extras: extras.clone() }));
+    let worst = General { base: ContinuousProblem { loss, sample, domain, ground, radius: ratio(1, 2) }, extras };
+    certificates.extend([certify(worst.clone()), certify(CvarProblem { worst, share: ratio(1, 3), plus: 0.into() })]);
     certificates
 }
 
