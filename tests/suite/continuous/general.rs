@@ -229,6 +229,20 @@ fn the_probability_of_a_half_space_is_a_knapsack_of_distances() {
 }
 
 #[test]
+fn a_ray_counts_only_within_the_cuts_and_its_event() {
+    let (x, indicator) = (Expr::coordinate(0), Expr::coordinate(1));
+    let base = ContinuousProblem { loss: &x * indicator, ..super::problem("0", "0", "R", "l2 1", "1") };
+    let far = Extras { events: vec![Event::less(5, &x)], ..Extras::default() };
+    let certificate = General { base: base.clone(), extras: far.clone() }.certify(&ACCURACY).unwrap();
+    let mut proof = certificate.proof().clone();
+    (proof.moves, proof.ceilings) = (vec![Move { atom: 0, to: vec![Ratio::ZERO], mass: Ratio::ONE }], None);
+    let lower = |extras| General { base: base.clone(), extras }.check(&proof).unwrap().lower().to_f64();
+    assert_eq!(lower(far.clone()), 1.0);
+    assert_eq!(lower(Extras { cuts: vec![&x - 5], ..far }), 0.0);
+    assert_eq!(lower(Extras { events: vec![Event::less(&x, 0)], ..Extras::default() }), 0.0);
+}
+
+#[test]
 fn an_embedding_keeps_every_distance() {
     let mut priced = 0;
     for problem in instances(600..640) {
