@@ -16,6 +16,7 @@ pub struct Column<'a> {
     pub is_settled: bool,
     /// Whether its first cell is a number, or has a code.
     pub is_numeric: bool,
+    starts_with_gap: bool,
     pub state: State,
     /// Its numbers, unless they go into the points.
     pub values: Vec<Ratio>,
@@ -60,7 +61,17 @@ impl<'a> Column<'a> {
         let (Assignment { role, is_settled }, is_numeric) = (assignment, code.is_some() || is_number(first));
         let may_be_text = matches!(role, Role::Coordinate | Role::Weight) && !is_settled && !is_numeric;
         let state = if may_be_text { State::Text(Text::default()) } else { state };
-        Column { name, role, is_settled, is_numeric, state, values: Vec::new(), marks: Marks::default(), code }
+        let (values, marks, starts_with_gap) = (Vec::new(), Marks::default(), is_missing(first));
+        Column { name, role, is_settled, is_numeric, starts_with_gap, state, values, marks, code }
+    }
+
+    /// Whether it has numbers, even if its first value is missing.
+    pub fn may_hold_numbers(&self) -> bool {
+        match self.state {
+            State::Optional { has_digits, .. } => self.is_numeric || has_digits,
+            State::Skipped => self.is_numeric || self.starts_with_gap,
+            _ => self.is_numeric,
+        }
     }
 
     #[inline]

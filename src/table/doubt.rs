@@ -28,14 +28,21 @@ pub enum Doubt {
 }
 
 impl Doubt {
-    /// The doubt about one column and how to settle it, given the coordinates so far.
-    pub fn explain<'a>(self, name: &'a str, coordinates: impl Iterator<Item = &'a str>) -> String {
+    /// The doubt about one column and how to settle it, given the coordinates and the columns of masses so far.
+    pub fn explain<'a>(
+        self,
+        name: &'a str,
+        coordinates: impl Iterator<Item = &'a str>,
+        masses: &'a [String],
+    ) -> String {
         const LISTED: usize = 12;
         let column = as_argument([name]);
         let all = coordinates.chain([name]).unique().collect_vec();
         let list = if all.len() <= LISTED { as_argument(all) } else { format!("{column},…") };
         let keep = format!("give --ignore {column} to leave it out, or list the coordinates, as in --columns {list}");
-        let weigh = format!("give --weight {column} if it holds the rows' masses, or --weight none if it does not");
+        let weights = as_argument(masses.iter().map(String::as_str).chain([name]));
+        let otherwise = if masses.is_empty() { "--weight none".to_owned() } else { format!("--ignore {column}") };
+        let weigh = format!("give --weight {weights} if it holds the rows' masses, or {otherwise} if it does not");
         match self {
             Doubt::Identifiers => format!("the column `{name}` may only identify or number the rows; {keep}"),
             Doubt::Dates => format!("the column `{name}` may hold dates or times; {keep}"),
@@ -103,7 +110,7 @@ impl<'a> Suspect<'a> {
 
     /// Whether some values would make masses of a column with this name.
     pub fn may_have_masses(&self) -> bool {
-        self.words.mass() > Hint::None || self.words.are("n") || self.is_numbered
+        self.words.mass() > Hint::None || self.words.is_multiplicity() || self.is_numbered
     }
 
     /// Whether the name alone suggests masses.
@@ -118,7 +125,7 @@ impl<'a> Suspect<'a> {
         if is_beside_weights {
             return self.may_have_masses() && self.has_shares(values);
         }
-        let is_count = self.words.are("n") && values.clone().all(Ratio::is_integer);
+        let is_count = self.words.is_multiplicity() && values.clone().all(Ratio::is_integer);
         (self.is_named_as_masses() || is_count || self.has_shares(values.clone()))
             && !values.clone().any(Ratio::is_negative)
     }

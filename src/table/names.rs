@@ -117,6 +117,10 @@ impl Words {
         Words(spaced.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(Into::into).collect())
     }
 
+    pub fn starts_with(&self, list: &str) -> bool {
+        self.0.first().is_some_and(|word| is_among(word, list))
+    }
+
     fn has(&self, list: &str) -> bool {
         self.0.iter().any(|word| is_among(word, list))
     }
@@ -167,7 +171,13 @@ impl Words {
 
     /// Whether the name may number things, as `Number`, `trial` or `frame_index` does, if its values count the rows.
     pub fn may_count(&self) -> bool {
-        self.ends_with(NUMBERINGS) || self.are("rank run trial step iteration seq sequence line entry sample item")
+        self.ends_with(NUMBERINGS)
+            || self.are("rank run trial step iteration seq sequence line entry sample item scenario i")
+    }
+
+    /// Whether whole numbers under this name say how often a row occurs.
+    pub fn is_multiplicity(&self) -> bool {
+        self.are("n") || self.join("n num", "obs observations cases samples rows")
     }
 
     /// Whether the name says that any numbers under it are dates.
@@ -211,6 +221,7 @@ impl Words {
         if self.are(MASSES) || is_qualified && self.0.last().is_some_and(|word| word.len() > 1) {
             Hint::Strong
         } else if self.are(SHARES)
+            || matches!(&self.0[..], [head, of, ..] if is_among(head, "p pr f") && !of.starts_with(char::is_numeric))
             || self.0.iter().any(|word| word.len() > 2 && (is_among(word, MASSES) || is_among(word, SHARES)))
         {
             Hint::Weak

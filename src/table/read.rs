@@ -39,10 +39,7 @@ impl Reading<'_> {
     }
 
     fn ensure_no_doubt(&self, weight_is_mass: bool, loss_is_shared: bool) -> Result<()> {
-        let numeric = self
-            .columns
-            .iter()
-            .filter(|column| column.is_numeric && !matches!(column.role, Role::Ignored | Role::Unnamed));
+        let numeric = self.columns.iter().filter(|column| column.may_hold_numbers() && column.role != Role::Unnamed);
         let is_abstract = doubt::are_abstract(numeric.map(|column| column.name).filter(|name| !names::is_blank(name)));
         let weights = self.kept(Role::Weight);
         let masses_are_settled =
@@ -81,7 +78,8 @@ impl Reading<'_> {
         let is_doubted = |name: &str| doubts.iter().any(|(_, doubted)| *doubted == name);
         let coordinates = self.coordinates().map(|column| column.name).collect_vec();
         let explained = doubts.iter().map(|&(doubt, name)| {
-            doubt.explain(name, coordinates.iter().copied().filter(|other| *other == name || !is_doubted(other)))
+            let others = coordinates.iter().copied().filter(|other| *other == name || !is_doubted(other));
+            doubt.explain(name, others, &self.roles.weights)
         });
         Err(TableError(explained.map(|text| format!("{}: {text}", self.origin.name)).join("\n")))
     }

@@ -95,7 +95,7 @@ impl<'a> Reading<'a> {
         let mut numbers = Numbers::new(sheet.delimiter, roles::is_ours(self.header));
         let (unit, dimension, mut summaries) = (self.origin.unit, self.coordinates().count(), Summaries::default());
         let has_labels = unit == "line"
-            && self.columns.first().is_some_and(|first| !matches!(first.state, State::Coordinate | State::Kept));
+            && self.columns.iter().any(|column| !matches!(column.state, State::Coordinate | State::Kept));
         while let Some(row) = sheet.next_row()? {
             let (line, mut point) = (row.line, Vec::with_capacity(dimension));
             let fits = row.ensure_width(self.header.len()).map_err(|error| error.within(format_args!("{unit} {line}")));

@@ -59,7 +59,8 @@ pub struct Roles {
     coordinates: Vec<String>,
     is_listed: bool,
     ignored: Vec<String>,
-    weight: Option<String>,
+    /// The columns that `--weight` lists, of which each table has at most one.
+    pub weights: Vec<String>,
     codes: Vec<Code>,
     /// Those of the names `weight` and `loss` that have no reserved meaning here.
     freed: Vec<String>,
@@ -79,8 +80,12 @@ impl Roles {
             parts.map(|name| ensure_exists(flag, name).map(|()| name.to_owned())).collect()
         };
         let (listed, ignored) = (list("--columns", flags.columns)?, list("--ignore", flags.ignore)?);
-        let weight = flags.weight.filter(|name| !are_same(name, "none"));
-        weight.map_or(Ok(()), |name| ensure_exists("--weight", name))?;
+        let weights = flags.weight.filter(|name| !are_same(name, "none")).map(str::to_owned);
+        let weights = list("--weight", weights.as_slice())?;
+        for sheet in sheets {
+            let held = weights.iter().filter_map(|name| position(&sheet.header, name)).unique();
+            ensure!(held.count() <= 1, "--weight names two columns of {}; give one for each file", sheet.origin.name);
+        }
         let code =
             |text: &String| Code::parse(text, exists).map_err(|error| error.within(format_args!("--code {text}")));
         let codes: Vec<Code> = flags.code.iter().map(code).try_collect()?;
@@ -100,19 +105,16 @@ impl Roles {
                 "`{name}` is a coordinate in {flag}, but --ignore leaves it out"
             );
             ensure!(
-                !weight.is_some_and(|weight| are_same(weight, name)),
+                position(&weights, name).is_none(),
                 "`{name}` is a coordinate in {flag}, but --weight takes it for the masses"
             );
         }
-        ensure!(
-            weight.is_none_or(|name| position(&ignored, name).is_none()),
-            "--ignore leaves out the column of --weight"
-        );
+        ensure!(!has_any(&ignored, &weights), "--ignore leaves out the column of --weight");
 
-        let has_no_weights = flags.weight.is_some() && weight.is_none();
+        let has_no_weights = flags.weight.is_some() && weights.is_empty();
         let is_freed = |name: &&str| {
             let mut holders = sheets.iter().filter(|sheet| position(&sheet.header, name).is_some());
-            let has_weights = |sheet: &Sheet| weight.is_some_and(|weight| position(&sheet.header, weight).is_some());
+            let has_weights = |sheet: &Sheet| has_any(&sheet.header, &weights);
             *name == WEIGHT && has_no_weights
                 || holders.any(|sheet| is_ours(&sheet.header) || *name == WEIGHT && has_weights(sheet))
         };
@@ -121,8 +123,8 @@ impl Roles {
             has_no_weights,
             coordinates: coordinates.into_iter().map(|(_, name)| name.clone()).collect(),
             is_listed: !listed.is_empty(),
-            weight: weight.map(Into::into),
             freed: [WEIGHT, LOSS].into_iter().filter(is_freed).map(Into::into).collect(),
+            weights,
             ignored,
             codes,
         })
@@ -143,7 +145,7 @@ impl Roles {
     }
 
     pub fn assign(&self, header: &[String]) -> Vec<Assignment> {
-        let weights = self.weight.as_ref().and_then(|name| position(header, name)).or(last(header, WORST_CASE_WEIGHT));
+        let weights = self.weights.iter().find_map(|name| position(header, name)).or(last(header, WORST_CASE_WEIGHT));
         let is_ours = is_ours(header);
         let losses =
             last(header, WORST_CASE_LOSS).filter(|&index| is_ours && Some(index) > last(header, WORST_CASE_WEIGHT));

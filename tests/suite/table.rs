@@ -91,6 +91,11 @@ fn a_footer_or_a_second_table_is_refused_with_the_fix() {
         ("Mean,2,3\n", 4),
         ("Average,2,3\n", 4),
         ("Total (all),4,6\nCy,0,0\nSource: a survey\n", 6),
+        ("Total,4,6\nAverage,2,3\n", 4),
+        ("\nMean,2,3\nSD,1,1\n", 5),
+        ("Min,1,2\nMax,3,4\n", 4),
+        ("All stores,4,6\n", 4),
+        ("Total,4,6\nSpread,2,2\n", 4),
         ("Subtotal,4,6\nCy,0,0\n", 4),
         ("Cy,1,1\n,5,7\n", 5),
         ("\nSource: a survey\n", 5),
@@ -103,10 +108,14 @@ fn a_footer_or_a_second_table_is_refused_with_the_fix() {
             [&format!("line {line}"), "footer", "delete"].iter().for_each(|part| output.assert_refused(part));
         }
     }
+    run("x,name\n1,Ann\n3,Bob\n4,Total\n", "distance saved.csv saved.csv").assert_refused("footer");
     compare("name,x\nAnn,1\nBob,3\n\nname,x,y\nCy,5,6\n").assert_refused("second table starts on line 5");
-    for rows in
-        ["Poor,1,2\nAverage,2,3\nGood,3,4", "Ann,1,2\nBob,3,4\nTotal Recall,9,1", "Total,1,2\nPart,3,4\nTotal,8,1"]
-    {
+    for rows in [
+        "Poor,1,2\nAverage,2,3\nGood,3,4",
+        "Ann,1,2\nBob,3,4\nTotal Recall,9,1",
+        "Total,1,2\nPart,3,4\nTotal,8,1",
+        "Ann,1,2\nBob,3,4\nMax,3,4",
+    ] {
         assert_eq!(run(&format!("name,x,y\n{rows}"), "distance saved.csv saved.csv").code, 0, "{rows}");
     }
 }

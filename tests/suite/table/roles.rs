@@ -29,14 +29,14 @@ fn a_column_in_doubt_is_refused_with_its_flag() {
     for (names, values, flag) in [
         ("weight|Weight", "50 72.5", "--weight"),
         ("prob|Probability|p|mass|w|weights|wt|sample_weight|scenarioProb", "0.9 0.3", "--weight"),
-        ("count|Freq|frequency|n|fnlwgt|p", "12 3 7", "--weight"),
-        ("share|default_prob|q|likelihood", "0.333 0.333 0.333", "--weight"),
+        ("count|Freq|frequency|n|n_obs|fnlwgt|p", "12 3 7", "--weight"),
+        ("share|default_prob|q|likelihood|P(x)|P(X=x)|Pr(x)|f(x)", "0.333 0.333 0.333", "--weight"),
         ("percent|%", "80 20", "--weight"),
         ("Anteil", "0.1 0.2 0.3 0.15 0.25", "--weight"),
         ("id|ID|customer_id|CustomerID|userid|PassengerId|ID number|index|row|zip|Zip Code", "70311 12 12", "--ignore"),
         ("subject|account_no|InvoiceNo|country_code|postal code|SKU", "7 7 3", "--ignore"),
         ("#|No.|X|V1|_c0", "4 2 9", "--ignore"),
-        ("Number|frame_index|rank", "1 2 3", "--ignore"),
+        ("Number|frame_index|rank|scenario", "1 2 3", "--ignore"),
         ("Kunde", &counted, "--ignore"),
         (
             "Date|order_date|TradeDate|timestamp|year|Month|day|hour|time|day_of_week|arrival_month",
@@ -121,6 +121,10 @@ fn the_flags_settle_the_roles() {
     let answer = run(dated, "distance a.csv b.csv --weight n --columns x").json();
     assert_eq!((&answer["coordinates"], &answer["weights"]), (&json!(["x"]), &json!(["n", null])));
 
+    let renamed = ["x,prob\n0,0.75\n4,0.25\n", "x,p\n0,0.5\n4,0.5\n"];
+    run(renamed, "distance a.csv b.csv --weight prob").assert_refused("--weight prob,p");
+    assert_exact(renamed, "distance a.csv b.csv --weight prob,p", "1");
+
     let claims = ["premium,loss\n1,0\n", "premium,loss\n4,4\n"];
     assert_exact(claims, "distance a.csv b.csv --columns premium,loss", "5");
     assert_exact(claims, "distance a.csv b.csv --ignore loss", "3");
@@ -150,6 +154,8 @@ fn masses_that_the_loss_does_not_use_are_never_dropped() {
         "x,prob\n0,0.9\n10,0.1\n",
         "x,prob\n0,90%\n10,10%\n",
         "x,count\n0,9\n10,\n",
+        "x,P(x)\n0,0.9\n10,0.1\n",
+        "x,hp,weight\n1,?,3000\n2,90,2000\n",
         "x,h,weight,age\n0,1,9,3\n10,2,1,4\n",
     ] {
         run([file; 2], "solve a.csv --radius 0.1 --loss x").assert_refused("--weight");
