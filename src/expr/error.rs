@@ -30,13 +30,15 @@ impl Fault {
         const LISTED: usize = 30;
         let known: Vec<&str> = known.into_iter().collect();
         let typed: String = name.to_lowercase().chars().take(100).collect();
+        let has_commas = known.iter().any(|other| other.contains(','));
+        let list = |names: &[&str]| if has_commas { format!("\"{}\"", names.join("\", \"")) } else { names.join(", ") };
         let distance = |other: &str| strsim::damerau_levenshtein(&typed, &other.to_lowercase());
         match known.iter().min_by_key(|other| distance(other)) {
             Some(nearest) if distance(nearest) <= (typed.chars().count() + 1) / 3 => {
                 self.hint(format!("did you mean `{nearest}`?"))
             }
-            Some(_) if known.len() > LISTED => self.hint(format!("expected one of {}, …", known[..LISTED].join(", "))),
-            Some(_) => self.hint(format!("expected one of {}", known.join(", "))),
+            Some(_) if known.len() > LISTED => self.hint(format!("expected one of {}, …", list(&known[..LISTED]))),
+            Some(_) => self.hint(format!("expected one of {}", list(&known))),
             None => self,
         }
     }

@@ -10,7 +10,7 @@ use std::collections::BinaryHeap;
 use itertools::Itertools;
 
 use super::profile::{Choice, Open, Pick, Profile, Reply, shortened, total};
-use super::segment::{Price, Segment, above, by_variable, line_at};
+use super::segment::{Price, Segment, above, by_variable};
 use crate::bound::curved::branch_and_bound::Shortfall;
 use crate::bound::polyhedron::relaxation::add_up;
 use crate::bound::region::penalty::Penalty;
@@ -192,7 +192,7 @@ impl Knapsack<'_, '_> {
         for size in sizes.take_while(|&size| size < part.largest && !self.charge.is_cap()) {
             let steeper = self.charge.price_at(size).max(price);
             let constant = add_up(terms, self.charge.conjugate(steeper, part.largest));
-            let bound = line_at(constant, above(Interval::point(price) - steeper), size);
+            let bound = Interval::line_above(constant, above(Interval::point(price) - steeper), size);
             if bound <= self.profile.state.enough() {
                 self.profile.state.close(bound);
                 return size;

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 
-use super::segment::{Price, Segment, above, by_variable, line_at};
+use super::segment::{Price, Segment, above, by_variable};
 use super::sum::Separable;
 use super::term::Term;
 use crate::bound::curved::branch_and_bound::{Aim, BranchAndBound, Goal, Shortfall};
@@ -293,8 +293,10 @@ impl<'a> Profile<'a> {
         let (constant, slope) = (above(column(0).sum()), above(norm_of(norm.dual(), column(1))));
         let curvature = above(norm_of(if norm == Norm::Max { Norm::L1 } else { Norm::Max }, column(2)));
         self.state.work += 3 + segments.len() as u64 / 20;
-        let is_ahead =
-            |&length: &f64| line_at(constant, line_at(slope, curvature, length), length) <= self.penalty.charge(length);
+        let is_ahead = |&length: &f64| {
+            Interval::line_above(constant, Interval::line_above(slope, curvature, length), length)
+                <= self.penalty.charge(length)
+        };
         let mut lengths = (0..200).map(|doubling| libm::scalbn(self.penalty.unit(), doubling));
         let can_overtake = constant.is_finite() && (curvature == 0.0 || self.penalty.degree() >= 2.0);
         can_overtake.then(|| lengths.find(is_ahead)).flatten().unwrap_or(f64::INFINITY)

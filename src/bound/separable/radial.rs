@@ -10,7 +10,7 @@
 use std::collections::{BinaryHeap, HashMap};
 
 use super::profile::{Choice, Open, Profile, Reply, shortened, total};
-use super::segment::{Price, Segment, above, by_variable, line_at};
+use super::segment::{Price, Segment, above, by_variable};
 use crate::bound::curved::branch_and_bound::Shortfall;
 use crate::bound::polyhedron::relaxation::add_up;
 use crate::bound::region::penalty::Penalty;
@@ -52,7 +52,10 @@ impl Span {
         if slope == 0.0 {
             return [constant, if self.is_endless() { 0.0 } else { constant }];
         }
-        [line_at(constant, slope, self.0), if self.is_endless() { slope } else { line_at(constant, slope, self.1) }]
+        [
+            Interval::line_above(constant, slope, self.0),
+            if self.is_endless() { slope } else { Interval::line_above(constant, slope, self.1) },
+        ]
     }
 
     /// A bound on a segment's gain at the lengths up to τ.

@@ -48,12 +48,6 @@ pub fn above(value: Interval) -> f64 {
     if value.is_defined() { value.upper() } else { f64::INFINITY }
 }
 
-/// An upper bound on `constant + slope · at`.
-#[inline]
-pub fn line_at(constant: f64, slope: f64, at: f64) -> f64 {
-    above(Interval::point(above(Interval::point(slope) * at)) + constant)
-}
-
 /// The segments of each variable, which lie side by side.
 pub fn by_variable(segments: &[Segment]) -> impl Iterator<Item = &[Segment]> {
     segments.chunk_by(|a, b| a.variable == b.variable)
@@ -82,8 +76,8 @@ impl Segment {
         let at = |length: f64| match length {
             0.0 => constant,
             f64::INFINITY => f64::INFINITY,
-            _ if curvature == 0.0 => line_at(constant, slope, length),
-            _ => line_at(constant, line_at(slope, curvature, length), length),
+            _ if curvature == 0.0 => Interval::line_above(constant, slope, length),
+            _ => Interval::line_above(constant, Interval::line_above(slope, curvature, length), length),
         };
         if slope <= 0.0 && curvature <= 0.0 {
             return at(self.from);

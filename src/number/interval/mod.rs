@@ -59,6 +59,16 @@ impl Interval {
         Interval::new(x, x)
     }
 
+    /// An upper bound on `constant + slope · at`, without the work of a lower one; ∞ if there is none.
+    #[inline]
+    pub(crate) fn line_above(constant: f64, slope: f64, at: f64) -> f64 {
+        if (constant + slope * at).is_finite() {
+            return add_up(mul_up(slope, at), constant);
+        }
+        let value = Interval::point(slope) * at + constant;
+        if value.is_defined() { value.upper } else { f64::INFINITY }
+    }
+
     /// The lower end.
     #[inline]
     pub fn lower(self) -> f64 {
