@@ -12,7 +12,7 @@ use crate::checks::experiment::lab::{Lab, Shelf};
 use crate::checks::experiment::measurement::{Measurement, Support};
 use crate::checks::search::course::search;
 use crate::checks::search::tester::Tester;
-use crate::checks::search::undecided::summary;
+use crate::checks::search::undecided::conclusion;
 use crate::checks::settings::Settings;
 use crate::checks::stream::Streams;
 use crate::checks::terms::{Factor, Term};
@@ -60,9 +60,8 @@ fn searched(
     let grade = |exact| if exact { Evidence::Exact } else { Evidence::Interval };
     let report = PartReport { instances: record.tally.tested, scope: record.scope(), ..blank };
     let Some(instance) = found.violation else {
-        let summary = summary(for_all, &record, settings)?;
+        let (verdict, summary) = conclusion(for_all, &record, settings)?;
         let (tightness, tightest) = record.tightest.unzip();
-        let verdict = record.tally.verdict();
         let needed = || record.shortlist.needed(for_all, Streams::new(settings.seed, &claim.id));
         return Ok(PartReport {
             verdict,

@@ -17,6 +17,12 @@ pub(crate) trait Guide: Send + Sync {
     /// Whether large numbers mostly defeat the solvers, as they do under an exponential or a wave.
     fn prefers_moderate_numbers(&self) -> bool;
 
+    /// Whether a term changes its formula where some atoms' mass reaches a level, as a quantile does.
+    fn has_levels(&self) -> bool;
+
+    /// A variable with no last value that sets how many terms are enumerated.
+    fn unbounded_size(&self) -> Option<&str>;
+
     /// A point near this one at which one of the case's functions has a kink, a pole, a peak or its steepest slope.
     fn critical_point(&self, case: &mut Case, near: &[Ratio], rng: &mut Pcg64) -> Option<Point>;
 

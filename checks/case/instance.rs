@@ -3,7 +3,8 @@
 use std::fmt;
 
 use itertools::Itertools;
-use serde_json::Value;
+use serde::Deserialize;
+use serde_json::{Value, json};
 
 use crate::number::{Extended, Range, Ratio};
 
@@ -94,6 +95,26 @@ pub(crate) enum Role {
     Coefficient(usize),
     /// The order of a Wasserstein distance.
     Order,
+    /// A number whose range depends on other variables.
+    Dependent,
+}
+
+/// The key under which a search gives a number by its place in its range, whatever that range has become.
+const PLACE: &str = "place in range";
+
+/// The origin and the unit by which a place in a range is measured.
+fn frame(range: &Range) -> (Ratio, Ratio) {
+    match (range.lower().finite(), range.upper().finite()) {
+        (Some(lower), Some(upper)) => (lower.clone(), upper - lower),
+        (lower, upper) => (lower.or(upper).cloned().unwrap_or_default(), Ratio::ONE),
+    }
+}
+
+/// The number that a search gives, by its value or by its place. It may be longer than any that a file is allowed.
+pub(crate) fn searched_number(given: &Value, range: &Range) -> Option<Ratio> {
+    let Some(place) = given.get(PLACE) else { return Ratio::deserialize(given).ok() };
+    let (origin, unit) = frame(range);
+    Some(origin + unit * Ratio::deserialize(place).ok()?)
 }
 
 /// A variable at its place.
@@ -107,6 +128,17 @@ pub(crate) struct Slot {
 impl Slot {
     pub fn number(&self) -> Option<&Ratio> {
         if let Variable::Number { value, .. } = &self.variable { Some(value) } else { None }
+    }
+
+    /// Its node, such that a dependent number moves with the ends of its range.
+    pub fn moving_node(&self) -> Value {
+        match &self.variable {
+            Variable::Number { value, range, .. } if self.role == Role::Dependent => {
+                let (origin, unit) = frame(range);
+                json!({ PLACE: if unit.is_zero() { Ratio::ONE } else { (value - origin) / unit } })
+            }
+            variable => variable.node(),
+        }
     }
 
     /// Its value if it is a number, or a label that is one.
@@ -150,6 +182,19 @@ impl Instance {
     /// The tree with one leaf replaced.
     pub fn with(&self, slot: &Slot, leaf: impl ToString) -> Value {
         self.edited(slot, |node| *node = leaf.to_string().into())
+    }
+}
+
+/// Divides each list of relative weights by its sum. A list comes with the key of the weight in an item.
+pub(crate) fn normalize_weights(tree: &mut Value, lists: &[(Path, Option<&str>)]) {
+    for (list, key) in lists {
+        let items = list.reach(tree).as_array_mut().into_iter().flatten();
+        let leaves = items.map(|item| if let Some(key) = key { &mut item[key] } else { item }).collect_vec();
+        let weights: Option<Vec<Ratio>> = leaves.iter().map(|leaf| Ratio::deserialize(&**leaf).ok()).collect();
+        let total: Ratio = weights.iter().flatten().sum();
+        for (leaf, weight) in leaves.into_iter().zip(weights.unwrap_or_default()) {
+            *leaf = (weight / &total).to_string().into();
+        }
     }
 }
 

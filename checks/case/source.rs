@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::comparison::Comparison;
 use super::draw::Drawer;
 use super::fact::Fact;
-use super::instance::{Instance, Key, Path, Role, Slot, Variable};
+use super::instance::{Instance, Key, Path, Role, Slot, Variable, searched_number};
 use super::oracle::Oracle;
 use super::stop::{Outcome, Stop};
 use crate::number::{Range, Ratio, Real, ratio};
@@ -162,7 +162,8 @@ impl<'a> Case<'a> {
             let is_search = case.drawer.is_some();
             let rounded = |value: Ratio| (value + ratio(1, 2)).floor();
             let read = |given: &Value| {
-                let value = Ratio::deserialize(given).ok().or_else(|| text(given)?.parse().ok())?;
+                let value = if is_search { searched_number(given, &range) } else { Ratio::deserialize(given).ok() };
+                let value = value.or_else(|| text(given)?.parse().ok())?;
                 Some(if is_search { rounded(value) } else { value })
                     .filter(|value| value.is_integer() && range.contains(value))
             };
@@ -361,10 +362,10 @@ impl<'a> Case<'a> {
         if range.is_empty() {
             return Err(self.no_room());
         }
-        // A search may go to numbers that are longer than any that a file is allowed.
         let is_search = self.drawer.is_some();
         let read = |given: &Value| {
-            let value = text(given)?.parse().ok().or_else(|| is_search.then(|| Ratio::deserialize(given).ok())?);
+            let written = text(given).and_then(|text| text.parse().ok());
+            let value = written.or_else(|| is_search.then(|| searched_number(given, &range))?);
             value.filter(|value| range.contains(value))
         };
         let value = self.take(read, |drawer| drawer.number(&range, hints), || format!("a number in {range}"))?;

@@ -56,9 +56,12 @@ impl Assertion {
                 let (within, hints) =
                     (known(Evaluator::new(self, earlier, None).ends(range))?.inner, &self.written_numbers);
                 let is_whole = matches!(range.form, Form::Phrase(Phrase::Whole, _));
-                Value::Number(
-                    if is_whole { case.whole(name, within) } else { case.number_near(name, within, hints) }?.into(),
-                )
+                let role = if self.inputs([range]).0.is_empty() { Role::Plain } else { Role::Dependent };
+                let read = |case: &mut Case| match is_whole {
+                    true => case.whole(name, within),
+                    false => case.number_near(name, within, hints),
+                };
+                Value::Number(case.with_role(role, read)?.into())
             }
             Values::Empirical(draws) => {
                 let draws =

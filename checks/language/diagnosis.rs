@@ -1,6 +1,6 @@
 //! Which term keeps an instance from being decided, and what the author can do about it.
 
-use super::evaluate::{Evaluator, Halt};
+use super::evaluate::{Evaluator, Halt, UNDEFINED_TERM};
 use crate::checks::{Judgement, Relation, Stop};
 use crate::expr::Scope;
 use crate::expr::syntax::{Comparison, Form, Syntax};
@@ -27,6 +27,9 @@ impl<'a> Evaluator<'a, '_> {
                 Err(Halt::OutOfReach) => {
                     let reason = self.obstacle.take().unwrap_or_default();
                     return Some(format!("`{term}` has no enclosure: {reason}."));
+                }
+                Err(Halt::Stop(Stop::Undefined(cause))) if cause == UNDEFINED_TERM => {
+                    return Some(format!("`{term}` is undefined, or has a part that is. {EXCLUDE}"));
                 }
                 Err(Halt::Stop(Stop::Undefined(cause))) => {
                     return Some(format!("`{term}` is undefined: {cause}. {EXCLUDE}"));

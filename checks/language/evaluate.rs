@@ -37,6 +37,9 @@ pub enum Halt {
 pub const NO_FORMULA: &str = "no solver takes a function that holds an indicator, an envelope or an inexact optimum. \
                               Try stating it under `mean`, or with a variable in place of the optimum";
 
+/// The cause of an undefined value, where no more is known.
+pub const UNDEFINED_TERM: &str = "a term is undefined";
+
 pub type Evaluated<T> = Result<T, Halt>;
 
 impl From<Stop> for Halt {
@@ -302,7 +305,7 @@ impl<'a, 'o> Evaluator<'a, 'o> {
     pub fn term(&mut self, value: Real) -> Evaluated<Expr> {
         match value.exact() {
             Some(exact) => Ok(exact.into()),
-            None if !value.is_defined() => Err(undefined("a term is undefined")),
+            None if !value.is_defined() => Err(undefined(UNDEFINED_TERM)),
             None if value.is_finite() => Ok(self.slot(Slot::Number(value))),
             // A quotient may be undefined, so neither u − u nor 0·u is folded away.
             None => Ok(self.slot(Slot::Number(value)) / self.slot(Slot::Number(Real::ONE))),
@@ -337,7 +340,7 @@ impl<'a, 'o> Evaluator<'a, 'o> {
 
     /// The enclosure of a term that is a number, unless it may be undefined.
     pub fn defined(&mut self, term: &Expr) -> Evaluated<Real> {
-        Some(self.value(term)).filter(Real::is_defined).ok_or_else(|| undefined("a term is undefined"))
+        Some(self.value(term)).filter(Real::is_defined).ok_or_else(|| undefined(UNDEFINED_TERM))
     }
 }
 

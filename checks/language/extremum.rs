@@ -96,8 +96,13 @@ impl Evaluator<'_, '_> {
         self.oracle.iter_mut().for_each(|oracle| oracle.allow_for(&value));
         if infimum.curvature != Curvature::Convex {
             self.obstacle = Some(format!(
-                "its form does not show it to be {}, so its range was subdivided. Try a bounded range, or a claim with some slack",
-                if is_supremum { "concave" } else { "convex" }
+                "its form does not show it to be {}, so its range was subdivided. Try a claim with some slack{}",
+                if is_supremum { "concave" } else { "convex" },
+                if infimum.ends.outer.lower().finite().and(infimum.ends.outer.upper().finite()).is_some() {
+                    ""
+                } else {
+                    ", on a bounded range"
+                }
             ));
         }
         self.term(value * sign)

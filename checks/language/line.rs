@@ -8,11 +8,10 @@ use super::bound;
 use super::evaluate::Evaluator;
 use super::terms::Binder;
 use super::value::{Assignment, BoundTerm};
-use super::variable::Values;
 use crate::checks::{Case, Comparison, ForAll, Outcome, Property, Stop, at_most};
-use crate::expr::syntax::{self, Form, Operator, Phrase, Sign, Syntax};
+use crate::expr::syntax::{self, Form, Operator, Sign, Syntax};
 use crate::expr::{Builtin, Unary};
-use crate::number::{Extended, Real};
+use crate::number::Real;
 
 /// The most new instances that one search tests at quick effort.
 const INSTANCES: usize = 14_000;
@@ -118,28 +117,21 @@ impl Line {
             || is_probability(large) && !is_number(small) && low.is_at_most(0)
     }
 
-    /// A variable without a last value that sets the length of a sum or of a sample.
-    pub fn unbounded_size(&self) -> Option<&str> {
+    /// Whether the members of a class are counted or summed over, while some constant may not depend on that class.
+    pub fn counts_members(&self) -> bool {
         let assertion = &self.assertion;
-        let in_terms = self.subterms().into_iter().filter_map(|term| match assertion.binder(term) {
-            Some(Binder::Sample) => term.children().get(1),
-            _ => matches!(term.form, Form::Phrase(Phrase::Whole, _)).then_some(term),
-        });
-        let in_ranges = self.variables.iter().filter_map(|index| match &assertion.variables[*index].values {
-            Values::Empirical(draws) => Some(draws),
+        let classes = self.subterms().into_iter().filter_map(|term| match assertion.binder(term)? {
+            Binder::Size => term.children().first(),
+            Binder::Sum => assertion.bound_by(term).map(|(_, range)| range).filter(|range| !range.is_phrase()),
             _ => None,
         });
-        let mut sizes =
-            assertion.inputs(in_terms.chain(in_ranges)).0.into_iter().map(|index| &assertion.variables[index]);
-        let unbounded = sizes.find(|size| match &size.values {
-            Values::Between(range) => range.children()[1].to_string().parse() == Ok(Extended::Infinity),
-            Values::Interval(range, _) => range.upper().finite().is_none(),
-            _ => false,
-        });
-        unbounded.map(|size| size.name.as_str())
+        let is_given = |class: &usize, constant: &usize| {
+            assertion.inputs(&assertion.constants[*constant].depends_on).0.contains(class)
+        };
+        assertion.inputs(classes).0.iter().any(|class| !self.constants.iter().all(|constant| is_given(class, constant)))
     }
 
-    /// Those of them that are exponents, of a power or of `exp`.
+    /// The terms that are exponents, of a power or of `exp`.
     pub fn exponents(&self) -> impl Iterator<Item = &Syntax> {
         self.subterms().into_iter().filter_map(|term| match &term.form {
             Form::Operation(Operator::Power, pair) => Some(&pair[1]),

@@ -94,7 +94,9 @@ impl<'a> Evaluator<'a, '_> {
                         Ok((0..).map(|step| first + step).take_while(|member| member <= last).map(Expr::from).collect())
                     }
                     (Some(_), Some(_)) => Err(Stop::too_large().into()),
-                    _ => Err(self.out_of_reach("it ranges over infinitely many whole numbers. Try a last one")),
+                    _ => Err(self.out_of_reach(
+                        "it ranges over infinitely many whole numbers. Try a range with a last value, such as 1..100",
+                    )),
                 }
             }
             _ => self.class(range),

@@ -9,13 +9,13 @@ use super::{migration, wording};
 use crate::certificate::Rejection;
 use crate::checks::case::comparison::{Judgement, Relation};
 use crate::checks::case::fact::Fact;
-use crate::checks::case::instance::leaves;
+use crate::checks::case::instance::{leaves, normalize_weights};
 use crate::checks::case::oracle::{FINE, Source};
 use crate::checks::case::property::{Property, Trial, evaluate};
 use crate::checks::case::stop::{Outcome, Stop};
 use crate::checks::claim::builder::{Check, Claim, Part};
 use crate::checks::verdict::Replay;
-use crate::number::{Ratio, Real};
+use crate::number::Real;
 use crate::solve::solver::Accuracy;
 
 /// A counterexample that has been replayed: every hypothesis proved, the relation certainly false.
@@ -146,20 +146,10 @@ fn certified(property: &dyn Property, mut instance: Value) -> Outcome<(Trial, Va
     let accuracy = Accuracy { budget: 10 * FINE.budget, ..FINE };
     let (trial, oracle) = evaluate(property, &instance, None, Source::Certifier(accuracy));
     let certificates = oracle.certificates;
-    for (list, key) in trial?.notes.weights {
-        let items = list.reach(&mut instance).as_array_mut().into_iter().flatten();
-        normalize(items.map(|item| if let Some(key) = key { &mut item[key] } else { item }).collect());
-    }
+    normalize_weights(&mut instance, &trial?.notes.weights);
     let trial = violation(property, &instance, &certificates);
     let trial = trial.map_err(|rejection| Stop::broken(format!("a violation did not replay: {rejection}")))?;
     Ok((trial, instance, certificates))
-}
-
-fn normalize(leaves: Vec<&mut Value>) {
-    let weight = |leaf: &&mut Value| serde_json::from_value::<Ratio>((**leaf).clone()).ok();
-    let Some(weights) = leaves.iter().map(weight).collect::<Option<Vec<_>>>() else { return };
-    let total: Ratio = weights.iter().sum();
-    leaves.into_iter().zip(weights).for_each(|(leaf, weight)| *leaf = (weight / &total).to_string().into());
 }
 
 /// The evaluation of an instance from its certificates alone, if it certainly violates the property.

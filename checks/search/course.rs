@@ -187,7 +187,9 @@ impl Search<'_> {
     /// Tests a draft, unless it is out of reach or has been proposed before.
     fn offer(&mut self, draft: Option<Draft>) -> Outcome<Option<Climber>> {
         let stays_moderate = self.proposer.stays_moderate();
-        match draft.and_then(|draft| draft.tidied(stays_moderate)).map(|draft| draft.tree()) {
+        let draft = draft.and_then(|draft| draft.tidied(stays_moderate));
+        let moves = draft.as_ref().is_some_and(Draft::has_dependent_range) && self.proposer.rng.random();
+        match draft.map(|draft| draft.tree_moving(|_| moves)) {
             Some(tree) if self.proposed.insert(tree.to_string()) => Ok(self.test(&tree, Style::Small)?.1),
             _ => {
                 self.repeats += 1;

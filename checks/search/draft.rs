@@ -22,9 +22,34 @@ pub(crate) struct Draft(pub Vec<Slot>);
 impl Draft {
     /// The tree from which a property reads these values.
     pub fn tree(&self) -> Value {
+        self.tree_moving(|_| false)
+    }
+
+    /// The same, but under some names a number whose range depends on others keeps its place in it, not its value.
+    pub fn tree_moving(&self, moves: impl Fn(&str) -> bool) -> Value {
         let mut tree = Value::Object(Default::default());
-        self.0.iter().for_each(|slot| *slot.path.reach(&mut tree) = slot.variable.node());
+        for slot in &self.0 {
+            *slot.path.reach(&mut tree) =
+                if moves(slot.path.top()) { slot.moving_node() } else { slot.variable.node() };
+        }
         tree
+    }
+
+    pub fn has_dependent_range(&self) -> bool {
+        self.0.iter().any(|slot| slot.role == Role::Dependent)
+    }
+
+    /// The draft as a reader should see it, with the weights of each distribution summing to 1.
+    pub fn normalized(mut self) -> Draft {
+        for list in (0..self.0.len()).filter(|list| self.is_distribution(*list)).collect_vec() {
+            let weights = self.select(|slot| slot.role == Role::Weight && slot.path.is_under(&self.0[list].path.0));
+            let total: Ratio = weights.iter().filter_map(|index| self.0[*index].number()).sum();
+            for index in weights {
+                let share = self.0[index].number().map(|weight| weight / &total);
+                share.and_then(|share| self.0[index].set(share));
+            }
+        }
+        self
     }
 
     /// The names at the top of the tree.

@@ -137,6 +137,9 @@ impl Proposer<'_> {
 
     fn reshaped_distribution(&mut self, draft: &Draft, list: usize) -> Option<Draft> {
         let (mut atoms, alike) = (draft.items(list), draft.distributions_like(list));
+        if self.guide.is_some_and(|guide| guide.has_levels()) && self.rng.random_ratio(1, 3) {
+            return self.split_at_level(draft, list);
+        }
         let index = self.rng.random_range(0..atoms.len());
         let direction = atoms[index].iter().map(|_| self.rng.random_range(-1..=1_i64)).collect_vec();
         let moved = |atom: &Item, length: &Ratio| {
@@ -190,6 +193,24 @@ impl Proposer<'_> {
             }
         }
         draft.with_items(list, &atoms)
+    }
+
+    /// Two atoms, of which one has a familiar share of the mass; and in a like distribution, the same with less.
+    fn split_at_level(&mut self, draft: &Draft, list: usize) -> Option<Draft> {
+        let share = (0..8).find_map(|_| self.familiar(draft).filter(|share| share.is_positive() && *share < 1))?;
+        let mut atoms = draft.items(list);
+        if atoms.len() == 1 {
+            atoms.extend(self.redrawn(draft, draft.0[list].path.top()).items(list));
+        }
+        let split = |atoms: &[Item], share: &Ratio| {
+            [reweighted(atoms[0].clone(), |_| share.clone()), reweighted(atoms[1].clone(), |_| 1 - share)]
+        };
+        let draft = draft.with_items(list, &split(&atoms, &share))?;
+        let is_free = |other: &usize| self.free(&draft).contains(&draft.0[*other].path.top());
+        match draft.distributions_like(list).into_iter().find(is_free) {
+            Some(other) => draft.with_items(other, &split(&draft.items_for(list, other), &(share / 2))),
+            None => Some(draft),
+        }
     }
 
     /// Moves a coordinate to an end of its range, if it has one, and a label to any other.

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::needed::Shortlist;
 use crate::checks::case::comparison::{Judgement, TIE_WIDTH};
 use crate::checks::case::fact::Fact;
-use crate::checks::case::instance::Variable;
+use crate::checks::case::instance::{Variable, normalize_weights};
 use crate::checks::case::oracle::SOLVER_FLOOR;
 use crate::checks::case::property::Trial;
 use crate::checks::case::stop::{SMALL_ENOUGH, Stop};
@@ -110,7 +110,9 @@ impl Record {
         if let Some(tightness) = trial.comparison.tightness()
             && self.tightest.as_ref().is_none_or(|(best, _)| tightness > *best)
         {
-            self.tightest = Some((tightness, trial.instance.tree.clone()));
+            let mut tree = trial.instance.tree.clone();
+            normalize_weights(&mut tree, &trial.notes.weights);
+            self.tightest = Some((tightness, tree));
         }
         true
     }

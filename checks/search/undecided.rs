@@ -1,5 +1,6 @@
 //! Why a search decided nothing, and what to try.
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::tally::Record;
@@ -11,14 +12,47 @@ use crate::checks::case::stop::{Outcome, SMALL_ENOUGH, Stop};
 use crate::checks::settings::Settings;
 use crate::checks::stream::Streams;
 use crate::checks::verdict::Verdict;
+use crate::number::Ratio;
 
-/// What is said of a search that found no counterexample, beyond its counts.
-pub(crate) fn summary(for_all: &ForAll, record: &Record, settings: &Settings) -> Outcome<String> {
+/// The verdict of a search that found no counterexample, and what is said beyond its counts.
+pub(crate) fn conclusion(for_all: &ForAll, record: &Record, settings: &Settings) -> Outcome<(Verdict, String)> {
     Ok(match (record.tally.verdict(), &for_all.guide) {
-        (Verdict::Undecided, _) => obstacle(for_all, record),
-        (verdict, Some(guide)) => guide.review(verdict, settings)?.unwrap_or_default(),
-        (_, None) => String::new(),
+        (Verdict::Undecided, _) => (Verdict::Undecided, obstacle(for_all, record)),
+        (Verdict::Supported, _) if let Some(doubt) = tightens_out_of_reach(for_all, record) => {
+            (Verdict::Undecided, doubt)
+        }
+        (verdict, Some(guide)) => (verdict, guide.review(verdict, settings)?.unwrap_or_default()),
+        (verdict, None) => (verdict, String::new()),
     })
+}
+
+/// Doubles an unbounded size from the tightest instance, and says so if the relation is still tightening at the last.
+fn tightens_out_of_reach(for_all: &ForAll, record: &Record) -> Option<String> {
+    /// A rate that is off by a logarithm gains several times this much at each doubling.
+    const GAIN: f64 = 1.02;
+    let (name, (best, instance)) = (for_all.guide.as_ref()?.unbounded_size()?, record.tightest.as_ref()?);
+    let mut tester = Tester::new(&*for_all.property, Streams::new(0, "")).without_cross_checks();
+    let (mut size, mut reached) = (Ratio::deserialize(&instance[name]).ok()? / 2, Vec::new());
+    for _ in 0..20 {
+        let mut tree = instance.clone();
+        tree[name] = size.to_string().into();
+        match tester.given(&tree) {
+            Ok(trial) => reached.extend(trial.comparison.tightness().map(|tightness| (trial.instance.tree, tightness))),
+            Err(Stop::Unmet(hypothesis)) if hypothesis == SMALL_ENOUGH => {
+                let [.., (_, before), (tree, last)] = &reached[..] else { return None };
+                return (*last >= *best && *last > GAIN * before).then(|| {
+                    format!(
+                        "The relation keeps getting tighter as `{name}` grows, up to {}, beyond which there are too \
+                         many terms to enumerate. Try a last value for `{name}`.",
+                        Inline(tree)
+                    )
+                });
+            }
+            Err(_) => {}
+        }
+        size *= Ratio::from(2);
+    }
+    None
 }
 
 /// The commonest reason for which instances were of no use.

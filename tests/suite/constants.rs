@@ -40,6 +40,48 @@ fn a_whole_number_is_taken_to_infinity() {
 }
 
 #[test]
+fn a_number_moves_with_the_ends_of_its_range() {
+    for (claim, ranges, verdict) in [
+        ("k^2 <= C * n", "n = '1..inf', k = '0..n'", Verdict::Suspect),
+        ("k^2 <= C * n^2", "n = '1..inf', k = '0..n'", Verdict::Supported),
+        ("s <= C", "r = '(0, inf)', s = '[0, r]'", Verdict::Suspect),
+        ("r <= C * s", "r = '(0, 1]', s = '[r^2, r]'", Verdict::Suspect),
+        ("r^2 <= C * s", "r = '(0, 1]', s = '[r^2, r]'", Verdict::Supported),
+    ] {
+        let text = format!("claim = '{claim}'\nforall = {{ {ranges} }}\nexists = {{ C = [] }}");
+        assert_eq!(test(&text, 0, 500_000).verdict, verdict, "{claim}");
+    }
+    let text = "claim = 'k^2 <= 1e8 * n'\nforall = { n = '1..inf', k = '0..n' }";
+    assert_eq!(test(text, 0, 1_000_000).verdict, Verdict::Refuted);
+}
+
+#[test]
+fn a_weight_is_taken_to_the_level_of_a_quantile() {
+    for (level, seed) in [("1/2", 0), ("0.9", 1), ("0.35", 2)] {
+        let text = format!(
+            "domain = {{ x = '[0, 1]' }}\nforall = {{ P = 'distribution', Q = 'distribution' }}\nexists = {{ C = [] }}\n\
+             claim = 'quantile(x, P, {level}) - quantile(x, Q, {level}) <= C * wasserstein(P, Q, 1)'"
+        );
+        assert_eq!(test(&text, seed, 5_000_000).verdict, Verdict::Suspect, "{level}");
+    }
+}
+
+#[test]
+fn growth_beyond_what_is_enumerated_is_not_supported() {
+    let class = "domain = { x = '{0, 1}' }\nforall = { F = 'class of any' }\nclaim = 'size(F) <= C'\nexists.C = ";
+    let sum = |term, bound| format!("claim = 'sum(i in 1..n, {term}) <= {bound}'\nforall = {{ n = '1..inf' }}");
+    for (text, verdict) in [
+        (format!("{class}[]"), Verdict::Undecided),
+        (format!("{class}['F']"), Verdict::Supported),
+        (sum("1/i", "12"), Verdict::Undecided),
+        (sum("1/i", "1 + log(n)"), Verdict::Supported),
+        (sum("1/i^2", "2"), Verdict::Supported),
+    ] {
+        assert_eq!(test(&text, 0, 200_000).verdict, verdict, "{text}");
+    }
+}
+
+#[test]
 fn true_claims_are_supported() {
     let names = "little-o room-at-the-wall reciprocal window point-window shared-window hidden-window cap far-cap \
                  saturation cap-that-varies sample-size";

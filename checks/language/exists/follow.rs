@@ -79,7 +79,9 @@ pub struct Follower<'a, 'p> {
 impl Follower<'_, '_> {
     /// The instance after some bits, moved until it meets the hypotheses.
     pub fn instance(&mut self, bits: f64) -> Option<Draft> {
-        let tree = self.sequence.at(self.start, bits)?.tree();
+        // In most sequences, a number whose range depends on others moves with the ends of that range.
+        let moves = |name: &str| !self.seed.is_multiple_of(4) && !self.proposer.held.iter().any(|held| held == name);
+        let tree = self.sequence.at(self.start, bits)?.tree_moving(moves);
         let usual = std::mem::replace(&mut self.proposer.rng, Pcg64::seed_from_u64(self.seed));
         let drawer = self.proposer.drawer(Style::Numbered(0));
         let attempt = self.proposer.test_satisfied(&tree, drawer);

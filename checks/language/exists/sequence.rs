@@ -34,6 +34,9 @@ impl Sequence {
 
     /// One scaling of a variable that does not come to rest at an end of its range.
     pub fn of(proposer: &mut Proposer, start: &Draft, name: &str) -> Option<Sequence> {
+        if let Some(scaling) = toward_a_like_distribution(proposer, start, name) {
+            return Some(Sequence(vec![(scaling, -1.0)]));
+        }
         (0..12).find_map(|_| {
             let is_broad = proposer.rng.random();
             let scaling = match proposer.rng.random_range(0..10) {
@@ -55,6 +58,16 @@ impl Sequence {
     pub fn slowest(&self) -> f64 {
         self.0.iter().map(|(_, pace)| pace.abs()).fold(1.0, f64::min)
     }
+}
+
+/// Now and then, the scaling of a distribution's points and weights about those of another with as many atoms.
+fn toward_a_like_distribution(proposer: &mut Proposer, draft: &Draft, name: &str) -> Option<Perturbation> {
+    let list = (0..draft.0.len()).find(|list| draft.0[*list].path.top() == name && draft.is_distribution(*list))?;
+    let mut others = draft.distributions_like(list);
+    others.retain(|other| draft.items(*other).len() == draft.items(list).len());
+    let other = *others.choose(&mut proposer.rng).filter(|_| proposer.rng.random_ratio(1, 3))?;
+    let target = draft.with_items(list, &draft.items_for(other, list))?;
+    toward(draft, &target).filter(|_| target.tree() != draft.tree())
 }
 
 /// The scaling of a draft about another that has the same variables.

@@ -34,6 +34,9 @@ const MAX_REPEATS: usize = 100;
 /// The most constants for which every combination of limits is tried.
 const MOST_COMBINED: usize = 3;
 
+const CLASS_SIZE: &str = "But whether the constants stay bounded shows only on larger classes than are searched. \
+                          Try a value for each constant.";
+
 /// What stays fixed while some of the constants are measured.
 #[derive(Clone, PartialEq)]
 struct Holding<'a> {
@@ -77,7 +80,11 @@ fn shown(size: f64, digits: usize) -> String {
 }
 
 fn place(draft: &Draft) -> String {
-    if draft.0.is_empty() { "the only instance".to_owned() } else { Inline(&draft.tree()).to_string() }
+    if draft.0.is_empty() {
+        "the only instance".to_owned()
+    } else {
+        Inline(&draft.clone().normalized().tree()).to_string()
+    }
 }
 
 /// Each constant's own dependencies, and all of them together.
@@ -145,6 +152,7 @@ pub fn measure(line: &Line, lab: &Lab) -> Outcome<Measurement> {
     Ok(survey
         .conclusion(seed)
         .provided(is_enough, "The work ran out too soon to tell. Try --effort full.")
+        .provided(!line.counts_members(), CLASS_SIZE)
         .provided(!is_joint_equality, "An equality in several constants is beyond this test. Try one constant a line."))
 }
 
@@ -172,7 +180,7 @@ impl Survey<'_> {
             }
         }
         for member in 0..2 {
-            let attempt = self.proposer.test_satisfied(&draft.tree(), drawer.clone());
+            let attempt = self.proposer.test_satisfied(&draft.tree_moving(|_| member == 0), drawer.clone());
             self.proposer.held.clone_from(&held);
             draft = attempt.draft;
             let any =
