@@ -71,6 +71,7 @@ pub struct Comparison {
     pub names: [String; 2],
     scale: f64,
     floor: f64,
+    tie_width: f64,
     trivial: bool,
 }
 
@@ -101,7 +102,8 @@ impl Comparison {
     /// The claim that `relation` holds between two sides.
     pub fn new(left: impl Into<Real>, relation: Relation, right: impl Into<Real>) -> Comparison {
         let names = ["the left side".to_owned(), "the right side".to_owned()];
-        Comparison { left: left.into(), relation, right: right.into(), names, scale: 0.0, floor: 0.0, trivial: false }
+        let (left, right) = (left.into(), right.into());
+        Comparison { left, relation, right, names, scale: 0.0, floor: 0.0, tie_width: TIE_WIDTH, trivial: false }
     }
 
     /// Names the sides, for the account of a counterexample.
@@ -133,6 +135,11 @@ impl Comparison {
         Comparison { floor, ..self }
     }
 
+    /// Takes wider sides for a tie, as estimates need.
+    pub(crate) fn with_tie_width(self, tie_width: f64) -> Comparison {
+        Comparison { tie_width, ..self }
+    }
+
     /// Decides the relation.
     pub fn judge(&self) -> Judgement {
         let (small, large) = self.oriented();
@@ -150,7 +157,7 @@ impl Comparison {
             (true, _) if self.trivial => Judgement::Trivial,
             (true, _) if small.exact().is_some() && small == large => Judgement::Tie,
             (true, _) => Judgement::Holds,
-            _ if !strict && self.relative_width() <= TIE_WIDTH => Judgement::Tie,
+            _ if !strict && self.relative_width() <= self.tie_width => Judgement::Tie,
             _ => Judgement::Unresolved,
         }
     }

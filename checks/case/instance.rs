@@ -191,11 +191,17 @@ pub(crate) fn normalize_weights(tree: &mut Value, lists: &[(Path, Option<&str>)]
         let items = list.reach(tree).as_array_mut().into_iter().flatten();
         let leaves = items.map(|item| if let Some(key) = key { &mut item[key] } else { item }).collect_vec();
         let weights: Option<Vec<Ratio>> = leaves.iter().map(|leaf| Ratio::deserialize(&**leaf).ok()).collect();
-        let total: Ratio = weights.iter().flatten().sum();
-        for (leaf, weight) in leaves.into_iter().zip(weights.unwrap_or_default()) {
-            *leaf = (weight / &total).to_string().into();
+        for (leaf, weight) in leaves.into_iter().zip(normalized(weights.unwrap_or_default())) {
+            *leaf = weight.to_string().into();
         }
     }
+}
+
+/// Nonnegative weights divided by their sum, or equal ones if all are 0.
+pub(crate) fn normalized(weights: Vec<Ratio>) -> Vec<Ratio> {
+    let total: Ratio = weights.iter().sum();
+    let share = |weight| if total.is_zero() { Ratio::ONE / weights.len() as i64 } else { weight / &total };
+    weights.iter().map(share).collect()
 }
 
 /// The number of leaves of a tree.

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::comparison::Comparison;
 use super::draw::Drawer;
 use super::fact::Fact;
-use super::instance::{Instance, Key, Path, Role, Slot, Variable, searched_number};
+use super::instance::{Instance, Key, Path, Role, Slot, Variable, normalized, searched_number};
 use super::oracle::Oracle;
 use super::stop::{Outcome, Stop};
 use crate::number::{Range, Ratio, Real, ratio};
@@ -194,15 +194,18 @@ impl<'a> Case<'a> {
 
     /// One of some options, stored as it is displayed. Put the simplest first.
     pub fn choice<T: Clone + Display>(&mut self, name: &str, options: &[T]) -> Outcome<T> {
-        self.group(name, |case| {
-            case.ends(&(1..=options.len()))?;
-            let labels: Vec<String> = options.iter().map(T::to_string).collect();
-            let read = |given: &Value| text(given).and_then(|given| labels.iter().position(|label| *label == given));
-            let value =
-                case.take(read, |drawer| drawer.choice(options.len()), || format!("one of {}", labels.join(", ")))?;
-            case.record(Variable::Choice { value, labels })?;
-            Ok(options[value].clone())
-        })
+        self.group(name, |case| case.choice_here(options))
+    }
+
+    /// A fixed number of choices among the same options.
+    pub(crate) fn choices(&mut self, name: &str, length: usize, options: &[Ratio]) -> Outcome<Vec<Ratio>> {
+        self.list(name, length..=length, |case| case.choice_here(options))
+    }
+
+    /// A point of the simplex, read as shares that are divided by their sum. If all are 0 they are equal.
+    pub(crate) fn shares(&mut self, name: &str, length: usize) -> Outcome<Vec<Ratio>> {
+        self.note_weights(name, None);
+        Ok(normalized(self.vector(name, length, "[0, 1]")?))
     }
 
     /// A list, each of whose items reads variables of its own.
@@ -252,9 +255,7 @@ impl<'a> Case<'a> {
     /// So many positive probabilities, read as relative weights and divided by their sum.
     pub fn probabilities(&mut self, name: &str, length: usize) -> Outcome<Vec<Ratio>> {
         self.note_weights(name, None);
-        let weights = self.with_role(Role::Weight, |case| case.vector(name, length, "(0, inf)"))?;
-        let total: Ratio = weights.iter().sum();
-        Ok(weights.iter().map(|weight| weight / &total).collect())
+        Ok(normalized(self.with_role(Role::Weight, |case| case.vector(name, length, "(0, inf)"))?))
     }
 
     /// Tells the search what the variables that `read` reads mean.
@@ -371,6 +372,16 @@ impl<'a> Case<'a> {
         let value = self.take(read, |drawer| drawer.number(&range, hints), || format!("a number in {range}"))?;
         self.record(Variable::Number { value: value.clone(), range, hints: hints.to_vec() })?;
         Ok(value)
+    }
+
+    fn choice_here<T: Clone + Display>(&mut self, options: &[T]) -> Outcome<T> {
+        self.ends(&(1..=options.len()))?;
+        let labels: Vec<String> = options.iter().map(T::to_string).collect();
+        let read = |given: &Value| text(given).and_then(|given| labels.iter().position(|label| *label == given));
+        let value =
+            self.take(read, |drawer| drawer.choice(options.len()), || format!("one of {}", labels.join(", ")))?;
+        self.record(Variable::Choice { value, labels })?;
+        Ok(options[value].clone())
     }
 
     fn length_here(&mut self, lengths: RangeInclusive<usize>) -> Outcome<usize> {

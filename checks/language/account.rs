@@ -31,7 +31,7 @@ impl Evaluator<'_, '_> {
             let value = self.value(term);
             self.show(name, value);
         } else if self.is_replay() && term.dimension() <= self.dimension() {
-            self.show(name, term.named(&self.assertion.coordinates));
+            self.show(name, term.named(&self.space.coordinates));
         }
     }
 

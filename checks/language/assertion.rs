@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::terms::{Binder, Signature};
+use super::terms::{Binder, Signature, Sort};
 use super::variable::Variable;
 use crate::expr::Builtin;
 use crate::expr::syntax::{Comparison, Form, Phrase, Syntax};
@@ -16,9 +16,12 @@ use crate::problem::continuous::Domain;
 #[derive(Clone)]
 pub struct Assertion {
     pub id: String,
-    pub norm: Norm,
+    /// The norms, for each of which it is asserted.
+    pub norms: Vec<Norm>,
+    /// The entries of `domain`, of which a vector is one: their names, ranges and lengths, and those that are fixed.
     pub coordinates: Vec<String>,
     pub domain: Domain,
+    pub lengths: Vec<Option<Syntax>>,
     pub fixed: Vec<usize>,
     pub variables: Vec<Variable>,
     pub definitions: Vec<Definition>,
@@ -27,8 +30,8 @@ pub struct Assertion {
     /// The claimed relations, each with the name of its part.
     pub lines: Vec<(String, Comparison)>,
     pub names: BTreeMap<String, (Symbol, Range<usize>)>,
-    /// For each name that a binder introduces, and then for each sample, whether it is a number.
-    pub is_bound_number: Vec<bool>,
+    /// For each name that a binder introduces, and then for each sample, its sort.
+    pub bound_sorts: Vec<Sort>,
     /// The numbers written in the file, near which a claim tends to change its behavior.
     pub written_numbers: Vec<Ratio>,
     /// Relations between numbers at whose boundary a term changes its formula, as `abs(a - b)` does.
@@ -56,6 +59,7 @@ pub struct Definition {
     pub sample: Option<usize>,
     /// The bound names and samples that it mentions, a bit each.
     pub free: OnceLock<u64>,
+    pub is_vector: OnceLock<bool>,
 }
 
 /// An entry of `[exists]`.
@@ -104,7 +108,7 @@ impl Assertion {
     pub fn calls_a_solver(&self, term: &Syntax) -> bool {
         use Binder::{Envelope, Lipschitz, Maximum, Minimum, Smoothness, Wasserstein, Worst};
         let range = term.children().first().and_then(|binding| binding.children().get(1));
-        range.is_some_and(|range| matches!(range.form, Form::Phrase(Phrase::Interval(_), _)))
+        range.is_some_and(is_continuum)
             || matches!(
                 self.binder(term),
                 Some(Worst | Envelope | Wasserstein | Maximum | Minimum | Lipschitz | Smoothness)
@@ -115,7 +119,7 @@ impl Assertion {
     pub fn written(&self) -> impl Iterator<Item = &Syntax> {
         let sides = self.relations().flat_map(|relation| [&relation.left, &relation.right]);
         let ranges = self.variables.iter().filter_map(|variable| variable.values.terms());
-        sides.chain(self.definitions.iter().map(|entry| &entry.term)).chain(ranges)
+        sides.chain(self.definitions.iter().map(|entry| &entry.term)).chain(ranges).chain(self.lengths.iter().flatten())
     }
 
     /// Every term within some terms and the definitions that they use, each after its own parts.
@@ -139,8 +143,37 @@ impl Assertion {
         self.hypotheses.iter().chain(self.lines.iter().map(|(_, relation)| relation))
     }
 
-    /// The coordinates that mass can move along.
-    pub fn moving(&self) -> impl Iterator<Item = usize> {
-        (0..self.coordinates.len()).filter(|axis| !self.fixed.contains(axis))
+    /// Whether a term is estimated, and not enclosed.
+    pub fn is_estimate(&self, term: &Syntax) -> bool {
+        matches!(self.binder(term), Some(Binder::Limit | Binder::Exponent))
+    }
+
+    /// Whether a term of a checked file is a vector.
+    pub fn is_vector(&self, term: &Syntax) -> bool {
+        match (&term.form, self.symbol_of(term)) {
+            (Form::Negation(_) | Form::Operation(..), _) => term.children().iter().any(|part| self.is_vector(part)),
+            (Form::Name(_), Some(symbol)) => self.names_a_vector(symbol),
+            _ => false,
+        }
+    }
+
+    pub fn names_a_vector(&self, symbol: Symbol) -> bool {
+        match symbol {
+            Symbol::Coordinate(entry) => self.lengths[entry].is_some(),
+            Symbol::Variable(index) => self.variables[index].values.sort() == Sort::Vector,
+            Symbol::Bound(index) => self.bound_sorts[index] == Sort::Vector,
+            Symbol::Definition(index) => {
+                *self.definitions[index].is_vector.get_or_init(|| self.is_vector(&self.definitions[index].term))
+            }
+            Symbol::Constant(_) => false,
+        }
+    }
+}
+
+/// Whether a range has a continuum of members, which cannot be gone through.
+pub fn is_continuum(range: &Syntax) -> bool {
+    match &range.form {
+        Form::Phrase(Phrase::Vectors, parts) => is_continuum(&parts[0]),
+        form => matches!(form, Form::Phrase(Phrase::Interval(_) | Phrase::Simplex | Phrase::Ball, _)),
     }
 }

@@ -5,23 +5,32 @@ use itertools::Itertools;
 use super::assertion::Assertion;
 use super::evaluate::{Evaluated, Evaluator, Halt};
 use super::family::{Family, labels};
+use super::space::{MAX_AXES, Space};
 use super::value::{Assignment, Value};
-use super::variable::{MAX_ATOMS, MAX_MEMBERS, Values, Variable};
+use super::variable::{MAX_ATOMS, MAX_LENGTH, MAX_MEMBERS, Values, Variable};
 use crate::checks::case::instance::Role;
 use crate::checks::{Case, Outcome, Stop};
 use crate::expr::Expr;
-use crate::expr::syntax::{Form, Phrase};
-use crate::number::{Extended, Range, Ratio, ratio};
-use crate::problem::Point;
-use crate::problem::continuous::Range as Coordinate;
+use crate::expr::syntax::{Form, Phrase, Syntax};
+use crate::number::{Extended, Ratio};
 
-/// The most draws of an empirical distribution.
-const MAX_DRAWS: usize = 64;
+/// The key of the norm in an instance, where the file lists several.
+pub const NORM: &str = "the norm";
 
 impl Assertion {
-    /// Reads some of the variables, given by their indices.
+    /// Reads some of the variables, given by their indices, after all that the domain depends on.
     pub(super) fn read_variables(&self, case: &mut Case, variables: &[usize]) -> Outcome<Assignment> {
-        let mut assignment = vec![Value::Unused; self.variables.len()];
+        let norm = if let [only] = self.norms[..] { only } else { case.choice(NORM, &self.norms)? };
+        let mut assignment = Assignment { values: vec![Value::Unused; self.variables.len()], space: Space::new(norm) };
+        let mut space = Space::new(norm);
+        for (entry, length) in self.lengths.iter().enumerate() {
+            let earlier = self.inputs(length).0;
+            earlier.into_iter().try_for_each(|index| self.read_into(case, index, &mut assignment))?;
+            let room = MAX_AXES.saturating_sub(space.coordinates.len());
+            let length = length.as_ref().map(|length| self.length(length, &assignment, room)).transpose()?;
+            space.push(&self.coordinates[entry], &self.domain.ranges[entry], length, self.fixed.contains(&entry));
+        }
+        assignment.space = space;
         variables.iter().try_for_each(|index| self.read_into(case, *index, &mut assignment))?;
         Ok(assignment)
     }
@@ -29,16 +38,44 @@ impl Assertion {
     /// Reads a variable, after those that its range mentions.
     fn read_into(&self, case: &mut Case, index: usize, assignment: &mut Assignment) -> Outcome<()> {
         let variable = &self.variables[index];
-        if assignment[index] == Value::Unused {
+        if assignment.values[index] == Value::Unused {
             let earlier = variable.values.terms().map(|terms| self.inputs([terms]).0).unwrap_or_default();
             earlier.into_iter().try_for_each(|index| self.read_into(case, index, assignment))?;
-            assignment[index] = self.read_value(case, variable, assignment)?;
+            assignment.values[index] = self.read_value(case, variable, assignment)?;
         }
         Ok(())
     }
 
+    fn length(&self, term: &Syntax, earlier: &Assignment, most: usize) -> Outcome<usize> {
+        let length = known(Evaluator::new(self, earlier, None).count(term))?;
+        if length <= most { Ok(length) } else { Err(Stop::too_large()) }
+    }
+
+    /// The role of a number in a range, which may depend on other variables.
+    fn role_in(&self, range: &Syntax) -> Role {
+        if self.inputs([range]).0.is_empty() { Role::Plain } else { Role::Dependent }
+    }
+
+    fn read_vector(&self, case: &mut Case, name: &str, range: &Syntax, earlier: &Assignment) -> Outcome<Vec<Ratio>> {
+        let mut evaluator = Evaluator::new(self, earlier, None);
+        match range.children() {
+            [entries, length] if matches!(entries.form, Form::Phrase(Phrase::Set, _)) => {
+                let options = entries.children().iter().map(|option| evaluator.rational_number(option)).try_collect();
+                let options: Vec<Ratio> = known(options)?;
+                case.choices(name, self.length(length, earlier, MAX_LENGTH)?, &options)
+            }
+            [entries, length] => {
+                let (length, within) =
+                    (self.length(length, earlier, MAX_LENGTH)?, known(evaluator.ends(entries))?.inner);
+                case.with_role(self.role_in(entries), |case| case.vector(name, length, within))
+            }
+            length => case.shares(name, self.length(&length[0], earlier, MAX_LENGTH)?),
+        }
+    }
+
     fn read_value(&self, case: &mut Case, variable: &Variable, earlier: &Assignment) -> Outcome<Value> {
-        let name = &variable.name;
+        let (name, space) = (&variable.name, &earlier.space);
+        let point = |case: &mut Case| space.read_point(case, &self.written_numbers);
         Ok(match &variable.values {
             Values::Interval(range, _) => {
                 if variable.may_be_infinite() && case.choice(&variable.finiteness(), &["finite", "inf"])? == "inf" {
@@ -49,73 +86,43 @@ impl Assertion {
                 Value::Number(case.with_role(role, |case| case.number_near(name, range, &self.written_numbers))?.into())
             }
             Values::Set(members) => Value::Number(case.choice(name, members)?),
-            Values::Distributions => Value::Law(case.weighted(name, 1..=MAX_ATOMS, |case| self.read_point(case))?),
-            Values::Functions(family) => Value::Function(family.read(case, name, &self.coordinates, &self.domain)?),
-            Values::Class(family) => Value::Class(self.read_class(case, name, *family)?),
+            Values::Distributions => Value::Law(case.weighted(name, 1..=MAX_ATOMS, point)?),
+            Values::Functions(family) => Value::Function(family.read(case, name, &space.coordinates, &space.domain)?),
+            Values::Class(family) => Value::Class(read_class(case, name, *family, space)?),
             Values::Between(range) => {
                 let (within, hints) =
                     (known(Evaluator::new(self, earlier, None).ends(range))?.inner, &self.written_numbers);
                 let is_whole = matches!(range.form, Form::Phrase(Phrase::Whole, _));
-                let role = if self.inputs([range]).0.is_empty() { Role::Plain } else { Role::Dependent };
                 let read = |case: &mut Case| match is_whole {
                     true => case.whole(name, within),
                     false => case.number_near(name, within, hints),
                 };
-                Value::Number(case.with_role(role, read)?.into())
+                Value::Number(case.with_role(self.role_in(range), read)?.into())
             }
+            Values::Vectors(range) => Value::Vector(self.read_vector(case, name, range, earlier)?),
             Values::Empirical(draws) => {
-                let draws =
-                    Some(known(Evaluator::new(self, earlier, None).count(draws))?).filter(|draws| *draws <= MAX_DRAWS);
-                let draws = draws.ok_or_else(Stop::too_large)?;
-                Value::Law(case.list(name, draws..=draws, |case| Ok((self.read_point(case)?, Ratio::ONE)))?)
+                let draws = self.length(draws, earlier, MAX_LENGTH)?;
+                Value::Law(case.list(name, draws..=draws, |case| Ok((point(case)?, Ratio::ONE)))?)
             }
         })
     }
+}
 
-    /// The members of a class differ, so one that is not seen to differ from all before it is left out.
-    fn read_class(&self, case: &mut Case, name: &str, family: Family) -> Outcome<Vec<Expr>> {
-        let shapes =
-            case.list(name, 1..=MAX_MEMBERS, |case| family.read(case, "member", &self.coordinates, &self.domain))?;
-        let (points, mut members) = (labels(&self.domain).unwrap_or_else(|| self.grid()), Vec::<Expr>::new());
-        for member in shapes.iter().map(|shape| shape.function(&self.domain)) {
-            case.spend((member.size() * members.len()) as u64 / 2);
-            if members
-                .iter()
-                .all(|other| *other != member && points.iter().any(|point| other.at(point) != member.at(point)))
-            {
-                members.push(member);
-            }
+/// The members of a class differ, so one that is not seen to differ from all before it is left out.
+fn read_class(case: &mut Case, name: &str, family: Family, space: &Space) -> Outcome<Vec<Expr>> {
+    let shapes =
+        case.list(name, 1..=MAX_MEMBERS, |case| family.read(case, "member", &space.coordinates, &space.domain))?;
+    let (points, mut members) = (labels(&space.domain).unwrap_or_else(|| space.grid()), Vec::<Expr>::new());
+    for member in shapes.iter().map(|shape| shape.function(&space.domain)) {
+        case.spend((member.size() * members.len()) as u64 / 2);
+        if members
+            .iter()
+            .all(|other| *other != member && points.iter().any(|point| other.at(point) != member.at(point)))
+        {
+            members.push(member);
         }
-        Ok(members)
     }
-
-    /// A small grid in the domain.
-    pub(super) fn grid(&self) -> Vec<Point> {
-        let count = [7, 3, 2][self.coordinates.len() - 1];
-        let along = |range: &Coordinate| -> Vec<Ratio> {
-            let shares = (0..count).map(|index| ratio(index, count - 1));
-            match (range, range.lower(), range.upper()) {
-                (Coordinate::Labels(labels), ..) => labels.iter().take(count as usize).cloned().collect(),
-                (_, Extended::Finite(lower), Extended::Finite(upper)) => {
-                    shares.map(|share| &lower + (&upper - &lower) * share).dedup().collect()
-                }
-                (_, Extended::Finite(lower), _) => shares.map(|share| &lower + 6 * share).collect(),
-                (_, _, Extended::Finite(upper)) => shares.map(|share| &upper - 6 * share).collect(),
-                _ => shares.map(|share| 6 * share - 3).collect(),
-            }
-        };
-        self.domain.ranges.iter().map(along).multi_cartesian_product().collect()
-    }
-
-    fn read_point(&self, case: &mut Case) -> Outcome<Point> {
-        let coordinate = |(axis, (name, range)): (usize, (&String, &Coordinate))| {
-            case.with_role(if self.fixed.contains(&axis) { Role::Fixed } else { Role::Plain }, |case| match range {
-                Coordinate::Labels(labels) => case.choice(name, labels),
-                _ => case.number_near(name, Range::closed(range.lower(), range.upper()), &self.written_numbers),
-            })
-        };
-        self.coordinates.iter().zip(&self.domain.ranges).enumerate().map(coordinate).collect()
-    }
+    Ok(members)
 }
 
 /// A range's end or length, which may use no solver.

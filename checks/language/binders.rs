@@ -26,6 +26,14 @@ struct Peeled {
     shift: Expr,
 }
 
+/// The distributions within a Wasserstein distance of one.
+#[derive(Clone)]
+pub struct Ball {
+    sample: Distribution,
+    radius: Real,
+    order: Order,
+}
+
 /// The first value by which some weighted values have reached a share of the mass.
 fn quantile<'a>(mut values: impl Iterator<Item = (&'a Extended, &'a Ratio)>, share: &Ratio) -> Real {
     let mut mass = Ratio::ZERO;
@@ -58,6 +66,9 @@ impl Evaluator<'_, '_> {
             Binder::Infimum | Binder::Supremum | Binder::Sum | Binder::Argmin | Binder::Argmax => {
                 return self.over_range(binder, call);
             }
+            Binder::Dot | Binder::Norm | Binder::DualNorm => return self.of_vectors(binder, arguments),
+            Binder::Limit => return self.limit(call),
+            Binder::Exponent => return self.exponent(call),
             Binder::Indicator => return self.indicator(&arguments[0]),
             Binder::Expectation | Binder::Probability if arguments.len() == 1 => {
                 return self.average(binder, &arguments[0]);
@@ -77,17 +88,14 @@ impl Evaluator<'_, '_> {
             _ => {}
         }
         let function = self.lower(&arguments[0])?;
-        if self.functions.len() < MAX_NOTED && !self.functions.contains(&function) {
-            self.functions.push(function.clone());
-        }
-        self.degenerate |= self.is_outermost() && self.is_number(&function);
+        self.note_function(&function);
         match binder {
             Binder::Mean | Binder::Variance | Binder::EssentialSupremum => {
                 let law = self.law(&arguments[1])?;
                 self.statistic(binder, &function, &law)
             }
             Binder::Quantile | Binder::TailMean => self.tail(binder, &function, arguments),
-            Binder::Worst => self.worst(&function, call),
+            Binder::Worst => self.ball(&arguments[1..]).and_then(|ball| self.worst(&function, ball, call)),
             Binder::Envelope => {
                 let (multiplier, order) = (self.nonnegative(&arguments[1])?, self.order(&arguments[2])?);
                 if order.finite().is_none() || multiplier.is_infinite() {
@@ -106,12 +114,20 @@ impl Evaluator<'_, '_> {
         }
     }
 
+    /// Notes a function whose coordinates are bound, so that the search can go to its kinks.
+    pub fn note_function(&mut self, function: &Expr) {
+        if self.functions.len() < MAX_NOTED && !self.functions.contains(function) {
+            self.functions.push(function.clone());
+        }
+        self.degenerate |= self.is_outermost() && self.is_number(function);
+    }
+
     fn gradient_norm(&self, slot: Expr) -> Expr {
         if self.dual_norm() == Norm::L2 { slot.abs().sqrt() } else { slot.abs() }
     }
 
     fn ground(&self, order: &Order) -> Ground {
-        Ground { norm: self.assertion.norm, order: order.clone(), fixed: self.assertion.fixed.clone() }
+        Ground { norm: self.space.norm, order: order.clone(), fixed: self.space.fixed.clone() }
     }
 
     fn order(&mut self, syntax: &Syntax) -> Evaluated<Order> {
@@ -129,10 +145,9 @@ impl Evaluator<'_, '_> {
     }
 
     fn margin(&mut self, law: &Syntax) -> Evaluated<Expr> {
-        let assertion = self.assertion;
-        let margin = Real::smallest(
-            self.law(law)?.points().iter().map(|point| assertion.domain.margin(point, &assertion.fixed)),
-        );
+        let space = self.space;
+        let margin =
+            Real::smallest(self.law(law)?.points().iter().map(|point| space.domain.margin(point, &space.fixed)));
         self.term(margin)
     }
 
@@ -157,13 +172,17 @@ impl Evaluator<'_, '_> {
         })
     }
 
+    /// A share of the mass.
+    pub fn share(&mut self, syntax: &Syntax) -> Evaluated<Real> {
+        Some(self.number(syntax)?)
+            .filter(|share| Real::ZERO.is_below(share) && share.is_at_most(1))
+            .ok_or_else(|| undefined("a share of the mass must be above 0 and at most 1"))
+    }
+
     /// A quantile, or the mean of an upper tail. Each rises with every value, so the ends of the enclosures bound it.
     fn tail(&mut self, binder: Binder, function: &Expr, arguments: &[Syntax]) -> Evaluated<Expr> {
-        let (law, share) = (self.law(&arguments[1])?, self.number(&arguments[2])?);
-        let is_share = Real::ZERO.is_below(&share) && share.is_at_most(1);
-        let Some((least, most)) = share.lower().finite().zip(share.upper().finite()).filter(|_| is_share) else {
-            return Err(undefined("a share of the mass must be above 0 and at most 1"));
-        };
+        let (law, share) = (self.law(&arguments[1])?, self.share(&arguments[2])?);
+        let (least, most) = share.lower().finite().zip(share.upper().finite()).expect("a share is finite");
         let mut values = Vec::new();
         for point in law.points() {
             let term = self.at(function, point)?;
@@ -179,14 +198,16 @@ impl Evaluator<'_, '_> {
         self.term(value)
     }
 
-    fn worst(&mut self, function: &Expr, call: &Syntax) -> Evaluated<Expr> {
-        let arguments = call.children();
-        let (sample, radius, order) =
-            (self.law(&arguments[1])?, self.nonnegative(&arguments[2])?, self.order(&arguments[3])?);
+    /// The ball of a distribution, a radius and an order.
+    pub fn ball(&mut self, terms: &[Syntax]) -> Evaluated<Ball> {
+        Ok(Ball { sample: self.law(&terms[0])?, radius: self.nonnegative(&terms[1])?, order: self.order(&terms[2])? })
+    }
+
+    pub fn worst(&mut self, function: &Expr, Ball { sample, radius, order }: Ball, call: &Syntax) -> Evaluated<Expr> {
         if radius == Real::ZERO {
             self.degenerate |= self.is_outermost();
             return self.statistic(Binder::Mean, function, &sample);
-        } else if radius.is_infinite() && self.assertion.fixed.is_empty() {
+        } else if radius.is_infinite() && self.space.fixed.is_empty() {
             return self.over_domain(Binder::Maximum, function);
         } else if radius.is_infinite() {
             return Err(undefined("an infinite radius would pay for moving a fixed coordinate"));
@@ -198,7 +219,7 @@ impl Evaluator<'_, '_> {
             self.ensure_defined(&core)?;
             nominal.hull(&Real::INFINITY)
         } else {
-            let (domain, ground) = (self.assertion.domain.clone(), self.ground(&order));
+            let (domain, ground) = (self.space.domain.clone(), self.ground(&order));
             let problem = ContinuousProblem { loss: core, sample, domain, ground, radius: Ratio::ZERO };
             self.across(&radius, Real::INFINITY, |evaluator, radius| {
                 let problem = ContinuousProblem { radius, ..problem.clone() };
@@ -221,7 +242,7 @@ impl Evaluator<'_, '_> {
         if function.dimension() > self.dimension() {
             return Err(self.out_of_reach(NO_FORMULA));
         }
-        let (domain, ground) = (self.assertion.domain.clone(), self.ground(order));
+        let (domain, ground) = (self.space.domain.clone(), self.ground(order));
         let problem =
             Envelope { function: function.clone(), point: point.to_vec(), domain, ground, multiplier: Ratio::ZERO };
         self.across(multiplier, function.at(point), |evaluator, multiplier| {
@@ -260,7 +281,7 @@ impl Evaluator<'_, '_> {
             _ => {}
         }
         let Peeled { factor, core, shift } = self.peel(function)?;
-        let (domain, norm, fixed) = (self.assertion.domain.clone(), self.assertion.norm, self.assertion.fixed.clone());
+        let (domain, norm, fixed) = (self.space.domain.clone(), self.space.norm, self.space.fixed.clone());
         let value = match binder {
             _ if core.dimension() > self.dimension() => self.probed(binder, &core)?,
             Binder::Lipschitz => self.optimum(Lipschitz { function: core, domain, norm, fixed })?.max(0),
@@ -323,7 +344,7 @@ impl Evaluator<'_, '_> {
     fn probed(&mut self, binder: Binder, function: &Expr) -> Evaluated<Real> {
         self.ensure_defined(function)?;
         let mut samples = Vec::new();
-        for point in self.assertion.grid() {
+        for point in self.space.grid() {
             let term = self.at(function, &point)?;
             samples.push((point, self.value(&term)));
         }

@@ -11,7 +11,7 @@ use super::document::{self, Entry, Keys};
 use super::line::Line;
 use super::sections::{self, FilePart, PART_KEYS, SECTIONS};
 use super::setting::Setting;
-use super::{exists, read};
+use super::{estimated, exists, read};
 use crate::checks::case::guide::Guide;
 use crate::checks::case::property::ForAll;
 use crate::checks::claim::builder::{Check, Claim, Part, Use, measured, out_of_reach};
@@ -108,10 +108,12 @@ impl ClaimFile {
             let assertion = &part.assertion;
             let (hypotheses, work) = ((0..assertion.hypotheses.len()).collect(), work / assertion.lines.len() as u64);
             let line = Line::new(assertion, part.line, hypotheses, work);
+            let search = part.starts.iter().cloned().fold(line.clone().search(), ForAll::starting_from);
             let check = match line.constants.is_empty() {
-                true => Check::from(part.starts.iter().cloned().fold(line.search(), ForAll::starting_from)),
+                true if line.is_estimated => measured(move |lab| estimated::measure(&line, &search, lab)),
+                true => Check::from(search),
                 false if let Some(size) = line.unbounded_size() => out_of_reach(&format!(
-                    "Whether the constants stay bounded shows only for large `{size}`, where the sums or samples are \
+                    "Whether the constants stay bounded shows only for large `{size}`, where the sums, samples or vectors are \
                      too long to enumerate. Try a value for each constant."
                 )),
                 false => measured(move |lab| exists::measure(&line, lab)),

@@ -72,7 +72,8 @@ struct Place {
 
 impl Place {
     fn varying_in(self, index: usize, range: &Syntax) -> Place {
-        let is_nonnegative = matches!(range.children()[0].form, Form::Number(..));
+        let is_nonnegative =
+            matches!(&range.form, Form::Phrase(Phrase::Interval(_), ends) if matches!(ends[0].form, Form::Number(..)));
         Place {
             varying: self.varying | 1 << index,
             nonnegative: self.nonnegative | Names::from(is_nonnegative) << index,
@@ -140,7 +141,10 @@ impl Analysis<'_, '_, '_> {
                 (_, Some(Binder::Mean | Binder::Worst | Binder::EssentialSupremum)) => {
                     self.is_nonnegative(first, place)
                 }
-                (_, binder) => matches!(binder, Some(Binder::Variance | Binder::Indicator | Binder::Probability)),
+                (_, binder) => matches!(
+                    binder,
+                    Some(Binder::Variance | Binder::Indicator | Binder::Probability | Binder::Norm | Binder::DualNorm)
+                ),
             },
             _ => false,
         }
@@ -193,7 +197,12 @@ impl Analysis<'_, '_, '_> {
             (Form::Call(name, _), arguments) => match (Builtin::named(name), assertion.binder(term)) {
                 (Some(builtin), _) => self.builtin(builtin, arguments, place),
                 (_, Some(binder)) => self.binder(binder, term, place),
-                _ => Unknown,
+                // An entry of the vector that varies.
+                _ => Affine.provided(
+                    matches!(assertion.symbol_of(term), Some(symbol @ Symbol::Bound(_)) if assertion.names_a_vector(symbol))
+                        && place.perspective.is_none()
+                        && self.is_constant(&arguments[0], place),
+                ),
             },
             _ => Unknown,
         }
@@ -307,7 +316,12 @@ impl Analysis<'_, '_, '_> {
 
     fn binder(&mut self, binder: Binder, call: &Syntax, place: Place) -> Curvature {
         let (assertion, arguments) = (self.evaluator.assertion, call.children());
-        if let Some((index, range)) = assertion.bound_by(call) {
+        if assertion.is_estimate(call) {
+            return Unknown;
+        } else if let (Binder::Dot, [a, b]) = (binder, arguments) {
+            let (first, second) = (self.of(a, place), self.of(b, place));
+            return Affine.provided(first.plus(second).is_affine() && [first, second].contains(&Constant));
+        } else if let Some((index, range)) = assertion.bound_by(call) {
             let inside = Place { unbound: place.unbound | 1 << index, ..place };
             let each = self.of(&arguments[1], inside).provided(self.is_constant(range, place));
             let shape = if binder == Binder::Supremum { Convex } else { Concave };
@@ -338,7 +352,7 @@ impl Analysis<'_, '_, '_> {
                 Convex.provided(self.of(f, place).is_convex())
             }
             Binder::Minimum => Concave.provided(self.of(f, place).is_concave()),
-            Binder::Variance | Binder::Lipschitz | Binder::GradientNorm => {
+            Binder::Variance | Binder::Lipschitz | Binder::GradientNorm | Binder::Norm | Binder::DualNorm => {
                 Convex.provided(self.of(f, place).is_affine())
             }
             // An envelope is a supremum of terms that are linear in the function, and fall linearly with the multiplier.

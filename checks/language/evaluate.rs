@@ -9,7 +9,8 @@ use std::collections::BTreeMap;
 
 use super::assertion::{Assertion, Symbol};
 use super::scope::Names;
-use super::value::{Assignment, Bound, BoundTerm, Event, Value};
+use super::space::Space;
+use super::value::{Assignment, Bound, BoundTerm, Event, Fit, Value};
 use crate::checks::Stop;
 use crate::checks::case::oracle::FINE;
 use crate::checks::case::oracle::Oracle;
@@ -87,7 +88,8 @@ enum Key {
 
 pub struct Evaluator<'a, 'o> {
     pub assertion: &'a Assertion,
-    pub assignment: &'a Assignment,
+    pub values: &'a [Value],
+    pub space: &'a Space,
     /// Without one, every optimum is unknown.
     pub oracle: Option<&'a mut Oracle<'o>>,
     constants: Vec<Real>,
@@ -111,6 +113,8 @@ pub struct Evaluator<'a, 'o> {
     pub degenerate: bool,
     /// Why the last term that had no narrow enclosure had none, and what to try, where that is known.
     pub obstacle: Option<String>,
+    /// The values from which each `exponent` was fitted.
+    pub fits: Vec<Fit>,
     /// Named values for a reader, kept only in a replay.
     pub shown: Vec<(String, String)>,
 }
@@ -119,12 +123,13 @@ impl<'a, 'o> Evaluator<'a, 'o> {
     pub fn new(assertion: &'a Assertion, assignment: &'a Assignment, oracle: Option<&'a mut Oracle<'o>>) -> Self {
         Evaluator {
             assertion,
-            assignment,
+            values: &assignment.values,
+            space: &assignment.space,
             constants: vec![Real::ONE; assertion.constants.len()],
             slots: Vec::new(),
             lowered: BTreeMap::new(),
             reads: 0,
-            bound: vec![None; assertion.is_bound_number.len()],
+            bound: vec![None; assertion.bound_sorts.len()],
             steps: (0, oracle.as_ref().map_or(0, |oracle| oracle.work)),
             cut: None,
             solved: Vec::new(),
@@ -132,6 +137,7 @@ impl<'a, 'o> Evaluator<'a, 'o> {
             gains: Vec::new(),
             degenerate: false,
             obstacle: None,
+            fits: Vec::new(),
             shown: Vec::new(),
             oracle,
         }
@@ -187,11 +193,13 @@ impl<'a, 'o> Evaluator<'a, 'o> {
 
     /// The values of the bound names and samples, which tell one evaluation of a term from another.
     pub fn given(&self) -> Vec<String> {
+        let of_term = |term: &Expr| match self.slots_of(term).next() {
+            Some((_, Slot::Number(value))) => format!("[{}, {}]", value.lower(), value.upper()),
+            _ => term.named(&self.space.coordinates).to_string(),
+        };
         let written = |bound: &Bound| match bound {
-            Bound::Term(term) => match self.slots_of(term).next() {
-                Some((_, Slot::Number(value))) => format!("[{}, {}]", value.lower(), value.upper()),
-                _ => term.named(&self.assertion.coordinates).to_string(),
-            },
+            Bound::Term(term) => of_term(term),
+            Bound::Vector(entries) => entries.iter().map(of_term).collect::<Vec<_>>().join(", "),
             Bound::Sample(law, _) => serde_json::json!(law).to_string(),
         };
         self.bound.iter().flatten().map(written).collect()
@@ -237,7 +245,7 @@ impl<'a, 'o> Evaluator<'a, 'o> {
     }
 
     pub fn dimension(&self) -> usize {
-        self.assertion.coordinates.len()
+        self.space.coordinates.len()
     }
 
     pub fn is_replay(&self) -> bool {
@@ -352,19 +360,22 @@ impl Scope for Evaluator<'_, '_> {
     }
 
     fn name(&mut self, name: &str, _: &Syntax) -> Evaluated<Expr> {
-        let (assertion, assignment) = (self.assertion, self.assignment);
+        let (assertion, values, space) = (self.assertion, self.values, self.space);
         let term = match assertion.symbol(name) {
             None => return self.term(Real::INFINITY),
-            Some(Symbol::Coordinate(axis)) => return Ok(Expr::coordinate(axis)),
+            Some(symbol) if assertion.names_a_vector(symbol) => {
+                return Err(Stop::broken(format!("`{name}` is a vector")).into());
+            }
+            Some(Symbol::Coordinate(entry)) => return Ok(Expr::coordinate(space.entries[entry].start)),
             Some(Symbol::Constant(index)) => {
                 self.reads |= CONSTANTS;
                 return self.term(self.constants[index].clone());
             }
             Some(Symbol::Bound(index)) if let Bound::Term(term) = self.bound(index)? => return Ok(term),
             Some(Symbol::Bound(_)) => return Err(Stop::broken(format!("`{name}` is no term")).into()),
-            Some(Symbol::Variable(index)) => match &assignment[index] {
+            Some(Symbol::Variable(index)) => match &values[index] {
                 Value::Number(number) => return self.term(number.clone().into()),
-                Value::Function(shape) => self.once(Key::Variable(index), |_| Ok(shape.function(&assertion.domain)))?,
+                Value::Function(shape) => self.once(Key::Variable(index), |_| Ok(shape.function(&space.domain)))?,
                 _ => return Err(Stop::broken(format!("`{name}` has no value")).into()),
             },
             Some(Symbol::Definition(index)) => {
@@ -381,8 +392,10 @@ impl Scope for Evaluator<'_, '_> {
             self.show_term(call, &term);
             return Ok(term);
         }
-        let function = self.name(name, call)?;
-        let arguments = call.children().iter().map(|argument| self.lower(argument)).collect::<Evaluated<_>>()?;
+        if let Some(symbol) = self.assertion.symbol(name).filter(|symbol| self.assertion.names_a_vector(*symbol)) {
+            return self.entry(symbol, &call.children()[0]);
+        }
+        let (function, arguments) = (self.name(name, call)?, self.coordinates(call.children())?);
         self.compose(&function, arguments)
     }
 

@@ -26,11 +26,12 @@ const MAX_PROBES: [usize; 2] = [90, 40];
 /// How many points of a convex term are kept on either side of the least.
 const KEPT: usize = 3;
 
-/// The infimum of `sign` times a term, and what is known of it so far.
-struct Infimum<'s> {
-    index: usize,
-    body: &'s Syntax,
-    sign: i64,
+/// A number as a function of another.
+pub type Objective<'s, 'a, 'o> = &'s dyn Fn(&mut Evaluator<'a, 'o>, Expr) -> Evaluated<Real>;
+
+/// The infimum of an objective, and what is known of it so far.
+struct Infimum<'s, 'a, 'o> {
+    objective: Objective<'s, 'a, 'o>,
     ends: Ends,
     curvature: Curvature,
     probes: Vec<Probe>,
@@ -46,40 +47,71 @@ struct Gap {
     lowest: Option<Ratio>,
 }
 
-impl Evaluator<'_, '_> {
+impl<'a, 'o> Evaluator<'a, 'o> {
     pub fn extremum(&mut self, call: &Syntax, index: usize, range: &Syntax, is_supremum: bool) -> Evaluated<Expr> {
         let (ends, body, sign) = (self.ends(range)?, &call.children()[1], if is_supremum { -1 } else { 1 });
         if ends.outer.is_empty() {
             return self.term(Real::INFINITY * sign);
         } else if ends.inner.is_empty() {
             return Err(self.out_of_reach("its range may be empty. Try rational ends"));
+        } else if self.oracle.is_none() {
+            return self.term(unknown());
         }
-        let mut infimum = Infimum {
-            index,
-            body,
-            sign,
-            ends,
-            curvature: Curvature::Unknown,
-            probes: Vec::new(),
-            cells: BTreeMap::new(),
+        let tolerance = self.oracle.as_ref().and_then(|oracle| oracle.tolerance());
+        let is_narrow = |value: &Real| {
+            tolerance.is_none_or(|tolerance| {
+                value.is_infinite()
+                    || value.is_finite() && value.width() <= 8.0 * tolerance * value.to_f64().abs() + 1e-12
+            })
         };
-        let Some(oracle) = &self.oracle else { return self.term(unknown()) };
-        // A search keeps no certificate, and so needs no name for the problem.
-        let problem = (!oracle.is_search())
-            .then(|| json!({ "kind": "extremum", "term": call.to_string(), "given": self.given() }));
-        let stored = oracle.stored().iter().find(|stored| Some(&stored["problem"]) == problem.as_ref());
-        if stored.is_none()
-            && let Some(value) = self.of_formula(&infimum)?
+        if self.stored_extremum(call).is_none()
+            && ends.inner == ends.outer
+            && let Some(value) =
+                self.of_formula(call, sign, &[ends.outer.clone()], |names| Bound::Term(names[0].clone()))?
+            && is_narrow(&value)
         {
             return self.term(value * sign);
         }
-        infimum.curvature = self.curvature(body, index, range).times(sign > 0);
+        let is_bounded = ends.outer.lower().finite().and(ends.outer.upper().finite()).is_some();
+        let curvature = self.curvature(body, index, range).times(sign > 0);
+        let value = self.infimum(call, ends, curvature, &|evaluator, variable| {
+            Ok(evaluator.with_bound(index, Bound::Term(variable), |evaluator| evaluator.number(body))? * sign)
+        })?;
+        if curvature != Curvature::Convex {
+            self.obstacle = Some(format!(
+                "its form does not show it to be {}, so its range was subdivided. Try a claim with some slack{}",
+                if is_supremum { "concave" } else { "convex" },
+                if is_bounded { "" } else { ", on a bounded range" }
+            ));
+        }
+        self.term(value * sign)
+    }
+
+    /// What a certificate calls the extremum of a call. A search keeps no certificate, and so needs no name.
+    fn extremum_problem(&self, call: &Syntax) -> Option<Value> {
+        (!self.is_search()).then(|| json!({ "kind": "extremum", "term": call.to_string(), "given": self.given() }))
+    }
+
+    fn stored_extremum(&self, call: &Syntax) -> Option<&'o Value> {
+        let problem = self.extremum_problem(call)?;
+        self.oracle.as_ref()?.stored().iter().find(|stored| stored["problem"] == problem)
+    }
+
+    /// The infimum of an objective over a range that is not empty, on behalf of a call.
+    pub fn infimum(
+        &mut self,
+        call: &Syntax,
+        ends: Ends,
+        curvature: Curvature,
+        objective: Objective<'_, 'a, 'o>,
+    ) -> Evaluated<Real> {
+        let mut infimum = Infimum { objective, ends, curvature, probes: Vec::new(), cells: BTreeMap::new() };
         if self.is_replay() {
-            let points = stored_points(stored, &infimum.ends.inner).ok_or_else(|| {
+            let points = stored_points(self.stored_extremum(call), &infimum.ends.inner).ok_or_else(|| {
                 Stop::Malformed(format!("no valid certificate gives the points at which to evaluate `{call}`"))
             })?;
             points.into_iter().try_for_each(|point| self.probe(&mut infimum, point))?;
-        } else if let Some(problem) = problem {
+        } else if let Some(problem) = self.extremum_problem(call) {
             self.uncertified(|evaluator| evaluator.narrow(&mut infimum))?;
             let points = infimum.probes.drain(..).map(|(point, _)| point).collect_vec();
             self.oracle.iter_mut().for_each(|oracle| oracle.keep(json!({ "problem": problem, "points": points })));
@@ -94,57 +126,51 @@ impl Evaluator<'_, '_> {
         let value = Real::between(floor.expect("there is a probe"), least.upper().clone());
         self.show(format!("the best point tried for {call}"), Real::from(point));
         self.oracle.iter_mut().for_each(|oracle| oracle.allow_for(&value));
-        if infimum.curvature != Curvature::Convex {
-            self.obstacle = Some(format!(
-                "its form does not show it to be {}, so its range was subdivided. Try a claim with some slack{}",
-                if is_supremum { "concave" } else { "convex" },
-                if infimum.ends.outer.lower().finite().and(infimum.ends.outer.upper().finite()).is_some() {
-                    ""
-                } else {
-                    ", on a bounded range"
-                }
-            ));
-        }
-        self.term(value * sign)
+        Ok(value)
     }
 
-    /// The infimum by the solver for maxima, if the term is a formula that the solver encloses well.
-    fn of_formula(&mut self, infimum: &Infimum) -> Evaluated<Option<Real>> {
-        let Ends { inner, outer } = &infimum.ends;
-        let is_solved = |term: &&Syntax| self.assertion.calls_a_solver(term) && self.assertion.free(term) != 0;
-        if inner != outer || self.assertion.subterms([infimum.body]).iter().any(is_solved) {
+    /// The infimum of `sign` times a binder's term by the solver for maxima, if that term is a formula.
+    ///
+    /// There is one number for each range, from which `bound` makes the value of the bound name.
+    pub fn of_formula(
+        &mut self,
+        call: &Syntax,
+        sign: i64,
+        ranges: &[Range],
+        bound: impl FnOnce(Vec<Expr>) -> Bound,
+    ) -> Evaluated<Option<Real>> {
+        let (assertion, body) = (self.assertion, &call.children()[1]);
+        let is_solved = |term: &&Syntax| {
+            (assertion.calls_a_solver(term) || assertion.is_estimate(term)) && assertion.free(term) != 0
+        };
+        let Some((index, _)) = assertion.bound_by(call).filter(|_| !assertion.subterms([body]).iter().any(is_solved))
+        else {
             return Ok(None);
-        }
-        let (mark, anywhere) = (self.mark(), Real::between(outer.lower().clone(), outer.upper().clone()));
-        let variable = self.slot(Slot::Number(anywhere));
-        let axis = variable.dimension() - 1;
-        let term = self.with_bound(infimum.index, Bound::Term(variable), |evaluator| evaluator.lower(infimum.body));
-        let term = unless_unknown(term)?.filter(|term| self.slots_of(term).all(|(index, _)| index == axis));
+        };
+        let (mark, ends) = (self.mark(), ranges.iter().map(|range| (range.lower().clone(), range.upper().clone())));
+        let names = ends.clone().map(|(lower, upper)| self.slot(Slot::Number(Real::between(lower, upper)))).collect();
+        let axes = self.dimension() + mark..self.dimension() + self.mark();
+        let term = self.with_bound(index, bound(names), |evaluator| evaluator.lower(body));
+        let term = unless_unknown(term)?.filter(|term| self.slots_of(term).all(|(index, _)| axes.contains(&index)));
         self.release(mark);
         let Some(term) = term else { return Ok(None) };
         // Where it is defined a formula is continuous, so open ends change nothing.
-        let function = -infimum.sign * term.substitute(&vec![Expr::coordinate(0); term.dimension()]);
-        let domain = Domain::new(vec![continuous::Range::between(outer.lower().clone(), outer.upper().clone())]);
-        let value = unless_unknown(self.optimum(Maximum { function, domain }))?.map(|value| -value);
-        let tolerance = self.oracle.as_ref().and_then(|oracle| oracle.tolerance());
-        Ok(value.filter(|value| {
-            tolerance.is_none_or(|tolerance| {
-                value.is_infinite()
-                    || value.is_finite() && value.width() <= 8.0 * tolerance * value.to_f64().abs() + 1e-12
-            })
-        }))
+        let renamed = (0..term.dimension()).map(|axis| Expr::coordinate(axis.saturating_sub(axes.start)));
+        let function = -sign * term.substitute(&renamed.collect_vec());
+        let domain = Domain::new(ends.map(|(lower, upper)| continuous::Range::between(lower, upper)).collect());
+        Ok(unless_unknown(self.optimum(Maximum { function, domain }))?.map(|value| -value))
     }
 
-    /// The term, times the sign, where the bound name has a value or lies in an enclosure.
-    fn at_value(&mut self, infimum: &Infimum, value: Real) -> Evaluated<Real> {
+    /// The objective at a number, or on an enclosure.
+    fn at_value(&mut self, infimum: &Infimum<'_, 'a, 'o>, value: Real) -> Evaluated<Real> {
         let mark = self.mark();
         let variable = self.term(value)?;
-        let value = self.with_bound(infimum.index, Bound::Term(variable), |evaluator| evaluator.number(infimum.body));
+        let value = (infimum.objective)(self, variable);
         self.release(mark);
-        Ok(value? * infimum.sign)
+        value
     }
 
-    fn probe(&mut self, infimum: &mut Infimum, point: Ratio) -> Evaluated<()> {
+    fn probe(&mut self, infimum: &mut Infimum<'_, 'a, 'o>, point: Ratio) -> Evaluated<()> {
         if let Err(place) = infimum.probes.binary_search_by(|(other, _)| other.cmp(&point)) {
             let value = self.at_value(infimum, Real::from(&point))?;
             infimum.probes.insert(place, (point, value));
@@ -152,7 +178,7 @@ impl Evaluator<'_, '_> {
         Ok(())
     }
 
-    fn gaps(&mut self, infimum: &mut Infimum) -> Evaluated<Vec<Gap>> {
+    fn gaps(&mut self, infimum: &mut Infimum<'_, 'a, 'o>) -> Evaluated<Vec<Gap>> {
         let (outer, points) =
             (&infimum.ends.outer, infimum.probes.iter().map(|(point, _)| Extended::from(point.clone())));
         let corners = [outer.lower().clone()].into_iter().chain(points).chain([outer.upper().clone()]).collect_vec();
@@ -180,7 +206,7 @@ impl Evaluator<'_, '_> {
     }
 
     /// Splits the gap with the lowest floor until that floor meets the least value. This only chooses the points.
-    fn narrow(&mut self, infimum: &mut Infimum) -> Evaluated<()> {
+    fn narrow(&mut self, infimum: &mut Infimum<'_, 'a, 'o>) -> Evaluated<()> {
         let tolerance = self.oracle.as_ref().and_then(|oracle| oracle.tolerance()).unwrap_or(1e-3);
         first_points(&infimum.ends.inner).into_iter().try_for_each(|point| self.probe(infimum, point))?;
         let sizes = infimum.probes.iter().filter(|(_, value)| value.is_finite()).map(|(_, value)| value.to_f64().abs());
@@ -209,7 +235,7 @@ impl Evaluator<'_, '_> {
     }
 }
 
-impl Infimum<'_> {
+impl Infimum<'_, '_, '_> {
     /// The index of the probe with the least upper bound.
     fn least(&self) -> usize {
         self.probes.iter().position_min_by_key(|(_, value)| value.upper()).expect("there is a probe")

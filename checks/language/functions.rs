@@ -8,7 +8,7 @@ use crate::problem::Norm;
 impl Evaluator<'_, '_> {
     /// The norm that measures gradients. With one moving coordinate all three agree.
     pub fn dual_norm(&self) -> Norm {
-        if self.assertion.moving().count() > 1 { self.assertion.norm.dual() } else { Norm::L1 }
+        if self.space.moving().count() > 1 { self.space.norm.dual() } else { Norm::L1 }
     }
 
     /// A function at a rational point, as a term that is a number.
@@ -47,7 +47,7 @@ impl Evaluator<'_, '_> {
         if function.dimension() > self.dimension() {
             return self.at(&self.gradient_formula(function), point);
         }
-        let moves = |axis: &usize| !self.assertion.fixed.contains(axis);
+        let moves = |axis: &usize| !self.space.fixed.contains(axis);
         let frozen = |(axis, value): (usize, &Ratio)| if moves(&axis) { Expr::coordinate(axis) } else { value.into() };
         let slice: Vec<Expr> = point.iter().enumerate().map(frozen).collect();
         let gradient =
@@ -65,7 +65,7 @@ impl Evaluator<'_, '_> {
 
     /// What [`Slot::Gradient`] holds, in a formula that is undefined at kinks.
     fn gradient_formula(&self, function: &Expr) -> Expr {
-        let partials = self.assertion.moving().map(|axis| function.derivative(axis));
+        let partials = self.space.moving().map(|axis| function.derivative(axis));
         match self.dual_norm() {
             Norm::L1 => partials.map(|partial| partial.abs()).sum(),
             Norm::L2 => partials.map(|partial| partial.square()).sum(),

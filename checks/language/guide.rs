@@ -37,14 +37,19 @@ impl Guide for Line {
         let assertion = &self.assertion;
         let in_terms = self.subterms().into_iter().filter_map(|term| match assertion.binder(term) {
             Some(Binder::Sample) => term.children().get(1),
+            _ if matches!(term.form, Form::Phrase(Phrase::Vectors | Phrase::Simplex, _)) => term.children().last(),
             _ => matches!(term.form, Form::Phrase(Phrase::Whole, _)).then_some(term),
         });
         let in_ranges = self.variables.iter().filter_map(|index| match &assertion.variables[*index].values {
             Values::Empirical(draws) => Some(draws),
+            Values::Vectors(range) => range.children().last(),
             _ => None,
         });
-        let mut sizes =
-            assertion.inputs(in_terms.chain(in_ranges)).0.into_iter().map(|index| &assertion.variables[index]);
+        let mut sizes = assertion
+            .inputs(in_terms.chain(in_ranges).chain(assertion.lengths.iter().flatten()))
+            .0
+            .into_iter()
+            .map(|index| &assertion.variables[index]);
         let unbounded = sizes.find(|size| match &size.values {
             Values::Between(range) => range.children()[1].to_string().parse() == Ok(Extended::Infinity),
             Values::Interval(range, _) => range.upper().finite().is_none(),

@@ -33,7 +33,7 @@ impl Evaluator<'_, '_> {
             (Some(Symbol::Definition(index)), ..) => return Ok(self.sample(index)?.0),
             (Some(symbol), ..) if let Some(Value::Law(atoms)) = self.variable(symbol) => distribution(atoms.clone())?,
             (_, Some(Binder::Dirac), coordinates) => {
-                let coordinates: Vec<Expr> = coordinates.iter().map(|term| self.lower(term)).try_collect()?;
+                let coordinates = self.coordinates(coordinates)?;
                 Distribution::dirac(self.point(&coordinates)?)
             }
             (_, Some(Binder::Mixture), [first, second, share]) => {
@@ -47,7 +47,7 @@ impl Evaluator<'_, '_> {
                 distribution(merged(&distribution(atoms)?))?
             }
             (_, Some(Binder::Pushforward), [law, maps @ ..]) => {
-                let maps: Vec<Expr> = maps.iter().map(|map| self.lower(map)).try_collect()?;
+                let maps = self.coordinates(maps)?;
                 let mut atoms = Vec::new();
                 for (point, weight) in self.law(law)?.atoms() {
                     let image: Vec<Expr> = maps.iter().map(|map| self.at(map, point)).try_collect()?;
@@ -88,13 +88,13 @@ impl Evaluator<'_, '_> {
         }
     }
 
+    pub fn rational_number(&mut self, syntax: &Syntax) -> Evaluated<Ratio> {
+        self.lower(syntax).and_then(|term| self.rational(&term))
+    }
+
     fn point(&mut self, coordinates: &[Expr]) -> Evaluated<Point> {
         let point: Point = coordinates.iter().map(|term| self.rational(term)).try_collect()?;
-        if self.assertion.domain.contains(&point) {
-            Ok(point)
-        } else {
-            Err(undefined("a point lies outside the domain"))
-        }
+        if self.space.domain.contains(&point) { Ok(point) } else { Err(undefined("a point lies outside the domain")) }
     }
 
     /// `kl(Q, P)`, `chi2(Q, P)` or `tv(P, Q)`, as a formula in the masses.

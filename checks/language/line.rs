@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::assertion::{Assertion, Symbol};
+use super::asymptotics::SETTLED;
 use super::bound;
 use super::evaluate::Evaluator;
 use super::terms::Binder;
@@ -35,6 +36,8 @@ pub struct Line {
     names: Arc<[String]>,
     /// The breakpoints that depend on this line's variables alone.
     pub breakpoints: Vec<String>,
+    /// Whether it holds a limit or an exponent.
+    pub is_estimated: bool,
     /// Whether it stops at its hypotheses, and claims nothing.
     is_premises: bool,
 }
@@ -56,7 +59,9 @@ impl Assertion {
 impl Line {
     pub fn new(assertion: &Arc<Assertion>, index: usize, hypotheses: Vec<usize>, work: u64) -> Line {
         let relations = hypotheses.iter().map(|index| &assertion.hypotheses[*index]).chain([&assertion.lines[index].1]);
-        let (variables, constants) = assertion.inputs(relations.flat_map(|relation| [&relation.left, &relation.right]));
+        let sides = relations.flat_map(|relation| [&relation.left, &relation.right]);
+        let is_estimated = assertion.subterms(sides.clone()).iter().any(|term| assertion.is_estimate(term));
+        let (variables, constants) = assertion.inputs(sides);
         let terms = bound::terms(assertion, &assertion.lines[index].1).into();
         let names = assertion.hypotheses.iter().chain(&assertion.breakpoints).map(ToString::to_string).collect();
         let is_own = |relation: &&syntax::Comparison| {
@@ -65,7 +70,19 @@ impl Line {
         };
         let breakpoints = assertion.breakpoints.iter().filter(is_own).map(ToString::to_string).collect();
         let assertion = assertion.clone();
-        Line { assertion, index, hypotheses, variables, constants, work, terms, names, breakpoints, is_premises: false }
+        Line {
+            assertion,
+            index,
+            hypotheses,
+            variables,
+            constants,
+            work,
+            terms,
+            names,
+            breakpoints,
+            is_estimated,
+            is_premises: false,
+        }
     }
 
     /// The same relation under other hypotheses, with another budget.
@@ -189,7 +206,10 @@ impl Property for Line {
         };
         let (comparison, terms) = evaluator.weigh(relation, &self.terms, comparison, case.shrunk.as_ref());
         let says_nothing = self.says_nothing(&comparison);
-        let comparison = comparison.trivial_if(says_nothing);
+        let mut comparison = comparison.trivial_if(says_nothing);
+        if self.is_estimated {
+            comparison = comparison.with_tie_width(2.0 * SETTLED);
+        }
         (case.notes.terms, case.notes.has_summands) = (terms, true);
         case.notes.degenerate = evaluator.degenerate;
         case.notes.shown = evaluator.shown;

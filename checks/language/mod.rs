@@ -3,7 +3,7 @@
 //! A [`ClaimFile`] is read and checked once: its `document` gives a `setting` to each of its `sections`, and
 //! `typing` and `scope` make of that an `assertion`. Each `line` of one is then searched, shrunk and replayed like a
 //! statement written in Rust. On an instance, `evaluate` lowers its terms, with one file for each family of them.
-//! A line with unnamed constants goes to `exists` instead, and `paper` links the files of a folder.
+//! A line with unnamed constants goes to `exists` instead, one with a limit to `estimated`, and `paper` links the files of a folder.
 
 // From text to a checked file.
 mod assertion;
@@ -25,6 +25,8 @@ mod variable;
 // From an instance to the two sides of a relation.
 mod account;
 mod assignment;
+mod asymptotics;
+mod balls;
 mod binders;
 mod bound;
 mod curvature;
@@ -32,16 +34,20 @@ mod evaluate;
 mod events;
 mod extremum;
 mod functions;
+mod heights;
 mod laws;
 mod line;
 mod ranges;
 mod sampling;
 mod secants;
 mod sides;
+mod space;
 mod value;
+mod vectors;
 
 // Steering the search, and what is said beyond a counterexample.
 mod diagnosis;
+mod estimated;
 mod exists;
 mod guide;
 mod hypotheses;

@@ -12,7 +12,7 @@ use crate::expr::{Expr, Scope};
 use crate::number::{Extended, Range, Ratio, Real};
 
 /// The most whole numbers that one binder goes through.
-const MAX_MEMBERS: i64 = 5_000;
+pub const MAX_MEMBERS: i64 = 5_000;
 /// Up to this many members a number stays a formula, which keeps it exact. Beyond, its enclosure is summed up.
 const AS_FORMULA: usize = 24;
 /// The bits kept of an irrational end.
@@ -52,7 +52,7 @@ impl<'a> Evaluator<'a, '_> {
         let name = self.assertion.resolved(syntax);
         match self.assertion.symbol_of(name).and_then(|symbol| self.variable(symbol)) {
             Some(Value::Class(members)) => {
-                let coordinates = &self.assertion.coordinates;
+                let coordinates = &self.space.coordinates;
                 self.show(
                     name,
                     format_args!("{{{}}}", members.iter().map(|member| member.named(coordinates)).format(", ")),
@@ -64,7 +64,7 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     /// The members of a finite range, in order.
-    fn members(&mut self, range: &Syntax) -> Evaluated<Vec<Expr>> {
+    pub fn members(&mut self, range: &Syntax) -> Evaluated<Vec<Expr>> {
         match &range.form {
             Form::Phrase(Phrase::Set, items) => {
                 let mut members: Vec<(Expr, Real)> = Vec::new();
@@ -106,15 +106,21 @@ impl<'a> Evaluator<'a, '_> {
     /// `sum`, `inf`, `sup`, `argmin` or `argmax`.
     pub fn over_range(&mut self, binder: Binder, call: &Syntax) -> Evaluated<Expr> {
         let (index, range) = self.assertion.bound_by(call).ok_or_else(|| Stop::broken("a binder has no range"))?;
-        if matches!(range.form, Form::Phrase(Phrase::Interval(_), _)) {
-            return self.extremum(call, index, range, binder == Binder::Supremum);
-        }
-        let (members, body) = (self.members(range)?, &call.children()[1]);
+        let (body, is_supremum) = (&call.children()[1], binder == Binder::Supremum);
+        let members = match range.form {
+            Form::Phrase(Phrase::Interval(_), _) => return self.extremum(call, index, range, is_supremum),
+            Form::Phrase(Phrase::Ball, _) => return self.over_ball(call, body, if is_supremum { 1 } else { -1 }),
+            Form::Phrase(Phrase::Vectors | Phrase::Simplex, _) => match self.deciding_vectors(call, is_supremum)? {
+                Some(vectors) => vectors.into_iter().map(Bound::Vector).collect_vec(),
+                None => return self.extremum_over_vectors(call, is_supremum),
+            },
+            _ => self.members(range)?.into_iter().map(Bound::Term).collect_vec(),
+        };
         let stays_formula = members.len() <= AS_FORMULA;
         let (mut terms, mut numbers) = (Vec::new(), Vec::new());
         for member in &members {
             let mark = self.mark();
-            let term = self.with_bound(index, Bound::Term(member.clone()), |evaluator| evaluator.lower(body))?;
+            let term = self.with_bound(index, member.clone(), |evaluator| evaluator.lower(body))?;
             if stays_formula || !self.is_number(&term) || matches!(binder, Binder::Argmin | Binder::Argmax) {
                 terms.push(term);
             } else {
@@ -139,7 +145,7 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     /// The first member whose term is least, or largest.
-    fn first_best(&mut self, mut members: Vec<Expr>, terms: &[Expr], is_largest: bool) -> Evaluated<Expr> {
+    fn first_best(&mut self, mut members: Vec<Bound>, terms: &[Expr], is_largest: bool) -> Evaluated<Expr> {
         let values: Vec<Real> = terms.iter().map(|term| self.defined(term)).try_collect()?;
         let values = values.into_iter().map(|value| if is_largest { -value } else { value }).collect_vec();
         let best =
@@ -149,8 +155,8 @@ impl<'a> Evaluator<'a, '_> {
             false => terms[other] == terms[best] || values[best].is_at_most(&values[other]),
         };
         match (0..values.len()).all(is_beaten) {
-            true => Ok(members.swap_remove(best)),
-            false => Err(self.out_of_reach(
+            true if let Bound::Term(member) = members.swap_remove(best) => Ok(member),
+            _ => Err(self.out_of_reach(
                 "the enclosures of two members overlap, so it is not known which is best. Try a rational term",
             )),
         }
@@ -160,7 +166,8 @@ impl<'a> Evaluator<'a, '_> {
     pub fn count(&mut self, syntax: &Syntax) -> Evaluated<usize> {
         let count = self.number(syntax)?;
         let count = count.exact().filter(|count| count.is_integer() && count.is_positive());
-        let count: &Ratio = count.ok_or_else(|| undefined("the number of draws is not a whole number from 1 up"))?;
+        let count: &Ratio = count
+            .ok_or_else(|| undefined("a length, an index or a number of draws is not a whole number from 1 up"))?;
         count
             .to_i64()
             .filter(|count| *count <= MAX_MEMBERS)
@@ -169,6 +176,6 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     pub fn variable(&self, symbol: Symbol) -> Option<&'a Value> {
-        if let Symbol::Variable(index) = symbol { Some(&self.assignment[index]) } else { None }
+        if let Symbol::Variable(index) = symbol { Some(&self.values[index]) } else { None }
     }
 }

@@ -13,7 +13,7 @@ use super::setting::{Setting, Table};
 use super::terms::{Binder, Signature, Sort};
 use super::typing::Checker;
 use super::variable::{Values, Variable};
-use crate::expr::syntax::{Comparison, Form, Syntax};
+use crate::expr::syntax::{Comparison, Form, Phrase, Syntax};
 use crate::expr::{Builtin, Expr, Fault, Unary};
 use crate::number::Ratio;
 use crate::problem::Norm;
@@ -29,7 +29,11 @@ const RESERVED: [&str; 3] = ["weight", "constant", "degree"];
 pub fn assertion(id: &str, setting: &Setting) -> Result<Assertion, Fault> {
     let mut assertion = Assertion::empty(id);
     if let Some(entry) = &setting.norm {
-        assertion.norm = entry.text("l2")?.parse().map_err(|error| entry.fault(format!("{error}")))?;
+        let norm = |item: &Entry| item.text("l2")?.parse::<Norm>().map_err(|error| item.fault(format!("{error}")));
+        assertion.norms = entry.items().iter().map(norm).process_results(|norms| norms.unique().collect())?;
+        if assertion.norms.is_empty() {
+            return Err(entry.fault("`norm` is empty"));
+        }
     }
     for (table, entry) in setting.declarations.iter().sorted_by_key(|(table, _)| *table) {
         match table {
@@ -47,7 +51,7 @@ pub fn assertion(id: &str, setting: &Setting) -> Result<Assertion, Fault> {
     if let Some(relation) = assertion.relations().nth(MAX_RELATIONS) {
         return Err(Fault::new(&relation.left.span, format!("a claim may have at most {MAX_RELATIONS} relations")));
     }
-    assertion.declare_bound_names()?;
+    assertion.declare_bound_names(&setting.inherited_lines)?;
     let breakpoints = Checker::check(&assertion)?;
     assertion.check_scopes()?;
     let is_closed = |relation: &Comparison| assertion.free(&relation.left) | assertion.free(&relation.right) == 0;
@@ -76,9 +80,10 @@ impl Assertion {
     fn empty(id: &str) -> Assertion {
         Assertion {
             id: id.to_owned(),
-            norm: Norm::default(),
+            norms: vec![Norm::default()],
             coordinates: Vec::new(),
             domain: Domain::new(Vec::new()),
+            lengths: Vec::new(),
             fixed: Vec::new(),
             variables: Vec::new(),
             definitions: Vec::new(),
@@ -86,7 +91,7 @@ impl Assertion {
             hypotheses: Vec::new(),
             lines: Vec::new(),
             names: BTreeMap::new(),
-            is_bound_number: Vec::new(),
+            bound_sorts: Vec::new(),
             written_numbers: Vec::new(),
             breakpoints: Vec::new(),
             is_transcendental: false,
@@ -114,12 +119,21 @@ impl Assertion {
 
     fn read_coordinate(&mut self, entry: &Entry) -> Result<(), Fault> {
         if self.coordinates.len() == MAX_COORDINATES {
-            return Err(Fault::new(&entry.key_span, format!("a domain has at most {MAX_COORDINATES} coordinates")));
+            return Err(Fault::new(&entry.key_span, format!("a domain has at most {MAX_COORDINATES} coordinates"))
+                .hint("a vector counts as one, as in x = \"[0, 1]^4\""));
         } else if RESERVED.contains(&entry.key) {
             return Err(Fault::new(&entry.key_span, format!("a coordinate cannot be called `{}`", entry.key)));
         }
         let name = self.declare(entry, Symbol::Coordinate(self.coordinates.len()))?;
-        self.domain.ranges.push(entry.text("[0, 1]")?.parse().map_err(|error| entry.fault(format!("{error}")))?);
+        let (range, length) = match entry.parsed(Syntax::parse_range).map(|range| range.form) {
+            Ok(Form::Phrase(Phrase::Vectors, parts)) => (parts[0].to_string(), Some(parts[1].clone())),
+            Ok(Form::Phrase(Phrase::Simplex, _)) => {
+                return Err(entry.fault("a domain cannot be a simplex").hint("write a box, such as \"[0, 1]^3\""));
+            }
+            _ => (entry.text("[0, 1]")?.to_owned(), None),
+        };
+        self.domain.ranges.push(range.parse().map_err(|error| entry.fault(format!("{error}")))?);
+        self.lengths.push(length);
         self.coordinates.push(name);
         Ok(())
     }
@@ -137,10 +151,10 @@ impl Assertion {
     fn read_variable(&mut self, entry: &Entry) -> Result<(), Fault> {
         let name = self.declare(entry, Symbol::Variable(self.variables.len()))?;
         let values = Values::parse(entry)?;
-        if values.sort() != Sort::Number && self.coordinates.is_empty() {
+        if ![Sort::Number, Sort::Vector].contains(&values.sort()) && self.coordinates.is_empty() {
             return Err(self.missing_domain(&entry.key_span));
         } else if matches!(values, Values::Functions(Family::Any) | Values::Class(Family::Any))
-            && labels(&self.domain).is_none()
+            && (labels(&self.domain).is_none() || self.lengths.iter().any(Option::is_some))
         {
             return Err(entry
                 .fault(format!("`any` needs a domain of at most {MAX_POINTS} points"))
@@ -152,7 +166,8 @@ impl Assertion {
 
     fn read_definition(&mut self, entry: &Entry) -> Result<(), Fault> {
         let name = self.declare(entry, Symbol::Definition(self.definitions.len()))?;
-        self.definitions.push(Definition { name, term: entry.term()?, sample: None, free: OnceLock::new() });
+        let (free, is_vector) = (OnceLock::new(), OnceLock::new());
+        self.definitions.push(Definition { name, term: entry.term()?, sample: None, free, is_vector });
         Ok(())
     }
 
@@ -181,6 +196,11 @@ impl Assertion {
                     Signature::named(name).map(|term| term.binder)
             {
                 orders.extend(self.reach(arguments.last()));
+            }
+            match (&term.form, self.binder(term)) {
+                (Form::Phrase(Phrase::Ball, parts), _) => orders.extend(self.reach(parts.last())),
+                (Form::Call(_, arguments), Some(Binder::Norm)) => orders.extend(self.reach(arguments.get(1))),
+                _ => {}
             }
             if let Form::Call(name, _) = &term.form
                 && let Some(Builtin::Unary(op)) = Builtin::named(name)

@@ -1,64 +1,87 @@
 //! The names that binders introduce, and the samples: where each is free, and where it may be used.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use super::assertion::{Assertion, Symbol};
-use super::terms::Binder;
+use super::terms::{Binder, Sort};
 use crate::expr::Fault;
-use crate::expr::syntax::{Form, Phrase, Syntax};
+use crate::expr::syntax::{Comparison, Form, Phrase, Syntax};
 
 /// A set of bound names and samples: bit i stands for the one with index i.
 pub type Names = u64;
 /// The most bound names and samples together. The last bit of a set is left for the constants of `[exists]`.
 const MOST: usize = 63;
 
-/// The name and the range of `v in RANGE`.
+/// The name and the range of `v in RANGE`, or the name and the target of `v -> a`.
 pub fn binding(term: &Syntax) -> Option<(&str, &Syntax)> {
     match (&term.form, term.children()) {
-        (Form::Phrase(Phrase::In, _), [Syntax { form: Form::Name(name), .. }, range]) => Some((name, range)),
+        (Form::Phrase(Phrase::In | Phrase::Tends, _), [Syntax { form: Form::Name(name), .. }, range]) => {
+            Some((name, range))
+        }
         _ => None,
     }
 }
 
+/// The names that are bound within some terms, with their places and sorts, in the order of the file.
+fn bindings(mut pending: Vec<&Syntax>) -> Vec<(String, Range<usize>, Sort)> {
+    let mut found = Vec::new();
+    while let Some(term) = pending.pop() {
+        pending.extend(term.children());
+        let Some((name, range)) = binding(term) else { continue };
+        let sort = match (&term.form, &range.form) {
+            (_, Form::Phrase(Phrase::Vectors | Phrase::Simplex, _)) => Sort::Vector,
+            (_, Form::Phrase(Phrase::Ball, _)) => Sort::Distribution,
+            (_, Form::Phrase(..)) | (Form::Phrase(Phrase::Tends, _), _) => Sort::Number,
+            _ => Sort::Function,
+        };
+        found.push((name.to_owned(), term.children()[0].span.clone(), sort));
+    }
+    found.into_iter().sorted_by_key(|(_, span, _)| span.start).collect()
+}
+
 impl Assertion {
     /// Gives an index to each name that a binder introduces, and to each sample.
-    pub(super) fn declare_bound_names(&mut self) -> Result<(), Fault> {
-        let mut pending = self.written().collect_vec();
-        let mut found = Vec::new();
-        while let Some(term) = pending.pop() {
-            pending.extend(term.children());
-            found.extend(
-                binding(term)
-                    .map(|(name, range)| (name.to_owned(), term.children()[0].span.clone(), range.is_phrase())),
-            );
-        }
-        for (name, span, is_number) in found.into_iter().sorted_by_key(|(_, span, _)| span.start) {
+    ///
+    /// A definition that is inherited but unused may mention a name that only `replaced` relations bind.
+    pub(super) fn declare_bound_names(&mut self, replaced: &[Comparison]) -> Result<(), Fault> {
+        let inherited = bindings(replaced.iter().flat_map(|relation| [&relation.left, &relation.right]).collect());
+        for (name, span, sort) in bindings(self.written().collect()) {
             let fault = |message: String| Err(Fault::new(&span, message).hint("give the binder another name"));
             match self.symbol(&name) {
-                Some(Symbol::Bound(index)) if self.is_bound_number[index] == is_number => {}
+                Some(Symbol::Bound(index)) if self.bound_sorts[index] == sort => {}
                 Some(Symbol::Bound(_)) => {
-                    return fault(format!("`{name}` is a number in one binder and a function in another"));
+                    return fault(format!("`{name}` stands for different kinds of thing in two binders"));
                 }
                 Some(_) => return fault(format!("`{name}` is declared already, but a binder introduces its own name")),
                 None if Syntax::names_infinity(&name) => return fault(format!("`{name}` cannot be a name")),
-                None => {
-                    let index = self.next_bit(&span, is_number)?;
-                    self.names.insert(name, (Symbol::Bound(index), span));
-                }
+                None => self.declare_bound(name, span, sort)?,
+            }
+        }
+        for (name, span, sort) in inherited {
+            if self.symbol(&name).is_none() {
+                self.declare_bound(name, span, sort)?;
             }
         }
         for index in 0..self.definitions.len() {
             if self.binder(&self.definitions[index].term) == Some(Binder::Sample) {
                 self.definitions[index].sample =
-                    Some(self.next_bit(&self.definitions[index].term.span.clone(), false)?);
+                    Some(self.next_bit(&self.definitions[index].term.span.clone(), Sort::Distribution)?);
             }
         }
         Ok(())
     }
 
-    fn next_bit(&mut self, span: &std::ops::Range<usize>, is_number: bool) -> Result<usize, Fault> {
-        self.is_bound_number.push(is_number);
-        let index = self.is_bound_number.len() - 1;
+    fn declare_bound(&mut self, name: String, span: Range<usize>, sort: Sort) -> Result<(), Fault> {
+        let index = self.next_bit(&span, sort)?;
+        self.names.insert(name, (Symbol::Bound(index), span));
+        Ok(())
+    }
+
+    fn next_bit(&mut self, span: &Range<usize>, sort: Sort) -> Result<usize, Fault> {
+        self.bound_sorts.push(sort);
+        let index = self.bound_sorts.len() - 1;
         if index < MOST {
             Ok(index)
         } else {
@@ -104,8 +127,12 @@ impl Assertion {
     pub(super) fn check_scopes(&self) -> Result<(), Fault> {
         let dependencies = self.constants.iter().flat_map(|constant| &constant.depends_on);
         let ranges = self.variables.iter().filter_map(|variable| variable.values.terms());
-        for term in
-            self.relations().flat_map(|relation| [&relation.left, &relation.right]).chain(ranges).chain(dependencies)
+        for term in self
+            .relations()
+            .flat_map(|relation| [&relation.left, &relation.right])
+            .chain(ranges)
+            .chain(self.lengths.iter().flatten())
+            .chain(dependencies)
         {
             let index = self.free(term).trailing_zeros() as usize;
             let sample = self.definitions.iter().find(|definition| definition.sample == Some(index));

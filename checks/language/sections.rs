@@ -209,7 +209,9 @@ impl<'a> Reader<'a> {
                 line,
                 starts: starts.clone(),
             };
-            self.parts.push((part, Setting { lines: vec![setting.lines[line].clone()], ..setting.clone() }));
+            let mut own = Setting { lines: vec![setting.lines[line].clone()], ..setting.clone() };
+            own.inherited_lines.extend(setting.lines.iter().map(|(_, relation)| relation.clone()));
+            self.parts.push((part, own));
         }
         Ok(())
     }
@@ -239,9 +241,11 @@ fn ensure_used(own: &Arc<Assertion>, parts: &[FilePart]) -> Result<(), Fault> {
         parts.iter().map(|part| &part.assertion).chain([own]).unique_by(|assertion| Arc::as_ptr(assertion));
     let (mut used, mut declared) = (BTreeSet::new(), Vec::new());
     for assertion in assertions {
-        let reached = assertion.reach(assertion.relations().flat_map(|relation| [&relation.left, &relation.right]));
+        let sides = assertion.relations().flat_map(|relation| [&relation.left, &relation.right]);
+        let reached = assertion.reach(sides.chain(assertion.lengths.iter().flatten()));
         for (name, (symbol, span)) in &assertion.names {
-            used.extend((reached.contains(symbol) || matches!(symbol, Symbol::Coordinate(_))).then_some(span.start));
+            let is_used = reached.contains(symbol) || matches!(symbol, Symbol::Coordinate(_));
+            used.extend(is_used.then_some(span.start));
             declared.push((name, symbol, span));
         }
     }

@@ -24,6 +24,8 @@ pub struct Setting<'a> {
     pub hypotheses: Vec<Comparison>,
     /// The claimed relations, each with its name within the list.
     pub lines: Vec<(String, Comparison)>,
+    /// The claimed relations that it replaced, whose bound names its definitions may still mention.
+    pub inherited_lines: Vec<Comparison>,
     /// What differs from the setting that it inherits, in words.
     pub changes: Vec<String>,
 }
@@ -36,7 +38,7 @@ impl<'a> Setting<'a> {
     pub fn with(&self, keys: &Keys<'a>) -> Result<Setting<'a>, Fault> {
         let mut setting = self.clone();
         if let Some(norm) = keys.get("norm") {
-            setting.changes.push(format!("in the {} norm", norm.text("l2")?));
+            setting.changes.push(format!("in the {} norm", listed(&norm.items(), "l2")));
             setting.norm = Some(norm.clone());
         }
         if let Some(fixed) = keys.get("fixed") {
@@ -68,7 +70,8 @@ impl<'a> Setting<'a> {
             setting.hypotheses.extend(added);
         }
         if let Some(claim) = keys.get("claim") {
-            setting.lines = lines(claim)?;
+            let replaced = std::mem::replace(&mut setting.lines, lines(claim)?);
+            setting.inherited_lines.extend(replaced.into_iter().map(|(_, relation)| relation));
         }
         Ok(setting)
     }
@@ -91,9 +94,10 @@ impl<'a> Setting<'a> {
             entries.map(|(table, entry)| declared(*table, entry)).join(", ")
         };
         let has_domain = self.declarations.iter().any(|(table, _)| *table == Table::Domain);
+        let norms = self.norm.iter().flat_map(Entry::items).collect_vec();
         let clauses = [
             ("on", of(Table::Domain)),
-            ("in the norm", if has_domain { listed(self.norm.as_slice(), "l2") } else { String::new() }),
+            ("in the norm", listed(&norms, if has_domain { "l2" } else { "" })),
             ("with no move in", listed(&self.fixed, "")),
             ("for all", of(Table::ForAll)),
             ("where", of(Table::Let)),

@@ -7,6 +7,20 @@ pub enum Sort {
     Function,
     Distribution,
     Class,
+    /// A vector of numbers, and one whose entries are functions.
+    Vector,
+    VectorField,
+}
+
+impl Sort {
+    /// The sort of a vector's entries; none if this is no vector.
+    pub fn entries(self) -> Option<Sort> {
+        match self {
+            Sort::Vector => Some(Sort::Number),
+            Sort::VectorField => Some(Sort::Function),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,6 +57,11 @@ pub enum Binder {
     KullbackLeibler,
     ChiSquare,
     TotalVariation,
+    Dot,
+    Norm,
+    DualNorm,
+    Limit,
+    Exponent,
 }
 
 /// How a term is written, and what it takes and gives.
@@ -54,7 +73,7 @@ pub struct Signature {
     pub gives: Sort,
 }
 
-const SIGNATURES: [Signature; 31] = {
+const SIGNATURES: [Signature; 36] = {
     use Sort::{Class, Distribution, Function, Number};
     const fn term(binder: Binder, name: &'static str, parameters: &'static str, takes: &'static [Sort]) -> Signature {
         let gives = match binder {
@@ -97,6 +116,11 @@ const SIGNATURES: [Signature; 31] = {
         term(Binder::Expectation, "expect", "TERM", &[]),
         term(Binder::Dirac, "dirac", "a, …", &[]),
         term(Binder::Pushforward, "push", "P, g, …", &[]),
+        term(Binder::Dot, "dot", "a, b", &[]),
+        term(Binder::Norm, "norm", "v", &[]),
+        term(Binder::DualNorm, "dualnorm", "v", &[]),
+        term(Binder::Limit, "limit", "v -> TARGET, TERM", &[]),
+        term(Binder::Exponent, "exponent", "n in RANGE, TERM", &[]),
     ]
 };
 
@@ -121,6 +145,7 @@ pub fn usual_notation(name: &str) -> Option<&'static str> {
     match name {
         "E" | "𝔼" => Some("an expectation is mean(f, P) under a distribution, and expect(TERM) over samples"),
         "Pr" | "ℙ" => Some("a probability is prob(EVENT, P) under a distribution, and prob(EVENT) over samples"),
+        "lim" => Some("a limit is limit(r -> 0, TERM) or limit(n -> inf, TERM)"),
         "W" | "W1" | "W2" | "W_1" | "W_2" => Some("the Wasserstein distance of order k is wasserstein(P, Q, k)"),
         _ => None,
     }

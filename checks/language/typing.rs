@@ -36,6 +36,7 @@ impl<'a> Checker<'a> {
         for symbol in definitions.chain((0..assertion.variables.len()).map(Symbol::Variable)) {
             checker.declared(symbol, &(0..0))?;
         }
+        assertion.lengths.iter().flatten().try_for_each(|length| checker.domain_length(length))?;
         let sides = || assertion.relations().flat_map(|relation| [&relation.left, &relation.right]);
         sides().try_for_each(|side| checker.expect(side, Sort::Number).map(drop))?;
         assertion.written().try_for_each(|term| Placeholders(assertion).check(term))?;
@@ -70,9 +71,10 @@ impl<'a> Checker<'a> {
                 self.open.push((symbol, &assertion.variables[index].name));
                 self.variable(&assertion.variables[index].values)?
             }
+            Symbol::Coordinate(entry) if assertion.lengths[entry].is_some() => return Ok(Sort::VectorField),
             Symbol::Coordinate(_) => return Ok(Sort::Function),
-            Symbol::Bound(index) if !assertion.is_bound_number[index] => return Ok(Sort::Function),
-            Symbol::Bound(_) | Symbol::Constant(_) => return Ok(Sort::Number),
+            Symbol::Bound(index) => return Ok(assertion.bound_sorts[index]),
+            Symbol::Constant(_) => return Ok(Sort::Number),
         };
         self.checked.insert(symbol, (sort, self.deepest - self.depth));
         self.deepest = self.deepest.max(outer);
@@ -84,7 +86,9 @@ impl<'a> Checker<'a> {
         let Some(terms) = values.terms() else { return Ok(values.sort()) };
         if terms.is_phrase() { self.range(terms) } else { self.expect(terms, Sort::Number) }?;
         let is_unknown = |term: &&&Syntax| {
-            self.assertion.calls_a_solver(term) || matches!(self.assertion.symbol_of(term), Some(Symbol::Constant(_)))
+            self.assertion.calls_a_solver(term)
+                || self.assertion.is_estimate(term)
+                || matches!(self.assertion.symbol_of(term), Some(Symbol::Constant(_)))
         };
         match self.assertion.subterms([terms]).iter().find(is_unknown) {
             Some(term) => Err(Fault::new(&terms.span, format!("a range cannot depend on {}", quoted(term)))
@@ -93,9 +97,38 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// The length of a vector in the domain is known before anything that lives on the domain.
+    fn domain_length(&mut self, length: &Syntax) -> Result<(), Fault> {
+        self.variable(&Values::Empirical(length.clone()))?;
+        let needs_domain = |symbol: &Symbol| match symbol {
+            Symbol::Variable(index) => self.assertion.variables[*index].values.sort() != Sort::Number,
+            symbol => matches!(symbol, Symbol::Coordinate(_)),
+        };
+        match self.assertion.reach([length]).iter().any(needs_domain) {
+            true => Err(Fault::new(&length.span, "the length of a vector in the domain can depend on numbers only")),
+            false => Ok(()),
+        }
+    }
+
     pub fn expect(&mut self, term: &Syntax, wanted: Sort) -> Result<Sort, Fault> {
         let found = self.sort(term)?;
+        Self::require(term, found, wanted)
+    }
+
+    /// Checks the sort that a term was found to have. Where a function is wanted a number will do.
+    pub fn require(term: &Syntax, found: Sort, wanted: Sort) -> Result<Sort, Fault> {
         let (what, hint) = match (found, wanted) {
+            (Sort::VectorField, Sort::Vector) => (
+                "a vector of functions, where one of numbers belongs",
+                "declare one under [forall], as in v = \"[0, 1]^3\"",
+            ),
+            (Sort::Vector | Sort::VectorField, Sort::Vector | Sort::VectorField) => return Ok(found),
+            (Sort::Vector | Sort::VectorField, _) => {
+                ("a vector, but none belongs here", "take an entry v[i], or write dot(v, w) or norm(v)")
+            }
+            (_, Sort::Vector | Sort::VectorField) => {
+                ("not a vector, but one belongs here", "declare one under [forall], as in v = \"[0, 1]^3\"")
+            }
             (Sort::Function, Sort::Number) => (
                 "a function of the coordinates, where a number belongs",
                 "bind the coordinates, as in mean(f, P), maximum(f) or f(0)",
@@ -124,7 +157,7 @@ impl<'a> Checker<'a> {
         terms.iter().try_fold(Sort::Number, |sort, term| Ok(sort.max(self.expect(term, Sort::Function)?)))
     }
 
-    fn sort(&mut self, term: &Syntax) -> Result<Sort, Fault> {
+    pub fn sort(&mut self, term: &Syntax) -> Result<Sort, Fault> {
         const DEEPEST: usize = MAX_DEPTH / 4;
         self.depth += 1;
         self.deepest = self.deepest.max(self.depth);
@@ -135,7 +168,7 @@ impl<'a> Checker<'a> {
             Form::Name(name) => self.name(name, term)?,
             Form::Call(name, arguments) => self.call(name, term, arguments)?,
             Form::Phrase(..) => return Err(Fault::not_a_term(term)),
-            _ => self.combined(term.children())?,
+            _ => self.arithmetic(term)?,
         };
         self.depth -= 1;
         if sort == Sort::Number {
@@ -188,19 +221,14 @@ impl<'a> Checker<'a> {
     }
 
     /// The solvers move mass along intervals only.
-    fn check_labels(&self, signature: &Signature, call: &Syntax) -> Result<(), Fault> {
-        let moves = matches!(
-            signature.binder,
-            Binder::Worst | Binder::Envelope | Binder::Lipschitz | Binder::Smoothness | Binder::GradientNorm
-        );
-        match self
-            .assertion
-            .moving()
-            .find(|axis| moves && matches!(self.assertion.domain.ranges[*axis], Range::Labels(_)))
+    pub fn check_labels(&self, mover: &str, span: &Span<usize>) -> Result<(), Fault> {
+        let Assertion { domain, fixed, .. } = self.assertion;
+        match (0..domain.dimension())
+            .find(|axis| !fixed.contains(axis) && matches!(domain.ranges[*axis], Range::Labels(_)))
         {
             Some(axis) => {
                 let label = &self.assertion.coordinates[axis];
-                Err(Fault::new(&call.head(), format!("`{}` cannot move the label `{label}`", signature.name))
+                Err(Fault::new(span, format!("`{mover}` cannot move the label `{label}`"))
                     .hint(format!("add fixed = [\"{label}\"], or give `{label}` an interval")))
             }
             None => Ok(()),
@@ -255,11 +283,20 @@ impl<'a> Checker<'a> {
             } else if self.assertion.coordinates.is_empty() {
                 return Err(self.assertion.missing_domain(&call.head()));
             }
-            self.check_labels(signature, call)?;
+            if let Binder::Worst | Binder::Envelope | Binder::Lipschitz | Binder::Smoothness | Binder::GradientNorm =
+                signature.binder
+            {
+                self.check_labels(signature.name, &call.head())?;
+            }
             arguments.iter().zip(signature.takes).try_for_each(|(term, sort)| self.expect(term, *sort).map(drop))?;
             return Ok(signature.gives);
         }
-        if !is_own || self.name(name, call)? != Sort::Function {
+        if symbol.is_some()
+            && let Some(entries) = self.name(name, call)?.entries()
+        {
+            let [index] = arguments else { return Err(Fault::arguments(call, name, "index")) };
+            return self.expect(index, Sort::Number).map(|_| entries);
+        } else if !is_own || self.name(name, call)? != Sort::Function {
             let known = Signature::names().chain(Builtin::names());
             let fault = Fault::unknown_function(call, name, symbol.is_some(), known);
             return Err(if let Some(hint) = usual_notation(name).filter(|_| symbol.is_none()) {
@@ -270,7 +307,7 @@ impl<'a> Checker<'a> {
         } else if arguments.len() != self.assertion.coordinates.len() {
             return Err(Fault::arguments(call, name, &self.assertion.coordinates.join(", ")));
         }
-        self.combined(arguments)
+        self.point(arguments, Sort::Function)
     }
 }
 
@@ -325,7 +362,14 @@ impl Assertion {
             pending.extend(term.children());
             match self.symbol_of(term).filter(|symbol| reached.insert(*symbol)) {
                 Some(Symbol::Definition(index)) => pending.push(&self.definitions[index].term),
-                Some(Symbol::Variable(index)) => pending.extend(self.variables[index].values.terms()),
+                Some(Symbol::Variable(index)) => {
+                    let values = &self.variables[index].values;
+                    let is_on_domain = ![Sort::Number, Sort::Vector].contains(&values.sort());
+                    pending.extend(
+                        values.terms().into_iter().chain(self.lengths.iter().flatten().filter(|_| is_on_domain)),
+                    );
+                }
+                Some(Symbol::Coordinate(entry)) => pending.extend(&self.lengths[entry]),
                 _ => {}
             }
         }

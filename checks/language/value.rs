@@ -1,6 +1,7 @@
 //! What the names of a claim stand for on one instance.
 
 use super::family::Shape;
+use super::space::Space;
 use crate::checks::case::comparison::Relation;
 use crate::expr::Expr;
 use crate::number::{Extended, Ratio};
@@ -12,6 +13,7 @@ pub enum Value {
     /// The variable plays no part in the relation being tested.
     Unused,
     Number(Extended),
+    Vector(Vec<Ratio>),
     /// Atoms, each with its weight relative to the others.
     Law(Vec<(Point, Ratio)>),
     Function(Shape),
@@ -19,13 +21,18 @@ pub enum Value {
     Class(Vec<Expr>),
 }
 
-/// A value for each variable, in the order of the file.
-pub type Assignment = Vec<Value>;
+/// One instance of a claim file.
+pub struct Assignment {
+    /// A value for each variable, in the order of the file.
+    pub values: Vec<Value>,
+    pub space: Space,
+}
 
 /// What a binder's name, or a sample, stands for while a term is evaluated.
 #[derive(Clone)]
 pub enum Bound {
     Term(Expr),
+    Vector(Vec<Expr>),
     /// The empirical distribution of so many draws.
     Sample(Distribution, usize),
 }
@@ -52,4 +59,14 @@ pub struct BoundTerm {
     pub is_larger: bool,
     /// The way down from the side: at each step, which child to take, or none to open a definition.
     pub path: Vec<Option<usize>>,
+}
+
+/// A term's values over a range, and the slope of their logarithms.
+pub struct Fit {
+    /// The bound name and the term, as they are written.
+    pub axes: [String; 2],
+    /// Where the term stands in the file.
+    pub place: usize,
+    pub points: Vec<(f64, f64)>,
+    pub slope: f64,
 }

@@ -13,6 +13,8 @@ use crate::number::{Extended, Range};
 pub const MAX_ATOMS: usize = 5;
 /// The most members of a class.
 pub const MAX_MEMBERS: usize = 6;
+/// The most entries of a vector, and draws of an empirical distribution.
+pub const MAX_LENGTH: usize = 64;
 /// The largest finite Wasserstein order that is searched in a range without an upper end.
 const LARGEST_ORDER: i64 = 10;
 
@@ -20,7 +22,7 @@ const LARGEST_ORDER: i64 = 10;
 pub struct Variable {
     pub name: String,
     pub values: Values,
-    /// Whether it is the order of a Wasserstein distance somewhere.
+    /// Whether it is the order of a Wasserstein distance or of a norm somewhere.
     pub is_order: bool,
 }
 
@@ -31,6 +33,8 @@ pub enum Values {
     Set(Vec<Extended>),
     /// Whole numbers, or an interval with a term for an end.
     Between(Syntax),
+    /// A power of an interval or of a set, or a simplex.
+    Vectors(Syntax),
     Distributions,
     /// Distributions of this many equally weighted draws.
     Empirical(Syntax),
@@ -46,6 +50,14 @@ impl Values {
         let range = entry.parsed(Syntax::parse_range);
         match range.as_ref().map(|range| (range, &range.form)) {
             Ok((range, Form::Phrase(Phrase::Whole, _))) => return Ok(Values::Between(range.clone())),
+            Ok((range, Form::Phrase(Phrase::Vectors | Phrase::Simplex, _))) => {
+                return Ok(Values::Vectors(range.clone()));
+            }
+            Ok((_, Form::Phrase(Phrase::Ball, _))) => {
+                return Err(entry
+                    .fault("a ball stands only after `in`, as in sup(Q in ball(P, r, 1), TERM)")
+                    .hint("here write Q = \"distribution\", and assume = [\"wasserstein(Q, P, 1) <= r\"]"));
+            }
             Ok((range, Form::Phrase(Phrase::Interval(_), ends)))
                 if text.parse::<Range>().is_err() && !ends.iter().all(is_literal) =>
             {
@@ -90,6 +102,7 @@ impl Values {
         match self {
             Values::Interval(..) | Values::Set(_) | Values::Between(_) => Sort::Number,
             Values::Distributions | Values::Empirical(_) => Sort::Distribution,
+            Values::Vectors(_) => Sort::Vector,
             Values::Functions(_) => Sort::Function,
             Values::Class(_) => Sort::Class,
         }
@@ -97,7 +110,11 @@ impl Values {
 
     /// The range or the length, where that is written with terms.
     pub fn terms(&self) -> Option<&Syntax> {
-        if let Values::Between(terms) | Values::Empirical(terms) = self { Some(terms) } else { None }
+        if let Values::Between(terms) | Values::Vectors(terms) | Values::Empirical(terms) = self {
+            Some(terms)
+        } else {
+            None
+        }
     }
 }
 
@@ -136,7 +153,7 @@ impl Variable {
                 format!("{name} in {range}{infinity}{searched}")
             }
             Values::Set(members) => format!("{name} in {{{}}}", members.iter().format(", ")),
-            Values::Between(range) => format!("{name} in {range}"),
+            Values::Between(range) | Values::Vectors(range) => format!("{name} in {range}"),
             Values::Empirical(draws) => format!("{name}, a distribution of {draws} equally weighted draws"),
             Values::Class(family) => {
                 format!("{name}, a class, searched up to {MAX_MEMBERS} members, each {}", family.describe(dimension))

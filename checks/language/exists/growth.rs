@@ -6,24 +6,15 @@
 
 use super::values::{Size, excess};
 use crate::checks::Comparison;
+use crate::checks::language::heights::{height, log2};
 use crate::checks::language::line::Line;
 use crate::checks::search::draft::Draft;
-use crate::expr::syntax::{Form, Operator, Syntax};
-use crate::number::{Extended, Ratio, Real};
+use crate::number::{Extended, Real};
 
 /// The most bits that a sequence goes.
 pub const FARTHEST: f64 = 32_768.0;
 /// The shares of a sequence's length at which it is judged. Two are not dyadic, so that a wave cannot keep in step.
 pub const STAGES: [f64; 8] = [1.0 / 32.0, 1.0 / 16.0, 0.125, 0.25, 0.5, 0.74, 0.87, 1.0];
-
-/// The binary logarithm of the larger of a fraction's numerator and denominator.
-fn height(value: &Ratio) -> f64 {
-    [Ratio::integer(value.numerator()).abs(), Ratio::integer(value.denominator())].iter().map(log2).fold(0.0, f64::max)
-}
-
-fn log2(value: &Ratio) -> f64 {
-    value.magnitude() as f64 + libm::log2((value * Ratio::dyadic(1, -value.magnitude())).to_f64())
-}
 
 /// The heights of the numbers at which a size might level off.
 #[derive(Clone, Copy, Debug)]
@@ -51,20 +42,6 @@ impl Scales {
             exponent: in_exponents.iter().map(|name| tallest(name)).fold(0.0, f64::max),
         }
     }
-}
-
-/// The largest height of a number that a line mentions, or of a power of two such numbers.
-pub fn written_height(line: &Line) -> f64 {
-    let written = |term: &&Syntax| match (&term.form, term.children()) {
-        (Form::Number(value, _), _) => height(value),
-        (Form::Operation(Operator::Power, _), [base, exponent]) => {
-            let exponent = if let Form::Negation(inner) = &exponent.form { inner } else { exponent };
-            let (Form::Number(base, _), Form::Number(exponent, _)) = (&base.form, &exponent.form) else { return 0.0 };
-            height(base) * exponent.to_f64()
-        }
-        _ => 0.0,
-    };
-    line.subterms().iter().map(written).fold(0.0, f64::max)
 }
 
 /// The variables that occur in an exponent, so that a moderate value of one can set a huge scale.

@@ -7,10 +7,12 @@ use rand::RngExt;
 use serde_json::Value;
 
 use super::follow::{Fate, Follower, exact_values, on_instance};
-use super::growth::{STAGES, Scales, exponent_names, written_height};
+use super::growth::{STAGES, Scales, exponent_names};
 use super::sequence::Sequence;
 use super::values::{Finding, LEAST, Limit, MOST, Size, power_of_two};
 use crate::checks::case::draw::Style;
+use crate::checks::language::assignment::NORM;
+use crate::checks::language::heights::written_height;
 use crate::checks::language::hypotheses::never_met;
 use crate::checks::language::line::Line;
 use crate::checks::search::draft::Draft;
@@ -121,7 +123,7 @@ pub fn measure(line: &Line, lab: &Lab) -> Outcome<Measurement> {
         proposer: Proposer::new(&premises, Streams::new(seed, ""), usize::MAX),
         record: Record::default(),
         repeats: 0,
-        written: written_height(line),
+        written: line.subterms().into_iter().map(written_height).fold(0.0, f64::max),
         in_exponents: exponent_names(line),
         extremes: HashMap::new(),
         bounded: 0,
@@ -164,7 +166,8 @@ impl Survey<'_> {
     /// Tries two instances that agree on what is held, and gives any evidence against the line.
     fn round(&mut self, index: usize, holding: &Holding, round: u64) -> Outcome<Option<String>> {
         let variables = holding.variables.iter().map(|index| &self.line.assertion.variables[*index]);
-        let held = variables.flat_map(|variable| [variable.name.clone(), variable.finiteness()]).collect_vec();
+        let held = variables.flat_map(|variable| [variable.name.clone(), variable.finiteness()]);
+        let held = held.chain((self.line.assertion.norms.len() > 1).then(|| NORM.to_owned())).collect_vec();
         self.proposer.held.clear();
         let style = [Style::Numbered(round / 6), Style::Small, Style::Small, Style::Hard, Style::Small, Style::Small];
         let drawer = self.proposer.drawer(style[round as usize % style.len()]);

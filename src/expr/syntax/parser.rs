@@ -79,6 +79,7 @@ impl<'a> Parser<'a> {
                 fault.hint(format!("there is no `{word}`; write several relations as a list"))
             }
             Token::Open('}') => fault.hint("a product needs `*`, as in 2 * x; the indicator 1{…} is indicator(…)"),
+            Token::Arrow => fault.hint("an arrow stands only in a claim's limit(r -> 0, TERM)"),
             Token::Unequal => fault.hint("the relations are <=, <, ==, > and >=; != stands only in an event"),
             Token::Number(_) | Token::Name(_) | Token::Open(_) => fault.hint("a product needs `*`, as in 2 * x"),
             Token::Close(_) => fault.hint("nothing opened this bracket"),

@@ -2,11 +2,11 @@
 
 use super::parser::{Parser, Tree};
 use super::token::{self, Token};
-use super::tree::{Binding, Form, Phrase, Syntax};
+use super::tree::{Binding, Form, Operator, Phrase, Syntax};
 use crate::expr::Fault;
 
 impl Syntax {
-    /// Parses a range: an interval, whole numbers such as `1..n`, a set, or a term that names a class.
+    /// Parses a range: an interval, whole numbers such as `1..n`, a set, vectors, a ball, or the name of a class.
     pub fn parse_range(text: &str) -> Result<Syntax, Fault> {
         let mut parser = Parser::new(text, true)?;
         let range = parser.range()?;
@@ -15,8 +15,23 @@ impl Syntax {
     }
 }
 
+/// A simplex or a ball, which are written as calls; any other term as it is.
+fn named_range(mut range: Tree) -> Result<Tree, Fault> {
+    let Form::Call(name, arguments) = &range.syntax.form else { return Ok(range) };
+    let (phrase, count, parameters) = match name.to_lowercase().as_str() {
+        "simplex" => (Phrase::Simplex, 1, "length"),
+        "ball" => (Phrase::Ball, 3, "P, radius, order"),
+        _ => return Ok(range),
+    };
+    if arguments.len() != count {
+        return Err(Fault::arguments(&range.syntax, name, parameters));
+    }
+    range.syntax.form = Form::Phrase(phrase, arguments.clone());
+    Ok(range)
+}
+
 impl Parser<'_> {
-    /// The first argument of a call: an event for the terms that take one, `v in RANGE`, or a term.
+    /// The first argument of a call: an event for the terms that take one, `v in RANGE`, `v -> a`, or a term.
     pub(super) fn first_argument(&mut self, call: &str) -> Result<Tree, Fault> {
         let start = self.span.start;
         match (self.token, token::next(self.text, self.span.end, false)) {
@@ -28,6 +43,13 @@ impl Parser<'_> {
                 let range = self.range()?;
                 self.in_range = outer;
                 self.phrase(Phrase::In, vec![name, range], start)
+            }
+            (Token::Name(name), Ok((Token::Arrow, _))) => {
+                self.advance()?;
+                let name = self.node(Form::Name(name.to_owned()), start, 0)?;
+                self.advance()?;
+                let target = self.term(Binding::Sum)?;
+                self.phrase(Phrase::Tends, vec![name, target], start)
             }
             _ if ["indicator", "prob", "pr"].iter().any(|name| name.eq_ignore_ascii_case(call)) => {
                 self.joined(Phrase::Or)
@@ -66,7 +88,8 @@ impl Parser<'_> {
             Token::Open('}') => {
                 let members = self.list()?;
                 self.expect(Token::Close('}'), "`,` or `}`")?;
-                self.phrase(Phrase::Set, members, start)
+                let set = self.phrase(Phrase::Set, members, start)?;
+                self.raised_range(set)
             }
             Token::Open(opened) if self.holds(|token| token == Token::Comma, false) => {
                 let ends = self.list()?;
@@ -75,18 +98,29 @@ impl Parser<'_> {
                         .hint("as in [0, 1] or (0, inf)"));
                 };
                 self.advance()?;
-                self.phrase(Phrase::Interval([opened == ']', closing == ']']), ends, start)
+                let interval = self.phrase(Phrase::Interval([opened == ']', closing == ']']), ends, start)?;
+                self.raised_range(interval)
             }
             _ => {
                 let first = self.term(Binding::Sum)?;
                 if self.token != Token::Dots {
-                    return Ok(first);
+                    return named_range(first);
                 }
                 self.advance()?;
                 let last = self.term(Binding::Sum)?;
                 self.phrase(Phrase::Whole, vec![first, last], start)
             }
         }
+    }
+
+    /// The vectors with entries in a range, if a power follows it.
+    fn raised_range(&mut self, range: Tree) -> Result<Tree, Fault> {
+        if self.token != Token::Operator(Operator::Power) {
+            return Ok(range);
+        }
+        self.advance()?;
+        let (start, length) = (range.syntax.span.start, self.term(Binding::Negation)?);
+        self.phrase(Phrase::Vectors, vec![range, length], start)
     }
 
     /// The terms after an opening bracket, up to the closing one.

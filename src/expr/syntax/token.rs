@@ -18,6 +18,8 @@ pub enum Token<'a> {
     Close(char),
     /// `!=`
     Unequal,
+    /// `->`
+    Arrow,
     /// `..`
     Dots,
     Comma,
@@ -26,6 +28,7 @@ pub enum Token<'a> {
 
 /// A longer spelling stands before any that it starts with.
 const SYMBOLS: &[(&[&str], Token<'static>)] = &[
+    (&["->", "→"], Token::Arrow),
     (&["^", "**"], Token::Operator(Operator::Power)),
     (&["+"], Token::Operator(Operator::Plus)),
     (&["-", "−", "–"], Token::Operator(Operator::Minus)),

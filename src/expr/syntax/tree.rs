@@ -54,6 +54,14 @@ pub enum Phrase {
     Whole,
     /// `{a, b, …}`
     Set,
+    /// `RANGE^d`: the vectors with d entries from an interval or a set.
+    Vectors,
+    /// `simplex(d)`
+    Simplex,
+    /// `ball(P, r, k)`
+    Ball,
+    /// `v -> a`
+    Tends,
 }
 
 /// The infix operators.
@@ -220,6 +228,13 @@ impl fmt::Display for Syntax {
                     }
                     Phrase::Whole => ("", "..", ""),
                     Phrase::Set => ("{", ", ", "}"),
+                    Phrase::Vectors => {
+                        write!(f, "{}^", parts[0])?;
+                        return parts[1].write(f, Binding::Atom);
+                    }
+                    Phrase::Simplex => ("simplex(", "", ")"),
+                    Phrase::Ball => ("ball(", ", ", ")"),
+                    Phrase::Tends => ("", " -> ", ""),
                 };
                 write!(f, "{before}{}{after}", parts.iter().map(part).format(between))
             }

@@ -1,5 +1,9 @@
 //! Binders, events, samples, classes and built distributions: true claims beside planted errors, and exact values.
 
+mod asymptotics;
+mod balls;
+mod vectors;
+
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -274,4 +278,10 @@ fn a_file_keeps_names_that_became_terms() {
         "9/2",
         &format!("{UNIT}let = {{ size = 'x', in = '3', prob = 'x' }}"),
     );
+}
+
+#[test]
+fn a_section_need_not_use_an_inherited_definition() {
+    let text = "claim = 'inf(t in [0, 1], s) >= 0'\nforall = { a = '[0, 1]' }\nlet = { s = 'a * t' }\n[[mutant]]\nclaim = 'a <= 0'";
+    assert_eq!(tested(&ClaimFile::parse("claim", text).unwrap().claim_within(10_000)).verdict, Verdict::Supported);
 }

@@ -1,0 +1,187 @@
+//! Limits and exponents. They are estimates from finitely many values, so no refutation rests on one.
+
+use itertools::Itertools;
+
+use super::evaluate::{Evaluated, Evaluator, Halt, undefined};
+use super::heights::{height, written_height};
+use super::value::{Bound, Fit, Value};
+use crate::checks::Stop;
+use crate::expr::syntax::{Form, Phrase, Syntax};
+use crate::expr::{Expr, Scope};
+use crate::number::{Ratio, Real, ratio};
+
+/// What an instance fails if its limit cannot be estimated. It is counted like a hypothesis.
+const SETTLES: &str = "its limit settles";
+/// The widest estimate of a limit, relative to the values that it comes from.
+pub const SETTLED: f64 = 2e-4;
+/// A sequence is followed at least this many bits beyond three times the height of the instance's numbers, since a
+/// kink or a cap can lie that near, and for some more steps while its values are known well.
+const BEYOND: usize = 6;
+const MORE_STEPS: usize = 10;
+/// The most bits that a sequence goes.
+const FARTHEST: usize = 400;
+/// Differences that shrink by less at each step may add up to anything, as those of a logarithm do.
+const SLOWEST: f64 = 0.56;
+/// The error of an estimate, in units of its last change.
+const SAFETY: i64 = 16;
+/// The most points from which an exponent is fitted.
+const POINTS: usize = 9;
+
+/// The numbers in a formula.
+fn constants(term: &Expr) -> Vec<Ratio> {
+    term.as_constant().cloned().into_iter().chain(term.node().children().flat_map(constants)).collect()
+}
+
+fn size(value: &Real) -> f64 {
+    value.abs().upper().to_f64()
+}
+
+/// The limit of a sequence from its last four values, with an error, if their differences shrink steadily or vanish.
+///
+/// The extrapolation is Aitken's, which is exact for a geometric sequence.
+fn extrapolated(values: &[Real]) -> Option<Real> {
+    let steps = values.iter().tuple_windows().map(|(a, b)| b - a).collect_vec();
+    let around = |middle: &Real, change: &Real| {
+        let error = Real::from(change.abs().upper().clone()) * SAFETY;
+        (middle - &error).hull(&(middle + error))
+    };
+    if steps.iter().any(|step| step.overlaps(&Real::ZERO)) {
+        return Some(around(&values[3], &steps[1].abs().max(steps[2].abs()))).filter(Real::is_finite);
+    }
+    let ratios = [&steps[1] / &steps[0], &steps[2] / &steps[1]];
+    let [before, last] = [0, 1].map(|at| &values[at + 2] + &steps[at + 1] * &ratios[at] / (1 - &ratios[at]));
+    ratios.iter().all(|ratio| size(ratio) <= SLOWEST).then(|| around(&last, &(&last - before))).filter(Real::is_finite)
+}
+
+/// The limit of values that go toward it by equal factors, if they settle or keep moving away without slowing.
+fn limit_of(values: &[Real]) -> Option<Real> {
+    let last = values.last()?;
+    let steps = values.iter().tuple_windows().map(|(a, b)| b - a).collect_vec();
+    if last.is_infinite() || (-last).is_infinite() {
+        return values.iter().rev().take(4).all_equal().then(|| last.clone());
+    }
+    for sign in [1, -1] {
+        let mut pairs = steps.iter().map(|step| step * sign).tuple_windows::<(_, _)>();
+        if steps.len() >= MORE_STEPS && pairs.all(|(a, b)| Real::ZERO.is_below(&a) && (a * 999).is_at_most(b * 1000)) {
+            return Some(Real::INFINITY * sign);
+        }
+    }
+    // An estimate counts only if every later value bears it out.
+    let windows = values.windows(4).map(extrapolated).collect_vec();
+    let is_borne_out = |start: usize, estimate: &Real| {
+        windows[start..].iter().all(|later| later.as_ref().is_some_and(|later| later.overlaps(estimate)))
+    };
+    let estimates = windows
+        .iter()
+        .enumerate()
+        .filter_map(|(start, estimate)| estimate.as_ref().filter(|estimate| is_borne_out(start, estimate)));
+    let narrowest = estimates.min_by(|a, b| a.width().total_cmp(&b.width()))?;
+    // Values that are all but equal need not be exactly so farther on.
+    let blur = steps.last()?.abs().lower().finite()?.clone() / 1_000_000_000;
+    Some((narrowest - &blur).hull(&(narrowest + blur)))
+}
+
+impl Evaluator<'_, '_> {
+    /// A binder's term at one value of its name, at the solvers' fine accuracy.
+    fn term_at(&mut self, call: &Syntax, value: Expr) -> Evaluated<Real> {
+        let (index, _) = self.assertion.bound_by(call).ok_or_else(|| Stop::broken("a binder has no range"))?;
+        if self.is_replay() {
+            return Err(Stop::Malformed(format!("`{call}` is an estimate, on which no refutation can rest")).into());
+        }
+        let (mark, body) = (self.mark(), &call.children()[1]);
+        let value = self.finely(|all| all.with_bound(index, Bound::Term(value), |all| all.number(body)));
+        self.release(mark);
+        value
+    }
+
+    /// The largest height of a number of the instance, and that of a number in the file.
+    fn heights(&self, call: &Syntax) -> (usize, usize) {
+        let bits = |number: &Ratio| height(number).ceil() as usize;
+        let of_value = |value: &Value| match value {
+            Value::Number(number) => number.finite().map(bits),
+            Value::Vector(entries) => entries.iter().map(bits).max(),
+            Value::Law(atoms) => atoms.iter().flat_map(|(point, weight)| point.iter().chain([weight])).map(bits).max(),
+            Value::Function(shape) => shape.halves.iter().flatten().flatten().map(bits).max(),
+            Value::Class(members) => members.iter().filter_map(|member| constants(member).iter().map(bits).max()).max(),
+            Value::Unused => None,
+        };
+        let written = self.assertion.subterms([call]).into_iter().map(written_height).fold(0.0, f64::max);
+        (self.values.iter().filter_map(of_value).max().unwrap_or(0), written.min(FARTHEST as f64) as usize)
+    }
+
+    /// `limit(v -> a, TERM)`: from above, or at an infinite target along whole numbers.
+    pub fn limit(&mut self, call: &Syntax) -> Evaluated<Expr> {
+        let target = self.lower(&call.children()[0].children()[1])?;
+        let side = self.defined(&target)?;
+        let (instance, written) = self.heights(call);
+        let trusted = 3 * instance + written + BEYOND;
+        let unsettled = || Stop::Unmet(SETTLES.to_owned()).into();
+        let mut values: Vec<Real> = Vec::new();
+        // Each step divides by 4. The odd factor keeps a wave or a parity from staying in step.
+        for (count, bits) in (trusted - BEYOND..=trusted + 2 * MORE_STEPS).step_by(2).enumerate() {
+            let far = Ratio::dyadic(3, bits as isize) + (count % 2) as i64;
+            let place = match () {
+                _ if bits > FARTHEST => break,
+                _ if side.is_finite() => &target + (1 / far),
+                _ => Expr::from(if side.is_below(0) { -far } else { far }),
+            };
+            match self.term_at(call, place) {
+                Ok(value)
+                    if value.is_finite()
+                        && value.width() > SETTLED * size(&value).max(values.first().map_or(0.0, size)) + 1e-11 =>
+                {
+                    break;
+                }
+                Ok(value) => values.push(value),
+                Err(Halt::Stop(Stop::Unmet(_))) => break,
+                Err(halt) => return Err(halt),
+            }
+        }
+        let limit = limit_of(&values).filter(|_| values.len() >= 4).ok_or_else(unsettled)?;
+        if limit.is_finite() {
+            let scale = size(&limit).max(size(&values[0]));
+            if limit.width() > SETTLED * scale + 1e-9 {
+                return Err(unsettled());
+            }
+            self.gains.push(values[0].clone());
+            self.oracle.iter_mut().for_each(|oracle| oracle.allow_for(&limit));
+        }
+        self.term(limit)
+    }
+
+    /// `exponent(n in RANGE, TERM)`: the least-squares slope of log TERM against log n, at evenly spaced log n.
+    pub fn exponent(&mut self, call: &Syntax) -> Evaluated<Expr> {
+        let [name, range] = call.children()[0].children() else {
+            return Err(Stop::broken("a binder has no range").into());
+        };
+        let within = self.ends(range)?.inner;
+        let ends = within.lower().finite().zip(within.upper().finite());
+        let (first, last) = ends
+            .filter(|(first, last)| first.is_positive() && first < last && (*last / *first).magnitude() < 1000)
+            .ok_or_else(|| undefined("an exponent needs a range between two positive numbers"))?;
+        let place = |index: usize| {
+            let factor = libm::pow((last / first).to_f64(), index as f64 / (POINTS - 1) as f64);
+            let place = first * Ratio::from_f64(factor).unwrap_or(Ratio::ONE);
+            let is_whole = matches!(range.form, Form::Phrase(Phrase::Whole, _));
+            let place = if is_whole { (place + ratio(1, 2)).floor() } else { place.round_down(12) };
+            place.clamp(first.clone(), last.clone())
+        };
+        let (mut logarithms, mut points) = (Vec::new(), Vec::new());
+        for place in (0..POINTS).map(place).dedup() {
+            let value = Some(self.term_at(call, Expr::from(&place))?)
+                .filter(|value| Real::ZERO.is_below(value) && value.is_finite());
+            let value = value.ok_or_else(|| undefined("an exponent needs a term that is positive and finite"))?;
+            points.push((place.to_f64(), value.to_f64()));
+            logarithms.push((Real::from(place).ln(), value.ln()));
+        }
+        let center = logarithms.iter().map(|(x, _)| x.clone()).sum::<Real>() / logarithms.len() as i64;
+        let spread: Real = logarithms.iter().map(|(x, _)| (x - &center).square()).sum();
+        let slope = logarithms.iter().map(|(x, y)| (x - &center) * y).sum::<Real>() / spread;
+        if self.is_outermost() {
+            let axes = [name.to_string(), call.children()[1].to_string()];
+            self.fits.push(Fit { axes, place: call.span.start, points, slope: slope.to_f64() });
+        }
+        self.gains.push(Real::ONE);
+        self.term(slope)
+    }
+}

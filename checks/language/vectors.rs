@@ -1,0 +1,188 @@
+//! Vectors: their entries, inner products and norms, and extrema over them.
+
+use itertools::Itertools;
+
+use super::assertion::{Symbol, is_continuum};
+use super::evaluate::{Evaluated, Evaluator, undefined};
+use super::ranges::{Ends, MAX_MEMBERS};
+use super::space::MAX_AXES;
+use super::terms::Binder;
+use super::value::{Bound, Value};
+use crate::checks::Stop;
+use crate::expr::syntax::{Form, Phrase, Syntax};
+use crate::expr::{Expr, Scope};
+use crate::number::{Range, Ratio, Real};
+use crate::problem::Norm;
+
+fn norm_of(entries: &[Expr], norm: Norm) -> Expr {
+    let sizes = entries.iter().map(Expr::abs);
+    match norm {
+        Norm::L2 if entries.len() > 1 => entries.iter().map(Expr::square).sum::<Expr>().sqrt(),
+        Norm::Max => sizes.tree_reduce(|a, b| a.max(b)).unwrap_or_else(|| 0.into()),
+        _ => sizes.sum(),
+    }
+}
+
+/// The point of the simplex in which each entry takes its share of what those before it have left.
+fn in_simplex(shares: Vec<Expr>) -> Bound {
+    let (mut entries, mut left) = (Vec::new(), Expr::from(1));
+    for share in shares {
+        entries.push(&left * &share);
+        left = left * (1 - share);
+    }
+    entries.push(left);
+    Bound::Vector(entries)
+}
+
+impl Evaluator<'_, '_> {
+    /// The entries of a term that is a vector.
+    fn vector(&mut self, syntax: &Syntax) -> Evaluated<Vec<Expr>> {
+        self.step()?;
+        let entries = match (&syntax.form, self.assertion.symbol_of(syntax)) {
+            (Form::Negation(inner), _) => self.vector(inner)?.into_iter().map(|entry| -entry).collect_vec(),
+            (Form::Operation(operator, pair), _) => match pair.each_ref().map(|part| self.assertion.is_vector(part)) {
+                [true, true] => self.paired(&pair[0], &pair[1])?.map(|(a, b)| operator.apply(a, b)).collect(),
+                // A number is a factor, or else the divisor.
+                [is_first, _] => {
+                    let number = self.lower(&pair[usize::from(is_first)])?;
+                    let vector = self.vector(&pair[usize::from(!is_first)])?;
+                    vector.into_iter().map(|entry| operator.apply(entry, number.clone())).collect()
+                }
+            },
+            (_, Some(symbol)) => self.named_vector(symbol)?,
+            _ => return Err(Stop::broken(format!("`{syntax}` is not a vector")).into()),
+        };
+        self.charge(entries.len() as u64);
+        if entries.iter().all(Expr::is_within_limits) { Ok(entries) } else { Err(Stop::too_large().into()) }
+    }
+
+    fn named_vector(&mut self, symbol: Symbol) -> Evaluated<Vec<Expr>> {
+        let assertion = self.assertion;
+        match symbol {
+            Symbol::Coordinate(entry) => Ok(self.space.entries[entry].clone().map(Expr::coordinate).collect()),
+            Symbol::Definition(index) => self.vector(&assertion.definitions[index].term),
+            Symbol::Bound(index) if let Bound::Vector(entries) = self.bound(index)? => Ok(entries),
+            _ if let Some(Value::Vector(entries)) = self.variable(symbol) => {
+                Ok(entries.iter().map(Expr::from).collect())
+            }
+            _ => Err(Stop::broken("a vector has no value").into()),
+        }
+    }
+
+    fn paired(&mut self, first: &Syntax, second: &Syntax) -> Evaluated<impl Iterator<Item = (Expr, Expr)> + use<>> {
+        match (self.vector(first)?, self.vector(second)?) {
+            (first, second) if first.len() == second.len() => Ok(first.into_iter().zip(second)),
+            _ => Err(undefined("two vectors have different lengths")),
+        }
+    }
+
+    /// `v[i]`, counted from 1.
+    pub fn entry(&mut self, vector: Symbol, index: &Syntax) -> Evaluated<Expr> {
+        let index = self.count(index)?;
+        self.named_vector(vector)?
+            .into_iter()
+            .nth(index - 1)
+            .ok_or_else(|| undefined("an index is past the last entry"))
+    }
+
+    /// The coordinates of a point, from a term for each entry of the domain.
+    pub fn coordinates(&mut self, terms: &[Syntax]) -> Evaluated<Vec<Expr>> {
+        let mut coordinates = Vec::new();
+        for (place, term) in terms.iter().enumerate() {
+            coordinates.extend(if self.assertion.is_vector(term) {
+                self.vector(term)?
+            } else {
+                vec![self.lower(term)?]
+            });
+            if self.space.entries.get(place).is_none_or(|axes| axes.end != coordinates.len()) {
+                return Err(undefined("a vector has another length than the domain's"));
+            }
+        }
+        Ok(coordinates)
+    }
+
+    /// `dot`, `norm` or `dualnorm`.
+    pub fn of_vectors(&mut self, binder: Binder, arguments: &[Syntax]) -> Evaluated<Expr> {
+        if binder == Binder::Dot {
+            return Ok(self.paired(&arguments[0], &arguments[1])?.map(|(a, b)| a * b).sum());
+        }
+        let (entries, norm) = (self.vector(&arguments[0])?, self.space.norm);
+        let Some(order) = arguments.get(1) else {
+            return Ok(norm_of(&entries, if binder == Binder::Norm { norm } else { norm.dual() }));
+        };
+        let order = self.lower(order)?;
+        Ok(match self.defined(&order)? {
+            value if !Real::ONE.is_at_most(&value) => return Err(undefined("the order of a norm is below 1")),
+            value if value.is_infinite() => norm_of(&entries, Norm::Max),
+            value if value == Real::ONE || entries.len() == 1 => norm_of(&entries, Norm::L1),
+            value if value == Real::from(2) => norm_of(&entries, Norm::L2),
+            _ => entries.iter().map(|entry| entry.abs().pow(&order)).sum::<Expr>().pow(1 / order),
+        })
+    }
+
+    /// Finitely many vectors of a binder's range among which its extremum lies: all of them if it is finite, and its
+    /// vertices if the term is convex under `sup`, or concave under `inf`.
+    pub fn deciding_vectors(&mut self, call: &Syntax, is_supremum: bool) -> Evaluated<Option<Vec<Vec<Expr>>>> {
+        let (index, range) = self.assertion.bound_by(call).ok_or_else(|| Stop::broken("a binder has no range"))?;
+        let (length, entries) = self.shape(range)?;
+        if is_continuum(range) && !self.curvature(&call.children()[1], index, range).times(is_supremum).is_convex() {
+            return Ok(None);
+        }
+        let options = match entries {
+            None => {
+                let vertex = |own| (0..length).map(|index| Expr::from(i64::from(index == own))).collect();
+                return Ok(Some((0..length).map(vertex).collect()));
+            }
+            Some(interval @ Syntax { form: Form::Phrase(Phrase::Interval(closed), _), .. }) => {
+                let Ends { inner, outer } = self.ends(interval)?;
+                let is_box = *closed == [true; 2] && inner == outer && !inner.is_empty();
+                let Some(ends) = inner.lower().finite().zip(inner.upper().finite()).filter(|_| is_box) else {
+                    return Ok(None);
+                };
+                vec![ends.0.into(), ends.1.into()]
+            }
+            Some(set) => self.members(set)?,
+        };
+        if (options.len() as f64).powi(length as i32) > MAX_MEMBERS as f64 {
+            return Err(Stop::too_large().into());
+        }
+        Ok(Some(std::iter::repeat_n(options, length).multi_cartesian_product().collect()))
+    }
+
+    /// The length of the vectors in a range, and the range of each entry; none for a simplex.
+    fn shape<'s>(&mut self, range: &'s Syntax) -> Evaluated<(usize, Option<&'s Syntax>)> {
+        let (length, entries) = range.children().split_last().ok_or_else(|| Stop::broken("a range has no length"))?;
+        Some((self.count(length)?, entries.first()))
+            .filter(|(length, _)| *length <= MAX_AXES)
+            .ok_or_else(|| Stop::too_large().into())
+    }
+
+    /// `inf` or `sup` of a formula over a box or a simplex.
+    pub fn extremum_over_vectors(&mut self, call: &Syntax, is_supremum: bool) -> Evaluated<Expr> {
+        let (_, range) = self.assertion.bound_by(call).ok_or_else(|| Stop::broken("a binder has no range"))?;
+        let sign = if is_supremum { -1 } else { 1 };
+        let value = match self.shape(range)? {
+            (1, None) => {
+                let only = [Range::closed(Ratio::ONE, Ratio::ONE)];
+                self.of_formula(call, sign, &only, Bound::Vector)?
+            }
+            (length, None) => {
+                self.of_formula(call, sign, &vec![Range::closed(Ratio::ZERO, Ratio::ONE); length - 1], in_simplex)?
+            }
+            (length, Some(interval)) => match self.ends(interval)? {
+                Ends { outer, .. } if outer.is_empty() => Some(Real::INFINITY),
+                Ends { inner, outer } if inner == outer => {
+                    self.of_formula(call, sign, &vec![inner; length], Bound::Vector)?
+                }
+                _ => None,
+            },
+        };
+        let Some(value) = value else {
+            return Err(self.out_of_reach(
+                "over vectors the term must be a formula that is defined on a box with rational ends, or be extreme at a \
+                 vertex. Try a variable under [forall] in place of the binder, or nested binders over numbers",
+            ));
+        };
+        self.term(value * sign)
+    }
+}
