@@ -145,7 +145,12 @@ impl Assertion {
 
     /// Whether a term is estimated, and not enclosed.
     pub fn is_estimate(&self, term: &Syntax) -> bool {
-        matches!(self.binder(term), Some(Binder::Limit | Binder::Exponent))
+        matches!(self.binder(term), Some(Binder::Limit | Binder::Exponent | Binder::Normal)) || self.is_uniform(term)
+    }
+
+    /// Whether a term is the name of the uniform law.
+    pub fn is_uniform(&self, term: &Syntax) -> bool {
+        matches!(&term.form, Form::Name(name) if name.eq_ignore_ascii_case("uniform") && self.symbol(name).is_none())
     }
 
     /// Whether a term of a checked file is a vector.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::evaluate::{Evaluated, Evaluator, Halt, undefined};
+use super::evaluate::{Evaluated, Evaluator, Halt, Slot, undefined};
 use super::heights::{height, written_height};
 use super::value::{Bound, Fit, Value};
 use crate::checks::Stop;
@@ -11,7 +11,7 @@ use crate::expr::{Expr, Scope};
 use crate::number::{Ratio, Real, ratio};
 
 /// What an instance fails if its limit cannot be estimated. It is counted like a hypothesis.
-const SETTLES: &str = "its limit settles";
+pub const SETTLES: &str = "its limit settles";
 /// The widest estimate of a limit, relative to the values that it comes from.
 pub const SETTLED: f64 = 2e-4;
 /// A sequence is followed at least this many bits beyond three times the height of the instance's numbers, since a
@@ -85,11 +85,20 @@ impl Evaluator<'_, '_> {
     /// A binder's term at one value of its name, at the solvers' fine accuracy.
     fn term_at(&mut self, call: &Syntax, value: Expr) -> Evaluated<Real> {
         let (index, _) = self.assertion.bound_by(call).ok_or_else(|| Stop::broken("a binder has no range"))?;
-        if self.is_replay() {
-            return Err(Stop::Malformed(format!("`{call}` is an estimate, on which no refutation can rest")).into());
-        }
+        self.ensure_no_replay(call)?;
         let (mark, body) = (self.mark(), &call.children()[1]);
-        let value = self.finely(|all| all.with_bound(index, Bound::Term(value), |all| all.number(body)));
+        let was_estimating = std::mem::replace(&mut self.is_estimating, true);
+        let mut at = |value: Expr| self.finely(|all| all.with_bound(index, Bound::Term(value), |all| all.number(body)));
+        let value = match at(value.clone()) {
+            // A power that is too large to fold into a fraction still has an enclosure.
+            Err(Halt::Stop(Stop::Undefined(_))) => {
+                let enclosure = self.value(&value);
+                let slot = self.slot(Slot::Number(enclosure));
+                self.with_bound(index, Bound::Term(slot), |all| all.number(body))
+            }
+            outcome => outcome,
+        };
+        self.is_estimating = was_estimating;
         self.release(mark);
         value
     }

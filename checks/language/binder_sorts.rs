@@ -56,7 +56,7 @@ impl Checker<'_> {
             (Binder::Probability, [event]) => self.averaged(call, event)?,
             (Binder::Probability, [event, law]) => {
                 self.event(event)?;
-                self.expect(law, Sort::Distribution).map(|_| Sort::Number)?
+                self.expect(law, Sort::Density).map(|_| Sort::Number)?
             }
             (Binder::Expectation, [term]) => self.expect(term, Sort::Number).and_then(|_| self.averaged(call, term))?,
             (Binder::Expectation, _) => return Err(miswritten().hint("under a distribution, write mean(f, P)")),

@@ -74,15 +74,15 @@ impl Evaluator<'_, '_> {
                 return self.average(binder, &arguments[0]);
             }
             Binder::Probability => {
-                let (indicator, law) = (self.indicator(&arguments[0])?, self.law(&arguments[1])?);
-                return self.statistic(Binder::Mean, &indicator, &law);
+                let indicator = self.indicator(&arguments[0])?;
+                return self.statistic_under(Binder::Mean, &indicator, &arguments[1]);
             }
             Binder::Rademacher => return self.rademacher(&arguments[0], &arguments[1]),
             Binder::Size => return Ok(Expr::from(self.class(&arguments[0])?.len() as i64)),
             Binder::KullbackLeibler | Binder::ChiSquare | Binder::TotalVariation => {
                 return self.divergence(binder, &arguments[0], &arguments[1]);
             }
-            Binder::Sample | Binder::Dirac | Binder::Mixture | Binder::Pushforward => {
+            Binder::Sample | Binder::Normal | Binder::Dirac | Binder::Mixture | Binder::Pushforward => {
                 return Err(Stop::broken("a distribution has no value by itself").into());
             }
             _ => {}
@@ -91,8 +91,7 @@ impl Evaluator<'_, '_> {
         self.note_function(&function);
         match binder {
             Binder::Mean | Binder::Variance | Binder::EssentialSupremum => {
-                let law = self.law(&arguments[1])?;
-                self.statistic(binder, &function, &law)
+                self.statistic_under(binder, &function, &arguments[1])
             }
             Binder::Quantile | Binder::TailMean => self.tail(binder, &function, arguments),
             Binder::Worst => self.ball(&arguments[1..]).and_then(|ball| self.worst(&function, ball, call)),
@@ -156,6 +155,20 @@ impl Evaluator<'_, '_> {
         let cost = self.optimum(DistanceProblem { first, second, ground: self.ground(&order) })?.max(0);
         self.degenerate |= self.is_outermost() && cost == Real::ZERO;
         Ok(self.term(cost)?.abs().pow(1 / order.exponent()))
+    }
+
+    /// A statistic under a law as it is written, which may have a density.
+    pub fn statistic_under(&mut self, binder: Binder, function: &Expr, law: &Syntax) -> Evaluated<Expr> {
+        let Some(density) = self.density(law)? else {
+            let law = self.law(law)?;
+            return self.statistic(binder, function, &law);
+        };
+        let mut value = self.integral(function, &density)?;
+        if binder == Binder::Variance {
+            let center = value.midpoint().unwrap_or_default().round_down(40);
+            value = (self.integral(&(function - &center).square(), &density)? - (value - center).square()).max(0);
+        }
+        self.term(value)
     }
 
     pub fn statistic(&mut self, binder: Binder, function: &Expr, law: &Distribution) -> Evaluated<Expr> {

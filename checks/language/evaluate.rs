@@ -113,6 +113,9 @@ pub struct Evaluator<'a, 'o> {
     pub degenerate: bool,
     /// Why the last term that had no narrow enclosure had none, and what to try, where that is known.
     pub obstacle: Option<String>,
+    /// Whether a sample that is too large to enumerate may be drawn at random, and whether one was.
+    pub is_estimating: bool,
+    pub has_drawn: bool,
     /// The values from which each `exponent` was fitted.
     pub fits: Vec<Fit>,
     /// Named values for a reader, kept only in a replay.
@@ -137,6 +140,8 @@ impl<'a, 'o> Evaluator<'a, 'o> {
             gains: Vec::new(),
             degenerate: false,
             obstacle: None,
+            is_estimating: false,
+            has_drawn: false,
             fits: Vec::new(),
             shown: Vec::new(),
             oracle,
@@ -148,7 +153,7 @@ impl<'a, 'o> Evaluator<'a, 'o> {
         self.constants = constants;
         self.lowered.retain(|_, (_, reads)| *reads & CONSTANTS == 0);
         self.release(0);
-        self.steps = (0, self.work());
+        self.renew_allowance();
     }
 
     fn once(&mut self, key: Key, lower: impl FnOnce(&mut Self) -> Evaluated<Expr>) -> Evaluated<Expr> {
@@ -232,7 +237,7 @@ impl<'a, 'o> Evaluator<'a, 'o> {
         self.oracle.iter_mut().zip(usual).for_each(|(oracle, source)| oracle.resume(source));
         self.lowered = lowered;
         self.solved.truncate(solved);
-        self.steps = (0, self.work());
+        self.renew_allowance();
         result
     }
 
@@ -250,6 +255,17 @@ impl<'a, 'o> Evaluator<'a, 'o> {
 
     pub fn is_replay(&self) -> bool {
         self.oracle.as_ref().is_some_and(|oracle| oracle.is_replay())
+    }
+
+    /// Refuses to replay a term that can only be estimated.
+    pub fn ensure_no_replay(&self, term: &Syntax) -> Evaluated<()> {
+        let cause = || Stop::Malformed(format!("`{term}` is estimated, so no refutation can rest on it")).into();
+        if self.is_replay() { Err(cause()) } else { Ok(()) }
+    }
+
+    /// Gives the instance its whole allowance of steps and work again.
+    pub fn renew_allowance(&mut self) {
+        self.steps = (0, self.work());
     }
 
     /// Charges the search for evaluating a term, whose irrational parts cost the most.
@@ -362,7 +378,8 @@ impl Scope for Evaluator<'_, '_> {
     fn name(&mut self, name: &str, _: &Syntax) -> Evaluated<Expr> {
         let (assertion, values, space) = (self.assertion, self.values, self.space);
         let term = match assertion.symbol(name) {
-            None => return self.term(Real::INFINITY),
+            None if Syntax::names_infinity(name) => return self.term(Real::INFINITY),
+            None => return Err(Stop::broken(format!("`{name}` has no value")).into()),
             Some(symbol) if assertion.names_a_vector(symbol) => {
                 return Err(Stop::broken(format!("`{name}` is a vector")).into());
             }

@@ -7,9 +7,10 @@ use super::assertion::{Assertion, Symbol};
 use super::asymptotics::SETTLED;
 use super::bound;
 use super::evaluate::Evaluator;
+use super::monte_carlo::{AGREEMENT, DRAWS_DECIDE};
 use super::terms::Binder;
 use super::value::{Assignment, BoundTerm};
-use crate::checks::{Case, Comparison, ForAll, Outcome, Property, Stop, at_most};
+use crate::checks::{Case, Comparison, ForAll, Judgement, Outcome, Property, Stop, at_most};
 use crate::expr::syntax::{self, Form, Operator, Sign, Syntax};
 use crate::expr::{Builtin, Unary};
 use crate::number::Real;
@@ -36,7 +37,7 @@ pub struct Line {
     names: Arc<[String]>,
     /// The breakpoints that depend on this line's variables alone.
     pub breakpoints: Vec<String>,
-    /// Whether it holds a limit or an exponent.
+    /// Whether it holds a limit, an exponent or a law with a density.
     pub is_estimated: bool,
     /// Whether it stops at its hypotheses, and claims nothing.
     is_premises: bool,
@@ -207,7 +208,13 @@ impl Property for Line {
         let (comparison, terms) = evaluator.weigh(relation, &self.terms, comparison, case.shrunk.as_ref());
         let says_nothing = self.says_nothing(&comparison);
         let mut comparison = comparison.trivial_if(says_nothing);
-        if self.is_estimated {
+        if evaluator.has_drawn {
+            let is_equality = relation.sign == Sign::Equal;
+            comparison = comparison.with_tie_width(if is_equality { AGREEMENT } else { 0.0 });
+            if comparison.judge() == Judgement::Unresolved {
+                return Err(Stop::Unmet(DRAWS_DECIDE.to_owned()));
+            }
+        } else if self.is_estimated {
             comparison = comparison.with_tie_width(2.0 * SETTLED);
         }
         (case.notes.terms, case.notes.has_summands) = (terms, true);

@@ -3,7 +3,7 @@
 //! A [`ClaimFile`] is read and checked once: its `document` gives a `setting` to each of its `sections`, and
 //! `typing` and `scope` make of that an `assertion`. Each `line` of one is then searched, shrunk and replayed like a
 //! statement written in Rust. On an instance, `evaluate` lowers its terms, with one file for each family of them.
-//! A line with unnamed constants goes to `exists` instead, one with a limit to `estimated`, and `paper` links the files of a folder.
+//! A line with unnamed constants goes to `exists` instead, one with an estimate to `estimated`, and `paper` links the files of a folder.
 
 // From text to a checked file.
 mod assertion;
@@ -30,6 +30,7 @@ mod balls;
 mod binders;
 mod bound;
 mod curvature;
+mod densities;
 mod evaluate;
 mod events;
 mod extremum;
@@ -37,6 +38,7 @@ mod functions;
 mod heights;
 mod laws;
 mod line;
+mod monte_carlo;
 mod ranges;
 mod sampling;
 mod secants;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::assertion::Definition;
-use super::evaluate::{Evaluated, Evaluator};
+use super::evaluate::{Evaluated, Evaluator, Halt};
 use super::laws::merged;
 use super::terms::Binder;
 use super::value::Bound;
@@ -27,11 +27,19 @@ impl Evaluator<'_, '_> {
             assertion.definitions.iter().filter(|entry| entry.sample.is_some_and(|index| mentioned & 1 << index != 0));
         // A sample from a sample mentions all that the latter does and more, so it comes later.
         let samples = samples.sorted_by_key(|entry| assertion.free(&entry.term).count_ones()).collect_vec();
-        let value = self.mean_over(&samples, &mut |evaluator| {
-            let term =
-                if binder == Binder::Probability { evaluator.indicator(argument) } else { evaluator.lower(argument) }?;
+        let is_event = binder == Binder::Probability;
+        let mut term = |evaluator: &mut Self| {
+            let term = if is_event { evaluator.indicator(argument) } else { evaluator.lower(argument) }?;
             evaluator.defined(&term)
-        })?;
+        };
+        let has_density =
+            samples.iter().any(|entry| assertion.is_estimate(assertion.resolved(&entry.term.children()[0])));
+        let value = match (!has_density).then(|| self.mean_over(&samples, &mut term)) {
+            Some(Err(Halt::Stop(stop))) if self.is_estimating && stop == Stop::too_large() => {
+                self.by_draws(&samples, is_event, &mut term)
+            }
+            enumerated => enumerated.unwrap_or_else(|| self.by_draws(&samples, is_event, &mut term)),
+        }?;
         self.term(value)
     }
 

@@ -73,8 +73,8 @@ impl<'a> Evaluator<'a, '_> {
         let (mut left, mut right) = (plain.left.clone(), plain.right.clone());
         if let Some(level) = worst.or(mean).filter(|_| sides.iter().all(|side| side.iter().any(Summand::is_level))) {
             let arguments = level.syntax.children();
-            let (function, law) = (self.lower(&arguments[0])?, self.law(&arguments[1])?);
-            let nominal = self.statistic(Binder::Mean, &function, &law)?;
+            let function = self.lower(&arguments[0])?;
+            let nominal = self.statistic_under(Binder::Mean, &function, &arguments[1])?;
             let nominal = self.value(&nominal) * level.sign;
             if nominal.exact().is_some() || nominal.width() < 1e-25 {
                 (left, right) = (left - &nominal, right - nominal);

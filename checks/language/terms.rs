@@ -7,6 +7,8 @@ pub enum Sort {
     Function,
     Distribution,
     Class,
+    /// A distribution with a density. Where one may stand, so may any other distribution.
+    Density,
     /// A vector of numbers, and one whose entries are functions.
     Vector,
     VectorField,
@@ -62,6 +64,7 @@ pub enum Binder {
     DualNorm,
     Limit,
     Exponent,
+    Normal,
 }
 
 /// How a term is written, and what it takes and gives.
@@ -73,19 +76,20 @@ pub struct Signature {
     pub gives: Sort,
 }
 
-const SIGNATURES: [Signature; 36] = {
-    use Sort::{Class, Distribution, Function, Number};
+const SIGNATURES: [Signature; 37] = {
+    use Sort::{Class, Density, Distribution, Function, Number};
     const fn term(binder: Binder, name: &'static str, parameters: &'static str, takes: &'static [Sort]) -> Signature {
         let gives = match binder {
             Binder::Envelope | Binder::GradientNorm => Function,
             Binder::Sample | Binder::Mixture => Distribution,
+            Binder::Normal => Density,
             _ => Number,
         };
         Signature { binder, name, parameters, takes, gives }
     }
     [
-        term(Binder::Mean, "mean", "f, P", &[Function, Distribution]),
-        term(Binder::Variance, "var", "f, P", &[Function, Distribution]),
+        term(Binder::Mean, "mean", "f, P", &[Function, Density]),
+        term(Binder::Variance, "var", "f, P", &[Function, Density]),
         term(Binder::EssentialSupremum, "esssup", "f, P", &[Function, Distribution]),
         term(Binder::Quantile, "quantile", "f, P, level", &[Function, Distribution, Number]),
         term(Binder::TailMean, "cvar", "f, P, share", &[Function, Distribution, Number]),
@@ -98,13 +102,14 @@ const SIGNATURES: [Signature; 36] = {
         term(Binder::Smoothness, "smoothness", "f", &[Function]),
         term(Binder::GradientNorm, "gradnorm", "f", &[Function]),
         term(Binder::Margin, "margin", "P", &[Distribution]),
-        term(Binder::Sample, "sample", "P, n", &[Distribution, Number]),
+        term(Binder::Sample, "sample", "P, n", &[Density, Number]),
         term(Binder::Rademacher, "rademacher", "F, S", &[Class, Distribution]),
         term(Binder::Size, "size", "F", &[Class]),
         term(Binder::Mixture, "mix", "P, Q, share", &[Distribution, Distribution, Number]),
         term(Binder::KullbackLeibler, "kl", "Q, P", &[Distribution, Distribution]),
         term(Binder::ChiSquare, "chi2", "Q, P", &[Distribution, Distribution]),
         term(Binder::TotalVariation, "tv", "P, Q", &[Distribution, Distribution]),
+        term(Binder::Normal, "normal", "mean, deviation", &[Number, Number]),
         // The sorts of these follow from their arguments.
         term(Binder::Infimum, "inf", "v in RANGE, TERM", &[]),
         term(Binder::Supremum, "sup", "v in RANGE, TERM", &[]),

@@ -133,13 +133,17 @@ impl<'a> Checker<'a> {
                 "a function of the coordinates, where a number belongs",
                 "bind the coordinates, as in mean(f, P), maximum(f) or f(0)",
             ),
-            (Sort::Distribution, Sort::Number | Sort::Function) => {
+            (Sort::Density, Sort::Distribution | Sort::Class) => (
+                "a continuous law, which stands only in `sample`, `mean`, `var` and `prob`",
+                "draw from it under [let], as in S = \"sample(uniform, n)\"",
+            ),
+            (Sort::Distribution | Sort::Density, Sort::Number | Sort::Function) => {
                 ("a distribution, where a number or function belongs", "the function comes first, as in mean(f, P)")
             }
-            (Sort::Number | Sort::Function, Sort::Distribution) => {
+            (Sort::Number | Sort::Function, Sort::Distribution | Sort::Density) => {
                 ("not a distribution, but one belongs here", "declare one under [forall], as in P = \"distribution\"")
             }
-            (Sort::Class, Sort::Number | Sort::Function | Sort::Distribution) => (
+            (Sort::Class, Sort::Number | Sort::Function | Sort::Distribution | Sort::Density) => (
                 "a class, where one function or number belongs",
                 "go through its members, as in sup(f in F, mean(f, P))",
             ),
@@ -211,6 +215,10 @@ impl<'a> Checker<'a> {
         match assertion.symbol(name) {
             Some(symbol) => self.declared(symbol, &term.span),
             None if Syntax::names_pi(name) || Syntax::names_infinity(name) => Ok(Sort::Number),
+            None if assertion.is_uniform(term) && assertion.coordinates.is_empty() => {
+                Err(assertion.missing_domain(&term.span))
+            }
+            None if assertion.is_uniform(term) => Ok(Sort::Density),
             None => {
                 let fault = Fault::unknown_name(term, name, assertion.names.keys().map(String::as_str));
                 let declare = "a name is declared in `domain`, [forall], [let] or [exists]";

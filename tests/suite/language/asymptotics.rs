@@ -1,4 +1,4 @@
-//! Limits and exponents, which make a claim at most suspect.
+//! Limits, exponents and continuous laws, which make a claim at most suspect.
 
 use wasserproof::checks::Verdict;
 
@@ -48,4 +48,35 @@ fn an_exponent_is_fitted_and_plotted() {
     let part = tested(&claim(&rate("1/2"), rest, 1000));
     assert_eq!((part.verdict, part.plots.len()), (Verdict::Supported, 1), "{}", part.account());
     assert_verdict("exponent(r in [0.01, 1], 3 * r^a) == a", "forall = { a = '[-2, 2]' }", Verdict::Supported);
+}
+
+#[test]
+fn means_under_a_density() {
+    let (square, line) = ("domain = { x = '[0, 1]', y = '[-1, 1]' }", "domain = { x = '(-inf, inf)' }");
+    for (term, value, rest) in [
+        ("mean(x^2 * (1 + y), uniform)", "1/3", square),
+        ("mean(abs(x - 1/3), uniform)", "5/18", square),
+        ("var(x + y, uniform)", "5/12", square),
+        ("prob(x^2 < 1/2, uniform)", "sqrt(1/2)", square),
+        ("mean(x * indicator(y == 1), uniform)", "1/4", "domain = { x = '[0, 1]', y = '{-1, 1}' }"),
+        ("mean(dot(x, x), normal(1, 2))", "20", "domain = { x = '(-inf, inf)^4' }"),
+        ("mean(exp(x), normal(0, 2))", "exp(2)", line),
+        ("mean(abs(x), normal(0, 1))", "sqrt(2/pi)", line),
+        ("prob(x > 3, normal(3, 1/10))", "1/2", line),
+    ] {
+        assert_verdict(&format!("{term} == {value}"), rest, Verdict::Supported);
+        assert_verdict(&format!("{term} == 1.001 * {value}"), rest, Verdict::Suspect);
+    }
+    assert_verdict("mean(exp(15 * x), normal(0, 1)) == exp(225/2)", line, Verdict::Undecided);
+}
+
+#[test]
+fn samples_from_a_density_are_drawn_at_random() {
+    let rest = "domain = { x = '[0, 1]' }\nlet = { S = 'sample(uniform, 3)' }";
+    assert_verdict("expect(esssup(x, S)) == 3/4", rest, Verdict::Supported);
+    assert_verdict("expect(esssup(x, S)) == 0.7", rest, Verdict::Suspect);
+    assert_verdict("prob(esssup(x, S) < 1/2) <= 0.2", rest, Verdict::Supported);
+    assert_verdict("prob(esssup(x, S) < 1/2) <= 0.08", rest, Verdict::Suspect);
+    assert_verdict("prob(esssup(x, S) < 1/100) >= 1e-6", rest, Verdict::Undecided);
+    assert_verdict("expect(indicator(esssup(x, S) < 1/100)) >= 1e-6", rest, Verdict::Undecided);
 }

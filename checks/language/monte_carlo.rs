@@ -1,0 +1,107 @@
+//! Means over samples that cannot be enumerated, from random draws. They are estimates with a confidence interval.
+
+use itertools::Itertools;
+use rand::RngExt;
+use rand_distr::weighted::WeightedIndex;
+use rand_pcg::Pcg64;
+use statrs::distribution::{Beta, ContinuousCDF};
+
+use super::assertion::Definition;
+use super::evaluate::{Evaluated, Evaluator};
+use super::value::{Bound, Value};
+use crate::checks::Stop;
+use crate::checks::experiment::rate::FALSE_ALARM;
+use crate::checks::stream::Streams;
+use crate::number::{Interval, Ratio, Real};
+use crate::problem::Distribution;
+use crate::stats::Estimate;
+
+/// What an instance fails if its random draws say too little. It is counted like a hypothesis.
+pub const DRAWS_DECIDE: &str = "its random draws decide it";
+/// The widest interval, relative to the terms compared, within which an equality counts as borne out.
+pub const AGREEMENT: f64 = 0.25;
+/// The fewest and the most repetitions, and the work after which the fewest will do.
+const REPETITIONS: [usize; 2] = [32, 4000];
+const WORK: u64 = 120_000;
+/// The estimates among which the chance of a false alarm is shared: in a claim without variables, and in any other.
+const ESTIMATES: [f64; 2] = [20.0, 10_000.0];
+/// How often each atom of a finite law must be expected to come up.
+const RAREST: f64 = 20.0;
+
+/// The exact interval of Clopper and Pearson, for an event that happened between so many times in some trials.
+fn proportion(successes: [f64; 2], trials: f64, miss: f64) -> Interval {
+    let least =
+        |successes: f64| Beta::new(successes, trials - successes + 1.0).map_or(0.0, |law| law.inverse_cdf(miss / 2.0));
+    Interval::new(least(successes[0]), 1.0 - least(trials - successes[1]))
+}
+
+/// Student's interval, unless the values never vary or a single one accounts for much of their variance.
+fn mean(values: &[Interval], miss: f64) -> Option<Interval> {
+    let middles = values.iter().map(|value| value.midpoint()).collect_vec();
+    let (estimate, blur) =
+        (Estimate::of(&middles), values.iter().map(|value| value.width()).sum::<f64>() / values.len() as f64);
+    let squares = middles.iter().map(|value| (value - estimate.mean).powi(2)).collect_vec();
+    let allowed = squares.iter().sum::<f64>() * (16.0 / values.len() as f64).max(0.05);
+    let (lower, upper) =
+        (blur.is_finite() && squares.iter().all(|square| *square < allowed)).then(|| estimate.interval(miss))?;
+    Some(Interval::new(lower - blur, upper + blur))
+}
+
+impl Evaluator<'_, '_> {
+    /// The mean of a term over some samples, each drawn many times. An event's values are 0 and 1.
+    pub fn by_draws(
+        &mut self,
+        samples: &[&Definition],
+        is_event: bool,
+        term: &mut dyn FnMut(&mut Self) -> Evaluated<Real>,
+    ) -> Evaluated<Real> {
+        self.ensure_no_replay(&samples[0].term)?;
+        let label = format!("{:?} {:?} {:?}", self.values, self.given(), samples[0].term.span);
+        let (mut rng, start, mut values) = (Streams::new(0, &label).get(0), self.work(), Vec::new());
+        let is_alone = self.values.iter().all(|value| *value == Value::Unused);
+        let work = WORK * if is_alone { 10 } else { 1 };
+        self.has_drawn = true;
+        while values.len() < REPETITIONS[0] || values.len() < REPETITIONS[1] && self.work() - start < work {
+            let mark = self.mark();
+            values.push(Interval::from(&self.on_draws(samples, &mut rng, term)?));
+            self.release(mark);
+            // A search must keep some work for other instances.
+            if is_alone {
+                self.renew_allowance();
+            }
+        }
+        let miss = FALSE_ALARM / ESTIMATES[usize::from(!is_alone)];
+        let count = |end: fn(Interval) -> f64| values.iter().copied().map(end).sum::<f64>();
+        let estimate = match is_event {
+            true => Some(proportion([count(Interval::lower), count(Interval::upper)], values.len() as f64, miss)),
+            false => mean(&values, miss),
+        };
+        Ok(estimate.ok_or_else(|| Stop::Unmet(DRAWS_DECIDE.to_owned()))?.into())
+    }
+
+    /// The term on one draw of each sample.
+    fn on_draws(
+        &mut self,
+        samples: &[&Definition],
+        rng: &mut Pcg64,
+        term: &mut dyn FnMut(&mut Self) -> Evaluated<Real>,
+    ) -> Evaluated<Real> {
+        let Some((Definition { term: sample, sample: Some(index), .. }, rest)) = samples.split_first() else {
+            return term(self);
+        };
+        let (law, draws) = (&sample.children()[0], self.count(&sample.children()[1])?);
+        let points = match self.density(law)? {
+            Some(density) => (0..draws).map(|_| density.draw(&self.space.domain, rng)).collect(),
+            None => {
+                let law = self.law(law)?;
+                let weights = law.weights().iter().map(Ratio::to_f64).collect_vec();
+                let is_seen = weights.iter().all(|weight| weight * (draws * REPETITIONS[0]) as f64 >= RAREST);
+                let atoms = WeightedIndex::new(weights).ok().filter(|_| is_seen).ok_or_else(Stop::too_large)?;
+                (0..draws).map(|_| law.points()[rng.sample(&atoms)].clone()).collect()
+            }
+        };
+        self.charge((draws * self.dimension()) as u64);
+        let empirical = Distribution::new(points, vec![Ratio::ONE; draws]).map_err(Stop::broken)?;
+        self.with_bound(*index, Bound::Sample(empirical, draws), |evaluator| evaluator.on_draws(rest, rng, term))
+    }
+}
