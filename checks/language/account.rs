@@ -5,12 +5,12 @@ use serde::Deserialize;
 
 use super::evaluate::Evaluator;
 use crate::certificate::Certificate;
-use crate::certificate::continuous::{Escape, Move};
+use crate::certificate::continuous::{ContinuousProof, Escape, Move};
 use crate::expr::Expr;
 use crate::expr::syntax::Syntax;
 use crate::number::{Ratio, Real};
-use crate::problem::Distribution;
-use crate::problem::continuous::ContinuousProblem;
+use crate::problem::{Distribution, Point};
+use crate::solve::solver::Solvable;
 
 fn place(point: &[Ratio]) -> String {
     match point {
@@ -43,11 +43,11 @@ impl Evaluator<'_, '_> {
     }
 
     /// Shows the distribution in the ball that the stored certificate offers.
-    pub fn show_moves(&mut self, call: &Syntax, problem: &ContinuousProblem) {
+    pub fn show_moves<P: Solvable<Proof = ContinuousProof>>(&mut self, call: &Syntax, problem: &P, points: &[Point]) {
         let stored = self.oracle.iter().flat_map(|oracle| oracle.stored());
-        let mut certificates = stored.filter_map(|stored| Certificate::<ContinuousProblem>::deserialize(stored).ok());
+        let mut certificates = stored.filter_map(|stored| Certificate::<P>::deserialize(stored).ok());
         let Some(certificate) = certificates.find(|certificate| certificate.problem() == problem) else { return };
-        let (proof, points) = (certificate.proof(), problem.sample.points());
+        let proof = certificate.proof();
         let moves = proof.moves.iter().filter_map(|Move { atom, to, mass }| {
             let from = points.get(*atom).filter(|from| *from != to)?;
             Some(format!("move mass {} from {} to {}", Real::from(mass), place(from), place(to)))

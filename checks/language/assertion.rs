@@ -23,6 +23,10 @@ pub struct Assertion {
     pub domain: Domain,
     pub lengths: Vec<Option<Syntax>>,
     pub fixed: Vec<usize>,
+    /// The factors by which moves in some entries count, the prices of changing others, and what cuts the domain.
+    pub scales: Vec<(usize, Syntax)>,
+    pub prices: Vec<(usize, Syntax)>,
+    pub support: Vec<Comparison>,
     pub variables: Vec<Variable>,
     pub definitions: Vec<Definition>,
     pub constants: Vec<Constant>,
@@ -119,7 +123,13 @@ impl Assertion {
     pub fn written(&self) -> impl Iterator<Item = &Syntax> {
         let sides = self.relations().flat_map(|relation| [&relation.left, &relation.right]);
         let ranges = self.variables.iter().filter_map(|variable| variable.values.terms());
-        sides.chain(self.definitions.iter().map(|entry| &entry.term)).chain(ranges).chain(self.lengths.iter().flatten())
+        sides.chain(self.definitions.iter().map(|entry| &entry.term)).chain(ranges).chain(self.geometry())
+    }
+
+    /// The terms that make the domain and its distance.
+    pub fn geometry(&self) -> impl Iterator<Item = &Syntax> + Clone {
+        let factors = self.scales.iter().chain(&self.prices).map(|(_, term)| term);
+        self.lengths.iter().flatten().chain(factors).chain(self.support.iter().flat_map(|cut| [&cut.left, &cut.right]))
     }
 
     /// Every term within some terms and the definitions that they use, each after its own parts.

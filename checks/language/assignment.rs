@@ -3,16 +3,17 @@
 use itertools::Itertools;
 
 use super::assertion::Assertion;
-use super::evaluate::{Evaluated, Evaluator, Halt};
+use super::evaluate::{Evaluated, Evaluator, Halt, undefined};
 use super::family::{Family, labels};
 use super::space::{MAX_AXES, Space};
 use super::value::{Assignment, Value};
 use super::variable::{MAX_ATOMS, MAX_LENGTH, MAX_MEMBERS, Values, Variable};
 use crate::checks::case::instance::Role;
 use crate::checks::{Case, Outcome, Stop};
-use crate::expr::Expr;
 use crate::expr::syntax::{Form, Phrase, Syntax};
+use crate::expr::{Expr, Scope};
 use crate::number::{Extended, Ratio};
+use crate::problem::general::Extras;
 
 /// The key of the norm in an instance, where the file lists several.
 pub const NORM: &str = "the norm";
@@ -31,6 +32,11 @@ impl Assertion {
             space.push(&self.coordinates[entry], &self.domain.ranges[entry], length, self.fixed.contains(&entry));
         }
         assignment.space = space;
+        self.inputs(self.geometry())
+            .0
+            .into_iter()
+            .try_for_each(|index| self.read_into(case, index, &mut assignment))?;
+        assignment.space.extras = known(self.extras(&assignment))?;
         variables.iter().try_for_each(|index| self.read_into(case, *index, &mut assignment))?;
         Ok(assignment)
     }
@@ -42,8 +48,32 @@ impl Assertion {
             let earlier = variable.values.terms().map(|terms| self.inputs([terms]).0).unwrap_or_default();
             earlier.into_iter().try_for_each(|index| self.read_into(case, index, assignment))?;
             assignment.values[index] = self.read_value(case, variable, assignment)?;
+            if let Value::Law(atoms) = &assignment.values[index] {
+                assignment.space.require_support(case, atoms)?;
+            }
         }
         Ok(())
+    }
+
+    /// The scales, prices and cuts on an instance.
+    fn extras(&self, assignment: &Assignment) -> Evaluated<Extras> {
+        let (mut evaluator, mut extras) = (Evaluator::new(self, assignment, None), Extras::default());
+        for (written, factors) in [(&self.scales, &mut extras.metric.scales), (&self.prices, &mut extras.metric.prices)]
+        {
+            for (entry, term) in written {
+                let factor = evaluator.number(term)?.exact().filter(|factor| factor.is_positive()).cloned();
+                let factor = factor.ok_or_else(|| undefined("a scale or a price is not a positive rational"))?;
+                factors.extend(assignment.space.entries[*entry].clone().map(|axis| (axis, factor.clone())));
+            }
+        }
+        for cut in &self.support {
+            let excess = evaluator.lower(&cut.left)? - evaluator.lower(&cut.right)?;
+            if excess.dimension() > evaluator.dimension() {
+                return Err(undefined("a side of `support` is not a finite formula"));
+            }
+            extras.cuts.extend(cut.cut_signs()?.iter().map(|sign| *sign * &excess));
+        }
+        Ok(extras)
     }
 
     fn length(&self, term: &Syntax, earlier: &Assignment, most: usize) -> Outcome<usize> {

@@ -120,8 +120,12 @@ impl Evaluator<'_, '_> {
 
     /// `limit(v -> a, TERM)`: from above, or at an infinite target along whole numbers.
     pub fn limit(&mut self, call: &Syntax) -> Evaluated<Expr> {
+        let mark = self.mark();
         let target = self.lower(&call.children()[0].children()[1])?;
         let side = self.defined(&target)?;
+        if !side.is_finite() {
+            self.release(mark);
+        }
         let (instance, written) = self.heights(call);
         let trusted = 3 * instance + written + BEYOND;
         let unsettled = || Stop::Unmet(SETTLES.to_owned()).into();

@@ -6,13 +6,18 @@
 
 use super::assertion::Symbol;
 use super::curvature::Curvature;
-use super::evaluate::{Evaluated, Evaluator, Halt, unknown};
+use super::evaluate::{Evaluated, Evaluator, Halt, Slot, unknown};
 use super::ranges::Ends;
 use super::terms::Binder;
+use super::value::Event;
 use crate::checks::Stop;
-use crate::expr::syntax::{Form, Operator, Syntax};
+use crate::expr::syntax::{Form, Operator, Sign, Syntax};
 use crate::expr::{Builtin, Expr, Scope};
-use crate::number::{Extended, Range, Real};
+use crate::number::{Extended, Range, Ratio, Real, ratio};
+
+/// The most thresholds tried for a quantile, and the reciprocal of the relative width at which that stops.
+const MAX_BISECTIONS: usize = 60;
+const BISECTED: i64 = 10_000_000;
 
 /// A term in a distribution: a number, plus a mean, plus perhaps a positive multiple of one risk measure.
 struct Functional {
@@ -40,6 +45,9 @@ impl Evaluator<'_, '_> {
     /// The supremum of a term over the ball of a binder, or with a negative `sign` its infimum.
     pub fn over_ball(&mut self, call: &Syntax, term: &Syntax, sign: i64) -> Evaluated<Expr> {
         let (index, range) = self.assertion.bound_by(call).ok_or_else(|| Stop::broken("a binder has no range"))?;
+        if let Some(value) = self.quantile_over_ball(call, term, sign)? {
+            return self.term(value);
+        }
         // A root rises with its argument.
         if let Form::Call(name, arguments) = &self.assertion.resolved(term).form
             && Builtin::named(name) == Some(Builtin::Sqrt)
@@ -66,6 +74,62 @@ impl Evaluator<'_, '_> {
             }
         };
         Ok(sign * (value + constant))
+    }
+
+    /// If a term is a quantile under the ball's member, its extremum, by bisection on the worst-case probability.
+    fn quantile_over_ball(&mut self, call: &Syntax, term: &Syntax, sign: i64) -> Evaluated<Option<Real>> {
+        let (assertion, term) = (self.assertion, self.assertion.resolved(term));
+        let (Some((index, range)), Some(Binder::Quantile), [function, law, level]) =
+            (assertion.bound_by(call), assertion.binder(term), term.children())
+        else {
+            return Ok(None);
+        };
+        if assertion.symbol_of(assertion.resolved(law)) != Some(Symbol::Bound(index))
+            || (assertion.free(function) | assertion.free(level)) & 1 << index != 0
+        {
+            return Ok(None);
+        }
+        let (ball, function, level) = (self.ball(range.children())?, self.lower(function)?, self.share(level)?);
+        self.note_function(&function);
+        // Whether the extremum is at most a threshold, or at least it, if the enclosures tell.
+        let is_at_most = |evaluator: &mut Self, threshold: &Ratio| {
+            let beyond = if sign > 0 { Sign::Greater } else { Sign::AtMost };
+            let indicator = evaluator.slot(Slot::Indicator(Event::Compare(function.clone(), beyond, threshold.into())));
+            let worst = evaluator.worst(&indicator, ball.clone(), call)?;
+            let (worst, allowed) = (evaluator.defined(&worst)?, if sign > 0 { 1 - &level } else { level.clone() });
+            Evaluated::Ok(match sign > 0 {
+                true if worst.is_at_most(&allowed) => Some(true),
+                _ if allowed.is_below(&worst) => Some(sign < 0),
+                _ => worst.is_below(&allowed).then_some(false),
+            })
+        };
+        let (mut ends, mut undecided) = ([None::<Ratio>, None], 0);
+        for _ in 0..MAX_BISECTIONS {
+            let threshold = match &ends {
+                [Some(lower), Some(upper)]
+                    if (upper - lower) * BISECTED < lower.abs().max(upper.abs()) + ratio(1, 10_000) =>
+                {
+                    break;
+                }
+                // A threshold that could not be placed is followed by another.
+                [Some(lower), Some(upper)] => {
+                    let (step, steps) = ((upper - lower) / 16, [7, 3, 12][undecided]);
+                    Ratio::simplest_between(&(lower + &step * steps), &(lower + step * (steps + 1)))
+                }
+                [Some(lower), None] => lower + 4 * lower.abs() + 1 + undecided as i64,
+                [None, Some(upper)] => upper - 4 * upper.abs() - 1 - undecided as i64,
+                [None, None] => Ratio::from(undecided as i64),
+            };
+            match self.finely(|evaluator| is_at_most(evaluator, &threshold))? {
+                Some(is_upper) => (ends[usize::from(is_upper)], undecided) = (Some(threshold), 0),
+                None if undecided == 2 => break,
+                None => undecided += 1,
+            }
+        }
+        let [lower, upper] = ends.map(|end| end.map(Extended::from));
+        let value = Real::between(lower.unwrap_or(Extended::NegativeInfinity), upper.unwrap_or(Extended::Infinity));
+        self.oracle.iter_mut().for_each(|oracle| oracle.allow_for(&value));
+        Ok(Some(value))
     }
 
     /// Adds a multiple of a term in the distribution with this index.
@@ -111,7 +175,7 @@ impl Evaluator<'_, '_> {
 
     fn beyond_balls(&mut self) -> Halt {
         self.out_of_reach(
-            "over a ball only a sum of means can be optimized, plus under `sup` one `cvar` or `var`. Try Q = \
+            "over a ball only a quantile can be optimized, or a sum of means and probabilities plus under `sup` one `cvar` or `var`. Try Q = \
              \"distribution\" under [forall], with its distance bounded in `assume`",
         )
     }

@@ -14,8 +14,7 @@ use rand_pcg::Pcg64;
 use super::evaluate::{Evaluated, Evaluator, NO_FORMULA, Slot, undefined};
 use super::terms::Binder;
 use super::value::Event;
-use crate::checks::Relation;
-use crate::expr::syntax::Syntax;
+use crate::expr::syntax::{Sign, Syntax};
 use crate::expr::{Expr, Unary};
 use crate::number::{Extended, Interval, Ratio, Real};
 use crate::problem::Point;
@@ -95,6 +94,8 @@ impl Evaluator<'_, '_> {
         let mut ends = self.space.domain.ranges.iter().flat_map(|range| [range.lower(), range.upper()]);
         if !ends.all(|end| end.finite().is_none() == is_normal) {
             return Err(undefined("`uniform` needs a bounded domain, and `normal` the whole space"));
+        } else if !self.space.extras.cuts.is_empty() {
+            return Err(self.out_of_reach("a continuous law cannot be cut by `support`. Try a box"));
         } else if !is_normal {
             return Ok(Some(Density::Uniform));
         }
@@ -172,7 +173,7 @@ impl Evaluator<'_, '_> {
             let Some((_, widest)) = open.pop() else { break };
             let cell = &mut cells[widest];
             let axes = (0..cell.sides.len()).filter(|axis| {
-                integrand.function.uses(*axis) && widths[*axis].width() > 1e-12 * widths[*axis].magnitude()
+                self.depends_on(&integrand.function, *axis) && widths[*axis].width() > 1e-12 * widths[*axis].magnitude()
             });
             let relative = |axis: &usize| cell.sides[*axis].width() / widths[*axis].width();
             let Some(axis) = axes.max_by(|a, b| relative(a).total_cmp(&relative(b))) else { break };
@@ -189,6 +190,12 @@ impl Evaluator<'_, '_> {
         Some(total(&cells) + Interval::new(-error, error))
             .filter(|sum| sum.is_defined())
             .ok_or_else(|| undefined("a function may be undefined somewhere on the domain"))
+    }
+
+    /// Whether a function changes with a coordinate, be it only through an indicator.
+    fn depends_on(&self, function: &Expr, axis: usize) -> bool {
+        let in_event = |slot: &Slot| matches!(slot, Slot::Indicator(event) if event.sides().iter().any(|side| self.depends_on(side, axis)));
+        function.uses(axis) || self.slots_of(function).any(|(_, slot)| in_event(slot))
     }
 
     fn on_cell(&mut self, integrand: &Integrand, sides: &[Interval]) -> Evaluated<Interval> {
@@ -244,11 +251,11 @@ impl Evaluator<'_, '_> {
             Event::Compare(left, relation, right) => {
                 let difference = self.on_box(&(left - right), sides)?;
                 let holds = |sign: f64| match relation {
-                    Relation::Below => sign < 0.0,
-                    Relation::AtMost => sign <= 0.0,
-                    Relation::Equal => sign == 0.0,
-                    Relation::AtLeast => sign >= 0.0,
-                    Relation::Above => sign > 0.0,
+                    Sign::Less => sign < 0.0,
+                    Sign::AtMost => sign <= 0.0,
+                    Sign::Equal => sign == 0.0,
+                    Sign::AtLeast => sign >= 0.0,
+                    Sign::Greater => sign > 0.0,
                 };
                 let signs =
                     [difference.lower(), difference.upper()].into_iter().chain(difference.contains(0.0).then_some(0.0));

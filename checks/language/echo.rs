@@ -28,7 +28,22 @@ impl Assertion {
         let dimension = self.lengths.iter().map(|length| if length.is_some() { 3 } else { 1 }).sum();
         let mut setting = vec![
             ("Domain", self.coordinates.iter().enumerate().map(coordinate).collect()),
+            ("Support", self.support.iter().map(ToString::to_string).collect()),
             ("Norm", norm.into_iter().collect()),
+            (
+                "Scale",
+                self.scales
+                    .iter()
+                    .map(|(entry, term)| format!("a move in {} counts {term} times", self.coordinates[*entry]))
+                    .collect(),
+            ),
+            (
+                "Price",
+                self.prices
+                    .iter()
+                    .map(|(entry, term)| format!("a change of {} adds {term}", self.coordinates[*entry]))
+                    .collect(),
+            ),
             ("There is", self.constants.iter().map(constant).collect()),
             ("For all", self.variables.iter().map(|variable| variable.describe(dimension)).collect()),
             ("Let", self.definitions.iter().map(|entry| format!("{} = {}", entry.name, entry.term)).collect()),

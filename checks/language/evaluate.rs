@@ -27,6 +27,9 @@ const REMEMBERED: usize = 200;
 /// The most values that the binders of one instance go through, and the most work that a search spends on them.
 const MAX_STEPS: (usize, u64) = (300_000, 1_500_000);
 
+/// The most functions and gains that are noted for the search.
+pub const MAX_NOTED: usize = 32;
+
 /// Why a term has no enclosure.
 pub enum Halt {
     Stop(Stop),
@@ -35,7 +38,7 @@ pub enum Halt {
 }
 
 /// The obstacle of a function that no solver takes.
-pub const NO_FORMULA: &str = "no solver takes a function that holds an indicator, an envelope or an inexact optimum. \
+pub const NO_FORMULA: &str = "no solver takes a function that holds an envelope or an inexact optimum, and no slope is taken of an indicator. \
                               Try stating it under `mean`, or with a variable in place of the optimum";
 
 /// The cause of an undefined value, where no more is known.

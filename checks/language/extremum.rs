@@ -67,7 +67,7 @@ impl<'a, 'o> Evaluator<'a, 'o> {
         if self.stored_extremum(call).is_none()
             && ends.inner == ends.outer
             && let Some(value) =
-                self.of_formula(call, sign, &[ends.outer.clone()], |names| Bound::Term(names[0].clone()))?
+                self.of_formula(call, sign, std::slice::from_ref(&ends.outer), |names| Bound::Term(names[0].clone()))?
             && is_narrow(&value)
         {
             return self.term(value * sign);

@@ -4,6 +4,7 @@ use super::evaluate::{Evaluated, Evaluator, NO_FORMULA, Slot, undefined};
 use crate::expr::Expr;
 use crate::number::Ratio;
 use crate::problem::Norm;
+use crate::problem::general::Extras;
 
 impl Evaluator<'_, '_> {
     /// The norm that measures gradients. With one moving coordinate all three agree.
@@ -47,12 +48,15 @@ impl Evaluator<'_, '_> {
         if function.dimension() > self.dimension() {
             return self.at(&self.gradient_formula(function), point);
         }
-        let moves = |axis: &usize| !self.space.fixed.contains(axis);
+        let (space, moving) = (self.space, self.space.moving().collect::<Vec<_>>());
+        let moves = |axis: &usize| moving.contains(axis);
         let frozen = |(axis, value): (usize, &Ratio)| if moves(&axis) { Expr::coordinate(axis) } else { value.into() };
         let slice: Vec<Expr> = point.iter().enumerate().map(frozen).collect();
         let gradient =
             function.substitute(&slice).gradient(point).ok_or_else(|| undefined("a gradient is taken at a kink"))?;
         let norm = self.dual_norm();
+        let gradient =
+            gradient.into_iter().enumerate().map(|(axis, partial)| partial / space.extras.metric.scale(axis));
         let size = norm.power(gradient, &Ratio::from(if norm == Norm::L2 { 2 } else { 1 }));
         self.spend(function, false);
         if size.exact().is_some() {
@@ -65,7 +69,7 @@ impl Evaluator<'_, '_> {
 
     /// What [`Slot::Gradient`] holds, in a formula that is undefined at kinks.
     fn gradient_formula(&self, function: &Expr) -> Expr {
-        let partials = self.space.moving().map(|axis| function.derivative(axis));
+        let partials = self.space.moving().map(|axis| function.derivative(axis) / self.space.extras.metric.scale(axis));
         match self.dual_norm() {
             Norm::L1 => partials.map(|partial| partial.abs()).sum(),
             Norm::L2 => partials.map(|partial| partial.square()).sum(),
@@ -92,6 +96,22 @@ impl Evaluator<'_, '_> {
         let function = self.spelled_out(function)?;
         let plain = self.slots_of(&function).all(|(_, slot)| matches!(slot, Slot::Number(_)));
         if plain { Ok(function) } else { Err(self.out_of_reach(NO_FORMULA)) }
+    }
+
+    /// A function as the solvers take it, with the space's extras and the events of its indicators; none if it has
+    /// any other slot.
+    pub fn for_solver(&self, function: &Expr) -> Option<(Expr, Extras)> {
+        let (mut extras, dimension) = (self.space.extras.clone(), self.dimension());
+        if function.dimension() <= dimension {
+            return Some((function.clone(), extras));
+        }
+        let mut values: Vec<Expr> = (0..function.dimension()).map(Expr::coordinate).collect();
+        for (index, slot) in self.slots_of(function) {
+            let Slot::Indicator(event) = slot else { return None };
+            values[index] = Expr::coordinate(dimension + extras.events.len());
+            extras.events.push(event.for_solver(dimension)?);
+        }
+        Some((function.substitute(&values), extras))
     }
 
     /// A named function at other arguments than the coordinates.

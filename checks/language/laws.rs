@@ -94,7 +94,7 @@ impl Evaluator<'_, '_> {
 
     fn point(&mut self, coordinates: &[Expr]) -> Evaluated<Point> {
         let point: Point = coordinates.iter().map(|term| self.rational(term)).try_collect()?;
-        if self.space.domain.contains(&point) { Ok(point) } else { Err(undefined("a point lies outside the domain")) }
+        if self.space.contains(&point) { Ok(point) } else { Err(undefined("a point lies outside the domain")) }
     }
 
     /// `kl(Q, P)`, `chi2(Q, P)` or `tv(P, Q)`, as a formula in the masses.

@@ -8,6 +8,7 @@ use super::asymptotics::SETTLED;
 use super::bound;
 use super::evaluate::Evaluator;
 use super::monte_carlo::{AGREEMENT, DRAWS_DECIDE};
+use super::space::IN_SUPPORT;
 use super::terms::Binder;
 use super::value::{Assignment, BoundTerm};
 use crate::checks::{Case, Comparison, ForAll, Judgement, Outcome, Property, Stop, at_most};
@@ -62,7 +63,7 @@ impl Line {
         let relations = hypotheses.iter().map(|index| &assertion.hypotheses[*index]).chain([&assertion.lines[index].1]);
         let sides = relations.flat_map(|relation| [&relation.left, &relation.right]);
         let is_estimated = assertion.subterms(sides.clone()).iter().any(|term| assertion.is_estimate(term));
-        let (variables, constants) = assertion.inputs(sides);
+        let (variables, constants) = assertion.inputs(sides.chain(assertion.geometry()));
         let terms = bound::terms(assertion, &assertion.lines[index].1).into();
         let names = assertion.hypotheses.iter().chain(&assertion.breakpoints).map(ToString::to_string).collect();
         let is_own = |relation: &&syntax::Comparison| {
@@ -183,7 +184,7 @@ impl Line {
 
 impl Property for Line {
     fn evaluate(&self, case: &mut Case) -> Outcome<Comparison> {
-        if let Some(watched) = case.watched.clone() {
+        if let Some(watched) = case.watched.clone().filter(|watched| watched.name != IN_SUPPORT) {
             return self.watch(case, &watched.name);
         }
         case.spend(OVERHEAD);

@@ -39,6 +39,7 @@ mod heights;
 mod laws;
 mod line;
 mod monte_carlo;
+mod optima;
 mod ranges;
 mod sampling;
 mod secants;

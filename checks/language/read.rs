@@ -17,7 +17,7 @@ use crate::expr::syntax::{Comparison, Form, Phrase, Syntax};
 use crate::expr::{Builtin, Expr, Fault, Unary};
 use crate::number::Ratio;
 use crate::problem::Norm;
-use crate::problem::continuous::Domain;
+use crate::problem::continuous::{Domain, Range as Coordinate};
 
 const MAX_COORDINATES: usize = 3;
 const MAX_RELATIONS: usize = 50;
@@ -47,6 +47,7 @@ pub fn assertion(id: &str, setting: &Setting) -> Result<Assertion, Fault> {
         }
     }
     setting.fixed.iter().try_for_each(|entry| assertion.read_fixed(entry))?;
+    assertion.read_geometry(setting)?;
     (assertion.hypotheses, assertion.lines) = (setting.hypotheses.clone(), setting.lines.clone());
     if let Some(relation) = assertion.relations().nth(MAX_RELATIONS) {
         return Err(Fault::new(&relation.left.span, format!("a claim may have at most {MAX_RELATIONS} relations")));
@@ -85,6 +86,9 @@ impl Assertion {
             domain: Domain::new(Vec::new()),
             lengths: Vec::new(),
             fixed: Vec::new(),
+            scales: Vec::new(),
+            prices: Vec::new(),
+            support: Vec::new(),
             variables: Vec::new(),
             definitions: Vec::new(),
             constants: Vec::new(),
@@ -138,12 +142,39 @@ impl Assertion {
         Ok(())
     }
 
-    fn read_fixed(&mut self, entry: &Entry) -> Result<(), Fault> {
-        let name = entry.text("y")?.trim();
-        let Some(Symbol::Coordinate(axis)) = self.symbol(name) else {
+    /// The entry of the domain that has a name.
+    fn coordinate(&self, name: &str, span: &Range<usize>) -> Result<usize, Fault> {
+        let Some(Symbol::Coordinate(entry)) = self.symbol(name) else {
             let known = self.coordinates.iter().map(String::as_str);
-            return Err(entry.fault(format!("`{name}` is not a coordinate of the domain")).suggest(name, known));
+            return Err(Fault::new(span, format!("`{name}` is not a coordinate of the domain")).suggest(name, known));
         };
+        Ok(entry)
+    }
+
+    fn read_geometry(&mut self, setting: &Setting) -> Result<(), Fault> {
+        let factor = |entry: &Entry| Ok((self.coordinate(entry.key, &entry.key_span)?, entry.term()?));
+        let [scales, prices] =
+            [&setting.scale, &setting.price].map(|all| all.iter().map(factor).collect::<Result<Vec<_>, Fault>>());
+        (self.scales, self.prices, self.support) = (scales?, prices?, setting.support.clone());
+        for ((axis, _), entry) in self.prices.iter().zip(&setting.price) {
+            let fault =
+                |cause: &str| Fault::new(&entry.key_span, format!("`{}` has a price, so it {cause}", entry.key));
+            if !matches!(self.domain.ranges[*axis], Coordinate::Labels(_)) {
+                return Err(
+                    fault("must range over labels").hint("as in y = \"{-1, 1}\"; for an interval give a `scale`")
+                );
+            } else if self.fixed.contains(axis) || self.scales.iter().any(|(scaled, _)| scaled == axis) {
+                return Err(fault("can be neither fixed nor scaled"));
+            }
+        }
+        match self.support.first() {
+            Some(cut) if self.coordinates.is_empty() => Err(self.missing_domain(&cut.left.span)),
+            _ => self.support.iter().try_for_each(|cut| cut.cut_signs().map(drop)),
+        }
+    }
+
+    fn read_fixed(&mut self, entry: &Entry) -> Result<(), Fault> {
+        let axis = self.coordinate(entry.text("y")?.trim(), &entry.fault("").span)?;
         self.fixed = self.fixed.iter().copied().chain([axis]).sorted().dedup().collect();
         Ok(())
     }

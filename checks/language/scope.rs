@@ -131,7 +131,7 @@ impl Assertion {
             .relations()
             .flat_map(|relation| [&relation.left, &relation.right])
             .chain(ranges)
-            .chain(self.lengths.iter().flatten())
+            .chain(self.geometry())
             .chain(dependencies)
         {
             let index = self.free(term).trailing_zeros() as usize;

@@ -242,7 +242,7 @@ fn ensure_used(own: &Arc<Assertion>, parts: &[FilePart]) -> Result<(), Fault> {
     let (mut used, mut declared) = (BTreeSet::new(), Vec::new());
     for assertion in assertions {
         let sides = assertion.relations().flat_map(|relation| [&relation.left, &relation.right]);
-        let reached = assertion.reach(sides.chain(assertion.lengths.iter().flatten()));
+        let reached = assertion.reach(sides.chain(assertion.geometry()));
         for (name, (symbol, span)) in &assertion.names {
             let is_used = reached.contains(symbol) || matches!(symbol, Symbol::Coordinate(_));
             used.extend(is_used.then_some(span.start));

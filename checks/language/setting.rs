@@ -20,6 +20,10 @@ pub enum Table {
 pub struct Setting<'a> {
     pub norm: Option<Entry<'a>>,
     pub fixed: Vec<Entry<'a>>,
+    /// The entries of `scale` and of `price`, and the relations of `support`.
+    pub scale: Vec<Entry<'a>>,
+    pub price: Vec<Entry<'a>>,
+    pub support: Vec<Comparison>,
     pub declarations: Vec<(Table, Entry<'a>)>,
     pub hypotheses: Vec<Comparison>,
     /// The claimed relations, each with its name within the list.
@@ -31,7 +35,8 @@ pub struct Setting<'a> {
 }
 
 impl<'a> Setting<'a> {
-    pub const KEYS: [&'static str; 8] = ["norm", "domain", "fixed", "forall", "let", "exists", "assume", "claim"];
+    pub const KEYS: [&'static str; 11] =
+        ["norm", "domain", "fixed", "support", "scale", "price", "forall", "let", "exists", "assume", "claim"];
 
     /// This setting under more keys. A declaration replaces the one of its name, `assume` adds hypotheses, `drop`
     /// removes some, and any other key replaces its value.
@@ -44,6 +49,18 @@ impl<'a> Setting<'a> {
         if let Some(fixed) = keys.get("fixed") {
             setting.fixed = fixed.items();
             setting.changes.push(format!("with {} fixed", listed(&setting.fixed, "nothing")));
+        }
+        if let Some(support) = keys.get("support") {
+            setting.support = support.items().iter().map(Entry::relations).flatten_ok().try_collect()?;
+            setting
+                .changes
+                .push(format!("with the support cut by {}", or(setting.support.iter().join(" and "), "nothing")));
+        }
+        for (key, entries) in [("scale", &mut setting.scale), ("price", &mut setting.price)] {
+            if let Some(table) = keys.get(key) {
+                *entries = table.table("x = \"2\"")?;
+                setting.changes.push(format!("with the {key} {}", or(factors(entries), "removed")));
+            }
         }
         let tables = [
             (Table::Domain, "domain", "x = \"[0, 1]\""),
@@ -99,6 +116,9 @@ impl<'a> Setting<'a> {
             ("on", of(Table::Domain)),
             ("in the norm", listed(&norms, if has_domain { "l2" } else { "" })),
             ("with no move in", listed(&self.fixed, "")),
+            ("cut by", self.support.iter().join(" and ")),
+            ("with the scale", factors(&self.scale)),
+            ("with the price", factors(&self.price)),
             ("for all", of(Table::ForAll)),
             ("where", of(Table::Let)),
             ("if", self.hypotheses.iter().join(" and ")),
@@ -109,7 +129,14 @@ impl<'a> Setting<'a> {
 }
 
 fn listed(items: &[Entry], otherwise: &str) -> String {
-    let words = items.iter().filter_map(|item| item.prose("").ok()).join(", ");
+    or(items.iter().filter_map(|item| item.prose("").ok()).join(", "), otherwise)
+}
+
+fn factors(entries: &[Entry]) -> String {
+    entries.iter().map(|entry| format!("{} for {}", listed(&entry.items(), ""), entry.key)).join(", ")
+}
+
+fn or(words: String, otherwise: &str) -> String {
     if words.is_empty() { otherwise.to_owned() } else { words }
 }
 

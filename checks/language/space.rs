@@ -5,13 +5,16 @@ use std::ops::Range as Axes;
 use itertools::Itertools;
 
 use crate::checks::case::instance::Role;
-use crate::checks::{Case, Outcome};
+use crate::checks::{Case, Outcome, at_most};
 use crate::number::{Extended, Range, Ratio, ratio};
 use crate::problem::continuous::{Domain, Range as Coordinate};
+use crate::problem::general::Extras;
 use crate::problem::{Norm, Point};
 
 /// The most coordinates of a domain, once its vectors are spelled out.
 pub const MAX_AXES: usize = 16;
+/// The hypothesis that each atom must meet.
+pub const IN_SUPPORT: &str = "each atom is in the support";
 /// The most points of a grid.
 const GRID_POINTS: usize = 64;
 
@@ -21,6 +24,8 @@ pub struct Space {
     pub coordinates: Vec<String>,
     pub domain: Domain,
     pub fixed: Vec<usize>,
+    /// The scales, prices and cuts. It has no events.
+    pub extras: Extras,
     /// The coordinates that each entry of the file's `domain` stands for.
     pub entries: Vec<Axes<usize>>,
 }
@@ -28,7 +33,8 @@ pub struct Space {
 impl Space {
     /// A space with no coordinate yet.
     pub fn new(norm: Norm) -> Space {
-        Space { norm, coordinates: Vec::new(), domain: Domain::new(Vec::new()), fixed: Vec::new(), entries: Vec::new() }
+        let (domain, extras) = (Domain::new(Vec::new()), Extras::default());
+        Space { norm, coordinates: Vec::new(), domain, fixed: Vec::new(), extras, entries: Vec::new() }
     }
 
     /// Adds a coordinate, or a vector of so many.
@@ -46,7 +52,22 @@ impl Space {
 
     /// The coordinates that mass can move along.
     pub fn moving(&self) -> impl Iterator<Item = usize> {
-        (0..self.coordinates.len()).filter(|axis| !self.fixed.contains(axis))
+        (0..self.coordinates.len()).filter(|axis| !self.fixed.contains(axis) && !self.extras.metric.is_priced(*axis))
+    }
+
+    /// The other coordinates, which are fixed or priced.
+    pub fn unmoving(&self) -> Vec<usize> {
+        (0..self.coordinates.len()).filter(|axis| !self.moving().contains(axis)).collect()
+    }
+
+    pub fn contains(&self, point: &[Ratio]) -> bool {
+        point.len() == self.coordinates.len() && self.domain.contains(point) && self.extras.keeps(point)
+    }
+
+    /// Stops unless some atoms meet every cut.
+    pub fn require_support(&self, case: &mut Case, atoms: &[(Point, Ratio)]) -> Outcome<()> {
+        let mut pairs = atoms.iter().cartesian_product(&self.extras.cuts);
+        pairs.try_for_each(|((point, _), cut)| case.require(IN_SUPPORT, at_most(cut.at(point), 0)))
     }
 
     /// A small grid in the domain.
@@ -64,7 +85,15 @@ impl Space {
                 _ => shares.map(|share| 6 * share - 3).collect(),
             }
         };
-        self.domain.ranges.iter().map(along).multi_cartesian_product().take(GRID_POINTS).collect()
+        self.domain
+            .ranges
+            .iter()
+            .map(along)
+            .multi_cartesian_product()
+            .take(64 * GRID_POINTS)
+            .filter(|point| self.extras.keeps(point))
+            .take(GRID_POINTS)
+            .collect()
     }
 
     pub fn read_point(&self, case: &mut Case, hints: &[Ratio]) -> Outcome<Point> {

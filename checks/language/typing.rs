@@ -36,7 +36,10 @@ impl<'a> Checker<'a> {
         for symbol in definitions.chain((0..assertion.variables.len()).map(Symbol::Variable)) {
             checker.declared(symbol, &(0..0))?;
         }
-        assertion.lengths.iter().flatten().try_for_each(|length| checker.domain_length(length))?;
+        let numbers = assertion.geometry().count() - 2 * assertion.support.len();
+        for (place, term) in assertion.geometry().enumerate() {
+            checker.geometry(term, if place < numbers { Sort::Number } else { Sort::Function })?;
+        }
         let sides = || assertion.relations().flat_map(|relation| [&relation.left, &relation.right]);
         sides().try_for_each(|side| checker.expect(side, Sort::Number).map(drop))?;
         assertion.written().try_for_each(|term| Placeholders(assertion).check(term))?;
@@ -97,15 +100,26 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The length of a vector in the domain is known before anything that lives on the domain.
-    fn domain_length(&mut self, length: &Syntax) -> Result<(), Fault> {
-        self.variable(&Values::Empirical(length.clone()))?;
-        let needs_domain = |symbol: &Symbol| match symbol {
-            Symbol::Variable(index) => self.assertion.variables[*index].values.sort() != Sort::Number,
-            symbol => matches!(symbol, Symbol::Coordinate(_)),
+    /// The domain and its distance are known before anything that lives on the domain. Only a cut is a function.
+    fn geometry(&mut self, term: &Syntax, sort: Sort) -> Result<(), Fault> {
+        self.expect(term, sort)?;
+        let assertion = self.assertion;
+        let is_on_domain = |symbol: &Symbol| match symbol {
+            Symbol::Variable(index) => {
+                ![Sort::Number, Sort::Vector].contains(&assertion.variables[*index].values.sort())
+            }
+            Symbol::Coordinate(_) => sort == Sort::Number,
+            symbol => matches!(symbol, Symbol::Constant(_)),
         };
-        match self.assertion.reach([length]).iter().any(needs_domain) {
-            true => Err(Fault::new(&length.span, "the length of a vector in the domain can depend on numbers only")),
+        let needs_domain = |part: &&Syntax| {
+            assertion.binder(part).is_some_and(|binder| ![Binder::Dot, Binder::Sum].contains(&binder))
+                || assertion.is_uniform(part)
+        };
+        match assertion.reach([term]).iter().any(is_on_domain) || assertion.subterms([term]).iter().any(needs_domain) {
+            true => Err(Fault::new(
+                &term.span,
+                "the domain and its distance can depend only on numbers and vectors of [forall]",
+            )),
             false => Ok(()),
         }
     }
@@ -230,14 +244,14 @@ impl<'a> Checker<'a> {
 
     /// The solvers move mass along intervals only.
     pub fn check_labels(&self, mover: &str, span: &Span<usize>) -> Result<(), Fault> {
-        let Assertion { domain, fixed, .. } = self.assertion;
-        match (0..domain.dimension())
-            .find(|axis| !fixed.contains(axis) && matches!(domain.ranges[*axis], Range::Labels(_)))
-        {
+        let Assertion { domain, fixed, prices, .. } = self.assertion;
+        let is_free = |axis: &usize| !fixed.contains(axis) && prices.iter().all(|(priced, _)| priced != axis);
+        match (0..domain.dimension()).find(|axis| is_free(axis) && matches!(domain.ranges[*axis], Range::Labels(_))) {
             Some(axis) => {
                 let label = &self.assertion.coordinates[axis];
-                Err(Fault::new(span, format!("`{mover}` cannot move the label `{label}`"))
-                    .hint(format!("add fixed = [\"{label}\"], or give `{label}` an interval")))
+                Err(Fault::new(span, format!("`{mover}` cannot move the label `{label}`")).hint(format!(
+                    "add fixed = [\"{label}\"] or price = {{ {label} = \"1\" }}, or give `{label}` an interval"
+                )))
             }
             None => Ok(()),
         }

@@ -2,8 +2,8 @@
 
 use super::family::Shape;
 use super::space::Space;
-use crate::checks::case::comparison::Relation;
 use crate::expr::Expr;
+use crate::expr::syntax::Sign;
 use crate::number::{Extended, Ratio};
 use crate::problem::{Distribution, Point};
 
@@ -40,7 +40,7 @@ pub enum Bound {
 /// An event whose sides have been lowered.
 #[derive(Clone)]
 pub enum Event {
-    Compare(Expr, Relation, Expr),
+    Compare(Expr, Sign, Expr),
     Not(Box<Event>),
     /// Both hold, or with `true` either does. The second counts only where the first leaves the matter open.
     Join(bool, Box<[Event; 2]>),

@@ -12,16 +12,6 @@ use crate::checks::Stop;
 use crate::expr::syntax::{Form, Phrase, Syntax};
 use crate::expr::{Expr, Scope};
 use crate::number::{Range, Ratio, Real};
-use crate::problem::Norm;
-
-fn norm_of(entries: &[Expr], norm: Norm) -> Expr {
-    let sizes = entries.iter().map(Expr::abs);
-    match norm {
-        Norm::L2 if entries.len() > 1 => entries.iter().map(Expr::square).sum::<Expr>().sqrt(),
-        Norm::Max => sizes.tree_reduce(|a, b| a.max(b)).unwrap_or_else(|| 0.into()),
-        _ => sizes.sum(),
-    }
-}
 
 /// The point of the simplex in which each entry takes its share of what those before it have left.
 fn in_simplex(shares: Vec<Expr>) -> Bound {
@@ -108,16 +98,28 @@ impl Evaluator<'_, '_> {
         }
         let (entries, norm) = (self.vector(&arguments[0])?, self.space.norm);
         let Some(order) = arguments.get(1) else {
-            return Ok(norm_of(&entries, if binder == Binder::Norm { norm } else { norm.dual() }));
+            let is_dual = binder == Binder::DualNorm;
+            let scaled = entries.iter().zip(self.scales(entries.len())?);
+            let scaled = scaled.map(|(entry, scale)| entry * if is_dual { 1 / scale } else { scale }).collect_vec();
+            return Ok(Expr::norm(&scaled, if is_dual { norm.dual() } else { norm }.order().map(Expr::from)));
         };
         let order = self.lower(order)?;
-        Ok(match self.defined(&order)? {
-            value if !Real::ONE.is_at_most(&value) => return Err(undefined("the order of a norm is below 1")),
-            value if value.is_infinite() => norm_of(&entries, Norm::Max),
-            value if value == Real::ONE || entries.len() == 1 => norm_of(&entries, Norm::L1),
-            value if value == Real::from(2) => norm_of(&entries, Norm::L2),
-            _ => entries.iter().map(|entry| entry.abs().pow(&order)).sum::<Expr>().pow(1 / order),
-        })
+        match self.defined(&order)? {
+            value if Real::ONE.is_at_most(&value) => Ok(Expr::norm(&entries, (!value.is_infinite()).then_some(order))),
+            _ => Err(undefined("the order of a norm is below 1")),
+        }
+    }
+
+    /// The factors by which the entries of a vector count in the file's norm: those of the coordinates that move.
+    fn scales(&self, length: usize) -> Evaluated<Vec<Ratio>> {
+        let metric = &self.space.extras.metric;
+        match self.space.moving().map(|axis| metric.scale(axis)).collect_vec() {
+            _ if metric.scales.is_empty() => Ok(vec![Ratio::ONE; length]),
+            scales if scales.len() == length => Ok(scales),
+            _ => {
+                Err(undefined("under `scale`, a vector in the file's norm has an entry for each coordinate that moves"))
+            }
+        }
     }
 
     /// Finitely many vectors of a binder's range among which its extremum lies: all of them if it is finite, and its

@@ -3,6 +3,8 @@
 use std::iter::Sum;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
+use itertools::Itertools;
+
 use super::syntax::Operator;
 use super::term::Range;
 use super::{Binary, Builtin, Expr, MAX_BITS, Node, Scalar, Unary};
@@ -119,6 +121,16 @@ impl Expr {
     /// The square.
     pub fn square(&self) -> Expr {
         self.pow(2)
+    }
+
+    /// The norm of a vector of this order, which is at least 1; with none, its largest absolute entry.
+    pub(crate) fn norm(entries: &[Expr], order: Option<Expr>) -> Expr {
+        let total = |terms: Vec<Expr>| terms.into_iter().tree_reduce(|a, b| a + b).unwrap_or_else(|| 0.into());
+        match order.filter(|_| entries.len() > 1) {
+            None => entries.iter().map(Expr::abs).tree_reduce(|a, b| a.max(b)).unwrap_or_else(|| 0.into()),
+            Some(two) if two == 2.into() => total(entries.iter().map(Expr::square).collect()).sqrt(),
+            Some(order) => total(entries.iter().map(|entry| entry.abs().pow(&order)).collect()).pow(1 / order),
+        }
     }
 
     /// A power. An exponent that is not a rational constant needs a positive base.

@@ -47,6 +47,15 @@ impl Norm {
         }
     }
 
+    /// Its order; none for the max norm.
+    pub(crate) fn order(self) -> Option<i64> {
+        match self {
+            Norm::L1 => Some(1),
+            Norm::L2 => Some(2),
+            Norm::Max => None,
+        }
+    }
+
     /// The norm of a vector.
     pub fn of(self, vector: impl IntoIterator<Item = impl Into<Real>>) -> Real {
         self.power(vector, &Ratio::ONE)

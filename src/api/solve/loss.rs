@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::vectors::Vectors;
 use crate::api::error::Error;
-use crate::expr::syntax::{Comparison, Form, Operator, Phrase, Sign, Syntax};
+use crate::expr::syntax::{Comparison, Form, Operator, Phrase, Syntax};
 use crate::expr::{Builtin, Expr, Fault, Scope};
 use crate::number::Ratio;
 use crate::problem::Norm;
@@ -46,17 +46,9 @@ impl<'a> Reader<'a> {
     pub fn cuts(&mut self, text: &str) -> Result<Vec<Expr>, Error> {
         let mut read = || {
             let mut cuts = Vec::new();
-            for Comparison { left, sign, right } in Comparison::parse(text)? {
-                let excess = self.side(&left)? - self.side(&right)?;
-                match sign {
-                    Sign::AtMost => cuts.push(excess),
-                    Sign::AtLeast => cuts.push(-excess),
-                    Sign::Equal => cuts.extend([-&excess, excess]),
-                    Sign::Less | Sign::Greater => {
-                        let fault = Fault::new(&(left.span.end..right.span.start), "a domain is closed");
-                        return Err(fault.hint("write <= or >="));
-                    }
-                }
+            for relation in Comparison::parse(text)? {
+                let excess = self.side(&relation.left)? - self.side(&relation.right)?;
+                cuts.extend(relation.cut_signs()?.iter().map(|sign| *sign * &excess));
             }
             Ok(cuts)
         };
@@ -179,12 +171,8 @@ impl<'a> Reader<'a> {
             Fault::new(&syntax.span, "this adds up columns of different scales").hint("norm(v, p) has no scales")
         })?;
         let scaled = entries.iter().zip(scales).map(|(entry, scale)| entry * if is_dual { 1 / scale } else { scale });
-        let exponent = match if is_dual { self.norm.dual() } else { self.norm } {
-            Norm::L1 => Some(1.into()),
-            Norm::L2 => Some(2.into()),
-            Norm::Max => None,
-        };
-        Ok(norm(scaled.collect(), exponent))
+        let norm = if is_dual { self.norm.dual() } else { self.norm };
+        Ok(Expr::norm(&scaled.collect_vec(), norm.order().map(Expr::from)))
     }
 
     /// The p of a norm; none for ∞.
@@ -202,19 +190,6 @@ impl<'a> Reader<'a> {
         let column = index.and_then(|index| columns.get(usize::try_from(index).ok()?.checked_sub(1)?));
         let cause = || Fault::new(&call.span, format!("the index must be a whole number from 1 to {}", columns.len()));
         Ok(self.coordinate(self.entry(column.ok_or_else(cause)?, call)?))
-    }
-}
-
-/// A sum of no great depth.
-fn total(terms: impl Iterator<Item = Expr>) -> Expr {
-    terms.tree_reduce(|a, b| a + b).unwrap_or_else(|| 0.into())
-}
-
-fn norm(entries: Vec<Expr>, exponent: Option<Ratio>) -> Expr {
-    match exponent.filter(|_| entries.len() > 1) {
-        None => entries.iter().map(Expr::abs).tree_reduce(|a, b| a.max(b)).unwrap_or_else(|| 0.into()),
-        Some(two) if two == 2 => total(entries.iter().map(Expr::square)).sqrt(),
-        Some(exponent) => total(entries.iter().map(|entry| entry.abs().pow(&exponent))).pow(1 / exponent),
     }
 }
 
@@ -256,10 +231,13 @@ impl Scope for Reader<'_> {
             ("indicator", [event]) => self.indicator(event),
             ("dot", arguments) if let Some(pair) = arguments.as_array() => {
                 let [left, right] = self.pair(pair, call)?;
-                Ok(total(left.entries.into_iter().zip(right.entries).map(|(a, b)| a * b)))
+                let products = left.entries.into_iter().zip(right.entries).map(|(a, b)| a * b);
+                Ok(products.tree_reduce(|a, b| a + b).unwrap_or_else(|| 0.into()))
             }
             ("norm" | "dualnorm", [vector]) => self.ground_norm(vector, known == "dualnorm"),
-            ("norm", [vector, exponent]) => Ok(norm(self.vector(vector)?.entries, self.exponent(exponent)?)),
+            ("norm", [vector, exponent]) => {
+                Ok(Expr::norm(&self.vector(vector)?.entries, self.exponent(exponent)?.map(Expr::from)))
+            }
             _ => Err(Fault::arguments(call, known, parameters)),
         }
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use dashu_int::UBig;
 
 use super::token::{self, Token};
-use super::tree::{Binding, Comparison, Form, Operator, Syntax};
+use super::tree::{Binding, Comparison, Form, Operator, Sign, Syntax};
 use crate::expr::{Fault, MAX_BITS, MAX_DEPTH, MAX_NESTING, MAX_SIZE};
 use crate::number::Ratio;
 
@@ -37,6 +37,19 @@ impl Comparison {
                 .hint("compare two terms with <=, <, ==, > or >="));
         }
         Ok(chain)
+    }
+
+    /// As a constraint on a domain: the signs by which the left side less the right must be at most 0.
+    pub(crate) fn cut_signs(&self) -> Result<&'static [i64], Fault> {
+        match self.sign {
+            Sign::AtMost => Ok(&[1]),
+            Sign::AtLeast => Ok(&[-1]),
+            Sign::Equal => Ok(&[-1, 1]),
+            Sign::Less | Sign::Greater => {
+                let between = self.left.span.end..self.right.span.start.max(self.left.span.end);
+                Err(Fault::new(&between, "a domain is closed").hint("write <= or >="))
+            }
+        }
     }
 }
 

@@ -22,7 +22,7 @@ impl Metric {
 
 impl Extras {
     /// A valid function and domain with these extras, in the scaled coordinates.
-    fn rescaled(&self, function: &Expr, domain: &Domain) -> (Expr, Domain, Extras) {
+    pub(crate) fn rescaled(&self, function: &Expr, domain: &Domain) -> (Expr, Domain, Extras) {
         let original = |axis: usize| Expr::coordinate(axis) * (1 / self.metric.scale(axis));
         let originals = (0..domain.dimension() + self.events.len()).map(original).collect_vec();
         let range = |(axis, range): (usize, &Range)| {

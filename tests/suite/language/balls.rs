@@ -16,6 +16,11 @@ fn values_over_a_ball() {
         ("sup(Q in ball(P, 1/2, 1), mean(x, Q) + 2 * cvar(x, Q, 1/2))", "15/2"),
         ("sup(Q in ball(P, 1/2, inf), cvar(x, Q, 1/4))", "5/2"),
         ("sup(Q in ball(P, 1/2, 2), sqrt(var(x, Q)))", "3/2"),
+        ("sup(Q in ball(P, 1/2, 1), prob(x >= 4, Q))", "1/4"),
+        ("inf(Q in ball(P, 1/2, inf), prob(x < 5/2, Q))", "1/2"),
+        ("inf(Q in ball(P, 1/2, inf), prob(x <= 5/2, Q))", "1"),
+        ("sup(Q in ball(P, 1/2, 1), quantile(x, Q, 3/4))", "4"),
+        ("inf(Q in ball(P, 1/4, 1), quantile(x, Q, 3/4))", "1"),
         ("inf(Q in ball(P, 1/2, 2), -var(x, Q))", "-9/4"),
     ] {
         value(term, expected, &rest);

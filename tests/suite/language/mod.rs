@@ -2,6 +2,7 @@
 
 mod asymptotics;
 mod balls;
+mod geometry;
 mod vectors;
 
 use rand::seq::IndexedRandom;
