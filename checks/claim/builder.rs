@@ -73,6 +73,9 @@ pub struct Heading {
     /// For a step, the statements whose proofs take it; all of them if empty.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub serves: Vec<String>,
+    /// For a part of a claim file, what it asserts in LaTeX, each formula after a word that introduces it.
+    #[serde(skip)]
+    pub(crate) formulas: Vec<(&'static str, String)>,
 }
 
 /// A statement, a step of its proof, a remark, a repair or a mutant.
@@ -236,7 +239,8 @@ impl Claim {
         let parent = self.parts.iter().rfind(|part| parents.contains(&part.heading.kind));
         let of = parent.map(|parent| parent.heading.name.clone());
         let (name, reading) = (name.to_owned(), self.reading.clone());
-        let heading = Heading { name, kind, statement: prose(statement), reading, of, serves: Vec::new() };
+        let heading =
+            Heading { name, kind, statement: prose(statement), reading, of, serves: Vec::new(), formulas: Vec::new() };
         self.parts.push(Part { in_full: heading.statement.clone(), heading, check, finding: None });
         self
     }

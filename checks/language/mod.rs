@@ -12,6 +12,7 @@ mod claim_file;
 mod document;
 mod echo;
 mod family;
+mod latex;
 pub(crate) mod paper;
 mod read;
 mod scope;

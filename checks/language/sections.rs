@@ -69,7 +69,7 @@ pub fn read<'a>(id: &'a str, keys: &Keys<'a>) -> Result<(Arc<Assertion>, Vec<Fil
 }
 
 fn heading(name: String, kind: Kind) -> Heading {
-    Heading { name, kind, statement: String::new(), reading: None, of: None, serves: Vec::new() }
+    Heading { name, kind, statement: String::new(), reading: None, of: None, serves: Vec::new(), formulas: Vec::new() }
 }
 
 fn with_children(part: &FilePart, all: &[FilePart]) -> Vec<FilePart> {
@@ -202,7 +202,7 @@ impl<'a> Reader<'a> {
             let changes = setting.changes.iter().map(|change| format!("; {change}")).join("");
             let statement = format!("{} {relation}{changes}", heading.statement).trim().to_owned();
             let part = FilePart {
-                heading: Heading { name, statement, ..heading.clone() },
+                heading: Heading { name, statement, formulas: assertion.formulas(relation), ..heading.clone() },
                 in_full: setting.in_full(relation),
                 finding: finding.clone(),
                 assertion: assertion.clone(),
