@@ -55,6 +55,7 @@ pub mod transport {
 pub mod internal {
     pub use crate::api::check::NEW_PAPER;
     pub use crate::checks::report::digest::Digest;
+    pub use crate::checks::report::html::formulas;
     pub use crate::checks::report::math;
     pub use crate::checks::words::counted;
     pub use crate::expr::limits::{MAX_DEPTH, MAX_NESTING};

@@ -57,8 +57,19 @@ pub(crate) struct Notes {
     pub has_summands: bool,
     /// The formulas of ours that it trusts.
     pub closed_forms: Vec<String>,
+    /// If it rests on estimates, its sides as they are written, and the values from which each exponent was fitted.
+    pub estimated: Option<(Comparison, Vec<Fit>)>,
     /// The lists of relative weights that it read: each list's place, and the key of the weight in an item.
     pub weights: Vec<(Path, Option<&'static str>)>,
+}
+
+/// A term's values over a range, and the slope of their logarithms.
+#[derive(Clone, Debug)]
+pub(crate) struct Fit {
+    /// The bound name and the term, as they are written.
+    pub axes: [String; 2],
+    pub points: Vec<(f64, f64)>,
+    pub slope: f64,
 }
 
 /// A hypothesis with two sides.

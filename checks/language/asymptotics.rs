@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use super::evaluate::{Evaluated, Evaluator, Halt, Slot, undefined};
 use super::heights::{height, written_height};
-use super::value::{Bound, Fit, Value};
+use super::value::{Bound, Value};
 use crate::checks::Stop;
+use crate::checks::case::source::Fit;
 use crate::expr::syntax::{Form, Phrase, Syntax};
 use crate::expr::{Expr, Scope};
 use crate::number::{Ratio, Real, ratio};
@@ -192,7 +193,7 @@ impl Evaluator<'_, '_> {
         let slope = logarithms.iter().map(|(x, y)| (x - &center) * y).sum::<Real>() / spread;
         if self.is_outermost() {
             let axes = [name.to_string(), call.children()[1].to_string()];
-            self.fits.push(Fit { axes, place: call.span.start, points, slope: slope.to_f64() });
+            self.fits.push(Fit { axes, points, slope: slope.to_f64() });
         }
         self.gains.push(Real::ONE);
         self.term(slope)

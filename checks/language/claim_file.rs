@@ -104,13 +104,13 @@ impl ClaimFile {
 
     /// The same claim with another budget at quick effort, in the units of [`crate::solver::Accuracy::budget`].
     pub fn claim_within(&self, work: u64) -> Claim {
-        let part = |part: &FilePart| {
+        let part = |(place, part): (usize, &FilePart)| {
             let assertion = &part.assertion;
             let (hypotheses, work) = ((0..assertion.hypotheses.len()).collect(), work / assertion.lines.len() as u64);
             let line = Line::new(assertion, part.line, hypotheses, work);
             let search = part.starts.iter().cloned().fold(line.clone().search(), ForAll::starting_from);
             let check = match line.constants.is_empty() {
-                true if line.is_estimated => measured(move |lab| estimated::measure(&line, &search, lab)),
+                true if line.is_estimated => measured(move |lab| estimated::measure(&line, &search, place, lab)),
                 true => Check::from(search),
                 false if let Some(size) = line.unbounded_size() => out_of_reach(&format!(
                     "Whether the constants stay bounded shows only for large `{size}`, where the sums, samples or vectors are \
@@ -123,7 +123,7 @@ impl ClaimFile {
         let method =
             self.setting().iter().map(|(heading, items)| format!("{heading}: {}.", items.join("; "))).join(" ");
         let mut claim = Claim::new(self.id(), &self.title).method(&method);
-        claim.parts = self.parts.iter().map(part).collect();
+        claim.parts = self.parts.iter().enumerate().map(part).collect();
         claim.uses = self.uses.iter().map(|(reliance, _)| reliance.clone()).collect();
         (claim.location, claim.file) = (self.location.clone(), Some(self.text.clone()));
         claim

@@ -1,38 +1,52 @@
 //! The test of a line that holds an estimate. It is searched like any other, but is at most suspect.
 
 use rand::RngExt;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::asymptotics::SETTLES;
-use super::evaluate::Evaluator;
 use super::line::Line;
 use super::monte_carlo::DRAWS_DECIDE;
-use super::terms::Binder;
-use super::value::Fit;
-use crate::checks::case::oracle::FINE;
+use crate::checks::case::property::Trial;
+use crate::checks::case::source::Fit;
 use crate::checks::experiment::plot::{Axis, Mark, Panel, Plot};
 use crate::checks::search::course::{Searched, search};
 use crate::checks::search::draft::Draft;
+use crate::checks::search::tally::Record;
 use crate::checks::search::tester::Tester;
 use crate::checks::search::undecided::obstacle;
 use crate::checks::stream::Streams;
-use crate::checks::{Evidence, ForAll, Inline, Lab, Measurement, Outcome, Settings, Support, Verdict, counted};
-use crate::number::Real;
+use crate::checks::{
+    Evidence, ForAll, Inline, Judgement, Lab, Measurement, Outcome, Settings, Stop, Support, Verdict, counted,
+};
 
 /// Searches a line, and plots its exponents on the instance that came nearest to failing.
-pub fn measure(line: &Line, for_all: &ForAll, lab: &Lab) -> Outcome<Measurement> {
+///
+/// The plots are named after the place of the line among the parts of its file.
+pub fn measure(line: &Line, for_all: &ForAll, part: usize, lab: &Lab) -> Outcome<Measurement> {
     let settings = Settings { seed: lab.rng(0).random(), effort: lab.effort() };
-    let Searched { record, violation } = search(for_all, &line.assertion.id, &settings)?;
+    let mut tester = Tester::new(line, Streams::new(0, "")).without_cross_checks();
+    let (record, nearest) = if line.variables.is_empty() && line.assertion.norms.len() == 1 {
+        // The only instance may be costly, so it is evaluated once.
+        let (mut record, only) = (Record::default(), tester.given(&Value::Null));
+        match &only {
+            Ok(trial) => record.add(trial),
+            Err(broken @ Stop::Broken(_)) => return Err(broken.clone()),
+            Err(stop) => record.skip(stop.clone(), json!({})),
+        };
+        (record, only.ok())
+    } else {
+        let Searched { record, violation } = search(for_all, &line.assertion.id, &settings)?;
+        let nearest = violation.or(record.tightest.clone().map(|(_, instance)| instance)).unwrap_or_default();
+        (record, tester.given(&nearest).ok())
+    };
     let (tally, relation) = (&record.tally, line.relation());
-    let nearest = violation.clone().or(record.tightest.clone().map(|(_, instance)| instance)).unwrap_or_default();
-    let is_shown =
-        violation.is_some() || line.subterms().iter().any(|term| line.assertion.binder(term) == Some(Binder::Exponent));
-    let (account, plots) = is_shown.then(|| shown(line, &nearest)).flatten().unwrap_or_default();
+    let is_violated = nearest.as_ref().is_some_and(|trial| trial.judgement == Judgement::Violated);
+    let (account, plots) = nearest.and_then(|trial| shown(trial, part)).unwrap_or_default();
     let skipped = tally.undefined + tally.unmet.values().sum::<usize>();
     let met = format!("{} met the hypotheses, and {skipped} were skipped.", counted(tally.tested, "instance"));
     let commonest = tally.unmet.iter().max_by_key(|(_, count)| **count).filter(|(_, count)| **count > tally.tested);
-    let (support, summary) = match (&violation, tally.verdict(), commonest.map(|(cause, _)| cause.as_str())) {
-        (Some(_), ..) => (
+    let (support, summary) = match (is_violated, tally.verdict(), commonest.map(|(cause, _)| cause.as_str())) {
+        (true, ..) => (
             Support::Against,
             format!(
                 "{account} That misses `{relation}` by more than the estimated error, which is evidence and no proof."
@@ -64,22 +78,24 @@ pub fn measure(line: &Line, for_all: &ForAll, lab: &Lab) -> Outcome<Measurement>
 }
 
 /// The two sides on an instance in a sentence, and the plot of each exponent.
-fn shown(line: &Line, instance: &Value) -> Option<(String, Vec<Plot>)> {
-    Tester::new(line, Streams::new(0, "")).with_case(instance, FINE, |case| {
-        let (assignment, relation) = (line.read(case).ok()?, line.relation());
-        let place = place(&Draft(case.instance.slots.clone()).normalized().tree());
-        let mut evaluator = Evaluator::new(&line.assertion, &assignment, Some(&mut case.oracle));
-        let sides = evaluator.compare(relation).ok()?;
-        let [left, right] = [sides.left, sides.right].map(|side| match side.lower() == side.upper() {
-            true => format!("{side:.6}"),
-            false => {
-                let [lower, upper] = [side.lower(), side.upper()].map(|end| format!("{:.6}", Real::from(end.clone())));
-                if lower == upper { format!("about {lower}") } else { format!("between {lower} and {upper}") }
-            }
+fn shown(trial: Trial, part: usize) -> Option<(String, Vec<Plot>)> {
+    let ((sides, fits), place) = (trial.notes.estimated?, place(&Draft(trial.instance.slots).normalized().tree()));
+    let [left, right] = [sides.left, sides.right].map(|side| {
+        let [lower, upper] = [side.lower(), side.upper()].map(|end| match end.finite() {
+            Some(end) => end.to_decimal(6),
+            None => end.to_string(),
         });
-        let plots = evaluator.fits.iter().map(|fit| plot(line, fit, &place)).collect();
-        Some((format!("{place}the left side is {left}, and the right side is {right}."), plots))
-    })
+        match () {
+            _ if side.lower() == side.upper() => lower,
+            _ if lower == upper => format!("about {lower}"),
+            _ => format!("between {lower} and {upper}"),
+        }
+    });
+    let plots = (1..)
+        .zip(&fits)
+        .map(|(count, fit)| plot(&format!("part-{}-exponent-{count}", part + 1), fit, &place))
+        .collect();
+    Some((format!("{place}the left side is {left}, and the right side is {right}."), plots))
 }
 
 /// The start of a sentence about an instance.
@@ -90,16 +106,11 @@ fn place(instance: &Value) -> String {
     }
 }
 
-fn plot(line: &Line, fit: &Fit, instance: &str) -> Plot {
+fn plot(file: &str, fit: &Fit, instance: &str) -> Plot {
     let [name, term] = &fit.axes;
     let panel = Panel::new("", Axis::log(name), Axis::log(term))
         .with(Mark::Measured, "computed", fit.points.iter().copied())
         .with_slope(&format!("slope {:.3}", fit.slope), fit.slope);
     let caption = format!("{instance}the least-squares slope on logarithmic axes is {:.4}.", fit.slope);
-    Plot::new(
-        &format!("exponent-{}-{}", line.relation().left.span.start, fit.place),
-        &format!("The exponent in {name}"),
-        &caption,
-        [panel],
-    )
+    Plot::new(file, &format!("The exponent in {name}"), &caption, [panel])
 }

@@ -218,6 +218,9 @@ impl Property for Line {
         } else if self.is_estimated {
             comparison = comparison.with_tie_width(2.0 * SETTLED);
         }
+        if self.is_estimated {
+            case.notes.estimated = Some((evaluator.compare(relation)?, std::mem::take(&mut evaluator.fits)));
+        }
         (case.notes.terms, case.notes.has_summands) = (terms, true);
         case.notes.degenerate = evaluator.degenerate;
         case.notes.shown = evaluator.shown;

@@ -59,7 +59,7 @@ impl Evaluator<'_, '_> {
         let label = format!("{:?} {:?} {:?}", self.values, self.given(), samples[0].term.span);
         let (mut rng, start, mut values) = (Streams::new(0, &label).get(0), self.work(), Vec::new());
         let is_alone = self.values.iter().all(|value| *value == Value::Unused);
-        let work = WORK * if is_alone { 10 } else { 1 };
+        let work = WORK * if is_alone && !self.is_estimating { 10 } else { 1 };
         self.has_drawn = true;
         while values.len() < REPETITIONS[0] || values.len() < REPETITIONS[1] && self.work() - start < work {
             let mark = self.mark();

@@ -60,13 +60,3 @@ pub struct BoundTerm {
     /// The way down from the side: at each step, which child to take, or none to open a definition.
     pub path: Vec<Option<usize>>,
 }
-
-/// A term's values over a range, and the slope of their logarithms.
-pub struct Fit {
-    /// The bound name and the term, as they are written.
-    pub axes: [String; 2],
-    /// Where the term stands in the file.
-    pub place: usize,
-    pub points: Vec<(f64, f64)>,
-    pub slope: f64,
-}

@@ -1,5 +1,6 @@
 //! The report as one HTML page that needs no other file and no network.
 
+use crate::checks::claim::builder::Heading;
 use crate::checks::math::{Span, spans, to_mathml};
 use crate::checks::plot::Plot;
 use crate::checks::{Claim, ClaimReport, Digest, Inline, Kind, PartReport, Verdict};
@@ -94,10 +95,6 @@ fn part(report: &ClaimReport, part: &PartReport, files: &Counterexamples) -> Val
         json!({ "name": mutant.heading.name, "escaped": mutant.escaped(), "why_html": html(&mutant.mutant_account()) })
     });
     let repairs = report.children(&heading.name, Kind::Repair).filter(|repair| repair.verdict == Verdict::Supported);
-    // Half of a statement would mislead, so if one formula does not convert, none is shown.
-    let formulas = heading.formulas.iter().map(|(word, latex)| {
-        to_mathml(&format!(r"\displaystyle {latex}")).ok().map(|math| json!({ "word": word, "math_html": math }))
-    });
     json!({
         "name": heading.name,
         "kind": heading.kind,
@@ -105,7 +102,7 @@ fn part(report: &ClaimReport, part: &PartReport, files: &Counterexamples) -> Val
         "evidence": (part.instances > 0).then_some(part.evidence),
         "reading_html": heading.reading.as_deref().map(html),
         "statement_html": html(&heading.statement),
-        "formulas": formulas.collect::<Option<Vec<_>>>().unwrap_or_default(),
+        "formulas": formulas(heading).unwrap_or_default(),
         "account_html": html(&part.account()),
         "scope": part.scope.join("; "),
         "tightest": part.tightest.as_ref().map(|instance| Inline(instance).to_string()),
@@ -130,4 +127,12 @@ fn typeset(report: &ClaimReport, prose: &str) -> String {
         }
     });
     typeset.collect()
+}
+
+/// The formulas of a claim file's part, as MathML. Half of a statement would mislead, so it is all of them or none.
+pub fn formulas(heading: &Heading) -> Option<Vec<Value>> {
+    let converted = heading.formulas.iter().map(|(word, latex)| {
+        to_mathml(&format!(r"\displaystyle {latex}")).ok().map(|math| json!({ "word": word, "math_html": math }))
+    });
+    converted.collect()
 }

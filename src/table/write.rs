@@ -10,13 +10,6 @@ use crate::problem::Distribution;
 
 /// A header and rows as CSV text. A name that could be taken for a formula or a number is marked as text; the cells
 /// are written as they are, so those that hold text go through [`as_text`] first.
-///
-/// ```
-/// use wasserproof::table::{as_text, to_csv};
-///
-/// let rows = [vec![as_text("=a, b"), "-1".to_owned()]];
-/// assert_eq!(to_csv(&["label", "-x"], rows), "label,'-x\n\"'=a, b\",-1\n");
-/// ```
 pub fn to_csv<N: AsRef<str>>(header: &[N], rows: impl IntoIterator<Item = Vec<String>>) -> String {
     const IN_MEMORY: &str = "writing to memory cannot fail";
     let marked = |name: &str| if needs_apostrophe(name) { format!("'{name}") } else { name.to_owned() };

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use itertools::Itertools;
+use wasserproof::checks::claim_file::ClaimFile;
+use wasserproof::checks::{Audit, Settings, Verdict};
 
 use crate::program::{Folder, repository};
 
@@ -99,4 +101,31 @@ fn the_readme_quotes_the_audit() {
     let ids = excerpt.lines().filter_map(|line| line.split_whitespace().nth(1));
     let audit = Folder::with(&[]).run(&["audit"].into_iter().chain(ids).collect_vec()).stdout;
     assert!(excerpt.lines().all(|line| audit.contains(line)), "{audit}");
+}
+
+#[test]
+fn the_second_tutorial_gives_the_verdicts_that_it_names() {
+    let page = fs::read_to_string(repository("docs/tutorial-paper.md")).unwrap();
+    let verdicts = blocks(&page, "toml").into_iter().skip(1).map(|text| {
+        let claim = ClaimFile::parse("claim", text).unwrap().claim_within(if text.contains("finding") {
+            1_500_000
+        } else {
+            300_000
+        });
+        Audit::new(Settings::default()).test(&claim).verdict
+    });
+    assert_eq!(verdicts.collect_vec(), [Verdict::Supported, Verdict::Refuted, Verdict::Supported]);
+}
+
+#[test]
+fn every_example_in_the_reference_and_the_gallery_is_typeset() {
+    let page = fs::read_to_string(repository("docs/terms.md")).unwrap();
+    let gallery = fs::read_dir(repository("examples/classics")).unwrap().map(|entry| entry.unwrap().path());
+    let gallery = gallery.filter(|path| !path.ends_with("paper.toml")).map(|path| fs::read_to_string(path).unwrap());
+    for text in gallery.chain(blocks(&page, "toml").into_iter().map(str::to_owned)) {
+        let claim = ClaimFile::parse("claim", &text).unwrap_or_else(|error| panic!("{error}")).claim();
+        for part in &claim.parts {
+            assert!(wasserproof::internal::formulas(&part.heading).is_some_and(|all| !all.is_empty()), "{text}");
+        }
+    }
 }

@@ -27,6 +27,12 @@ fn accepted(input: &Input) -> Option<Counterexample> {
 }
 
 #[test]
+fn files_of_format_2_are_accepted() {
+    let counterexamples = files(2).into_iter().filter_map(|path| accepted(&Input::from(&path)));
+    assert_eq!(counterexamples.count(), 9);
+}
+
+#[test]
 fn files_of_format_1_are_accepted_and_migrate_whole() {
     let mut count = 0;
     for path in files(1) {
