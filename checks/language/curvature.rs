@@ -70,18 +70,6 @@ struct Place {
     perspective: Option<usize>,
 }
 
-impl Place {
-    fn varying_in(self, index: usize, range: &Syntax) -> Place {
-        let is_nonnegative =
-            matches!(&range.form, Form::Phrase(Phrase::Interval(_), ends) if matches!(ends[0].form, Form::Number(..)));
-        Place {
-            varying: self.varying | 1 << index,
-            nonnegative: self.nonnegative | Names::from(is_nonnegative) << index,
-            ..self
-        }
-    }
-}
-
 struct Analysis<'e, 'a, 'o> {
     evaluator: &'e mut Evaluator<'a, 'o>,
     visits: usize,
@@ -90,12 +78,22 @@ struct Analysis<'e, 'a, 'o> {
 impl Evaluator<'_, '_> {
     /// The curvature of a term in the bound name with this index, at the present values of all else.
     pub fn curvature(&mut self, term: &Syntax, index: usize, range: &Syntax) -> Curvature {
-        let place = Place { varying: 0, nonnegative: 0, unbound: 0, perspective: None }.varying_in(index, range);
-        Analysis { evaluator: self, visits: 0 }.of(term, place)
+        let mut analysis = Analysis { evaluator: self, visits: 0 };
+        let place =
+            analysis.varying_in(Place { varying: 0, nonnegative: 0, unbound: 0, perspective: None }, index, range);
+        analysis.of(term, place)
     }
 }
 
 impl Analysis<'_, '_, '_> {
+    /// A place at which one more name varies, over a range.
+    fn varying_in(&mut self, place: Place, index: usize, range: &Syntax) -> Place {
+        let is_nonnegative =
+            matches!(&range.form, Form::Phrase(Phrase::Interval(_), ends) if self.is_nonnegative(&ends[0], place));
+        let nonnegative = place.nonnegative | Names::from(is_nonnegative) << index;
+        Place { varying: place.varying | 1 << index, nonnegative, ..place }
+    }
+
     fn is_constant(&self, term: &Syntax, place: Place) -> bool {
         self.evaluator.assertion.free(term) & place.varying == 0
     }
@@ -334,11 +332,20 @@ impl Analysis<'_, '_, '_> {
                     && self.is_constant(range, place)
                     && place.perspective.is_none() =>
                 {
-                    let (joint, shape) = (self.of(&arguments[1], place.varying_in(index, range)), shape.times(false));
+                    let jointly = self.varying_in(place, index, range);
+                    let (joint, shape) = (self.of(&arguments[1], jointly), shape.times(false));
                     shape.provided(joint.plus(shape) == shape)
                 }
                 _ => Unknown,
             };
+        }
+        // At order 1 the radius is the budget of a linear program, whose value rises with it and is concave in it.
+        if let (Binder::Worst, [f, law, radius, order]) = (binder, arguments)
+            && self.is_constant(f, place)
+            && self.is_constant(law, place)
+        {
+            return Concave
+                .provided(self.exponent(order, place) == Some(Ratio::ONE) && self.of(radius, place).is_concave());
         }
         let fixed = &arguments[if binder == Binder::Envelope { 2 } else { 1 }..];
         if !fixed.iter().all(|argument| self.is_constant(argument, place)) {

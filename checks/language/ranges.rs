@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::assertion::Symbol;
-use super::evaluate::{Evaluated, Evaluator, undefined};
+use super::evaluate::{Evaluated, Evaluator, Halt, undefined, unknown};
 use super::terms::Binder;
 use super::value::{Bound, Value};
 use crate::checks::Stop;
@@ -114,6 +114,12 @@ impl<'a> Evaluator<'a, '_> {
                 Some(vectors) => vectors.into_iter().map(Bound::Vector).collect_vec(),
                 None => return self.extremum_over_vectors(call, is_supremum),
             },
+            Form::Phrase(Phrase::Whole, _)
+                if matches!(binder, Binder::Infimum | Binder::Supremum)
+                    && let Some(value) = self.without_last(call, if is_supremum { -1 } else { 1 })? =>
+            {
+                return self.term(value);
+            }
             _ => self.members(range)?.into_iter().map(Bound::Term).collect_vec(),
         };
         let stays_formula = members.len() <= AS_FORMULA;
@@ -142,6 +148,41 @@ impl<'a> Evaluator<'a, '_> {
             _ => a.min(b),
         });
         joined.filter(Expr::is_within_limits).ok_or_else(|| Stop::too_large().into())
+    }
+
+    /// If whole numbers have a first and no last, the infimum of a term over them, or with a negative sign its supremum.
+    ///
+    /// Some members bound it from one side. From the other, the later ones are bounded as if they were any reals.
+    fn without_last(&mut self, call: &Syntax, sign: i64) -> Evaluated<Option<Real>> {
+        const FIRST: i64 = 100;
+        const FAR: [isize; 5] = [10, 14, 20, 30, 60];
+        let (index, range) = self.assertion.bound_by(call).ok_or_else(|| Stop::broken("a binder has no range"))?;
+        let Ends { inner, outer } = self.ends(range)?;
+        let Some(first) = inner.lower().finite().filter(|_| inner == outer && *inner.upper() == Extended::Infinity)
+        else {
+            return Ok(None);
+        };
+        let later = Range::closed(first + FIRST, Extended::Infinity);
+        let rest =
+            self.of_formula(call, sign, &[later], |names| Bound::Term(names[0].clone()))?.unwrap_or_else(unknown);
+        let mut least = Real::INFINITY;
+        for (count, step) in (0..FIRST).map(Ratio::from).chain(FAR.map(|bits| Ratio::dyadic(1, bits))).enumerate() {
+            let (mark, is_far) = (self.mark(), count >= FIRST as usize);
+            if is_far && least.is_at_most(&rest) {
+                break;
+            }
+            match self.with_bound(index, Bound::Term((first + step).into()), |all| all.number(&call.children()[1])) {
+                Ok(value) => least = least.min(value * sign),
+                Err(Halt::Stop(Stop::Undefined(_) | Stop::Unmet(_))) if is_far => break,
+                Err(halt) => return Err(halt),
+            }
+            self.release(mark);
+        }
+        self.obstacle = Some(
+            "its range has no last value, and its later terms could not be bounded closely. Try a last value"
+                .to_owned(),
+        );
+        Ok(Some(Real::between(least.lower().min(rest.lower()).clone(), least.upper().clone()) * sign))
     }
 
     /// The first member whose term is least, or largest.

@@ -63,6 +63,8 @@ fn binders_over_numbers() {
         ("sum(i in {1, 2, 4/2}, i)", "3"),
         ("sum(i in 1..0, i)", "0"),
         ("inf(i in 1..0, i)", "inf"),
+        ("inf(k in 1..inf, k + 10/k)", "19/3"),
+        ("sup(k in 0..inf, k / (k^2 + 2))", "1/3"),
         ("sup(t in (1, 1), t)", "-inf"),
         ("argmin(i in -3..3, abs(i^2 - 4))", "-2"),
         ("argmax(t in {1, -1, 0}, t^2)", "1"),
@@ -78,6 +80,10 @@ fn binders_over_numbers() {
     }
     value("sum(i in 1..3, square)", "14", "let = { square = 'i^2' }");
     value("maximum(sum(i in 1..3, x^i))", "3", UNIT);
+    value("sup(r in [0, 1], worst(x, dirac(0), r, 1) - r^2)", "1/4", UNIT);
+    value("inf(h in (a, inf), h + 1/h)", "2", "forall = { a = '{0, 1/2}' }");
+    // The least member lies beyond those that are gone through.
+    assert_ne!(tested(&claim("inf(k in 1..inf, (k - 700)^2) > 0", "", 1000)).verdict, Verdict::Supported);
 }
 
 #[test]
