@@ -1,8 +1,9 @@
-//! The claims of the audited papers: one file a claim, in one folder for each part of a paper.
+//! The claims of the audited papers: one file a claim, in Rust or as a claim file, in one folder for each part of a paper.
 
 mod families;
 mod gao;
 pub mod liu;
+mod stated;
 
 use crate::checks::{Claim, Paper};
 

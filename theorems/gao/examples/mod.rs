@@ -14,13 +14,13 @@ mod example_1;
 mod example_2;
 mod example_3;
 mod example_4;
-mod lemma_16;
 mod lemma_17;
 mod lemma_18;
 mod lemma_19;
 mod lemma_20;
 
 use crate::checks::Claim;
+use crate::theorems::stated::stated;
 
 /// The claims of this part of the paper, in its order.
 pub fn claims() -> Vec<Claim> {
@@ -29,7 +29,7 @@ pub fn claims() -> Vec<Claim> {
         example_2::claim(),
         example_3::claim(),
         example_4::claim(),
-        lemma_16::claim(),
+        stated("gao/lemma-16", include_str!("lemma-16.toml")),
         lemma_17::claim(),
         lemma_18::claim(),
         lemma_19::claim(),

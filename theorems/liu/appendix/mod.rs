@@ -5,16 +5,15 @@
 
 mod classes;
 mod lemma_a_10;
-mod lemma_a_11;
 mod lemma_a_12;
 mod lemma_a_13;
 mod lemma_a_14;
-mod lemma_a_15;
 mod lemma_a_7;
 mod lemma_a_8;
 mod lemma_a_9;
 
 use crate::checks::Claim;
+use crate::theorems::stated::stated;
 
 /// The claims of this part of the paper, in its order.
 pub fn claims() -> Vec<Claim> {
@@ -23,10 +22,10 @@ pub fn claims() -> Vec<Claim> {
         lemma_a_8::claim(),
         lemma_a_9::claim(),
         lemma_a_10::claim(),
-        lemma_a_11::claim(),
+        stated("liu/lemma-a.11", include_str!("lemma-a.11.toml")),
         lemma_a_12::claim(),
         lemma_a_13::claim(),
         lemma_a_14::claim(),
-        lemma_a_15::claim(),
+        stated("liu/lemma-a.15", include_str!("lemma-a.15.toml")),
     ]
 }

@@ -1,6 +1,5 @@
 //! Corollary 5.8: classification from labels that were flipped at random.
 
-use super::classification_comparison::excess;
 use super::proposition_5_7::{LABELS, METHOD, worst_flips};
 use crate::checks::prelude::*;
 use crate::theorems::liu::convergence::exponents::{EXPONENTS, Tuning};
@@ -77,4 +76,10 @@ fn consistency() -> ForAll {
         case.require("the score minimizes the worst case", at_most(worst, 1 - score.pow(2)))?;
         Ok(at_most(excess(&score, &chance), 0).named("the excess risk with unlimited data", "that of the Bayes rule"))
     })
+}
+
+/// The excess classification risk of a score where the label 1 has this chance.
+fn excess(score: &Ratio, chance: &Ratio) -> Ratio {
+    let risk = if score.is_negative() { chance.clone() } else { 1 - chance };
+    risk - chance.clone().min(1 - chance)
 }

@@ -3,10 +3,8 @@
 //! Each claim has one file, and takes its instances and simulations from `convergence`. A claim that follows from an
 //! earlier one imports that one's design, so that both are judged on the same fits.
 
-mod classification_comparison;
 mod corollary_5_5;
 mod corollary_5_8;
-mod minimax_inequality;
 mod proposition_5_3;
 mod proposition_5_4;
 mod proposition_5_6;
@@ -15,18 +13,19 @@ mod theorem_5_1;
 mod theorem_5_2;
 
 use crate::checks::Claim;
+use crate::theorems::stated::stated;
 
 /// The claims of this part of the paper, in its order.
 pub fn claims() -> Vec<Claim> {
     vec![
-        minimax_inequality::claim(),
+        stated("liu/minimax-inequality", include_str!("minimax-inequality.toml")),
         theorem_5_1::claim(),
         theorem_5_2::claim(),
         proposition_5_3::claim(),
         proposition_5_4::claim(),
         corollary_5_5::claim(),
         proposition_5_6::claim(),
-        classification_comparison::claim(),
+        stated("liu/classification-comparison", include_str!("classification-comparison.toml")),
         proposition_5_7::claim(),
         corollary_5_8::claim(),
     ]

@@ -6,28 +6,26 @@
 
 mod example_1;
 mod figures;
-mod label_noise_distance;
 mod law;
 mod lemma_2_2;
 mod lemma_2_3;
 mod lemma_2_4;
 mod lemma_2_5;
-mod order_monotonicity;
 mod regression;
-mod square_root_lasso;
 
 use crate::checks::Claim;
+use crate::theorems::stated::stated;
 
 /// The claims of this part of the paper, in its order.
 pub fn claims() -> Vec<Claim> {
     vec![
         example_1::claim(),
-        order_monotonicity::claim(),
+        stated("liu/order-monotonicity", include_str!("order-monotonicity.toml")),
         lemma_2_2::claim(),
-        square_root_lasso::claim(),
+        stated("liu/square-root-lasso", include_str!("square-root-lasso.toml")),
         lemma_2_3::claim(),
         lemma_2_4::claim(),
         lemma_2_5::claim(),
-        label_noise_distance::claim(),
+        stated("liu/label-noise-distance", include_str!("label-noise-distance.toml")),
     ]
 }
