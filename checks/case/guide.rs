@@ -20,8 +20,8 @@ pub(crate) trait Guide: Send + Sync {
     /// Whether a term changes its formula where some atoms' mass reaches a level, as a quantile does.
     fn has_levels(&self) -> bool;
 
-    /// A variable with no last value that sets how many terms are enumerated.
-    fn unbounded_size(&self) -> Option<&str>;
+    /// The variables that set how many terms are enumerated.
+    fn sizes(&self) -> Vec<&str>;
 
     /// A point near this one at which one of the case's functions has a kink, a pole, a peak or its steepest slope.
     fn critical_point(&self, case: &mut Case, near: &[Ratio], rng: &mut Pcg64) -> Option<Point>;

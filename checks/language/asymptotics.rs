@@ -7,9 +7,9 @@ use super::heights::{height, written_height};
 use super::value::{Bound, Value};
 use crate::checks::Stop;
 use crate::checks::case::source::Fit;
-use crate::expr::syntax::{Form, Phrase, Syntax};
-use crate::expr::{Expr, Scope};
-use crate::number::{Ratio, Real, ratio};
+use crate::expr::syntax::{Form, Operator, Phrase, Syntax};
+use crate::expr::{Builtin, Expr, Scope, Unary};
+use crate::number::{Extended, Ratio, Real, ratio};
 
 /// What an instance fails if its limit cannot be estimated. It is counted like a hypothesis.
 pub const SETTLES: &str = "its limit settles";
@@ -21,6 +21,10 @@ const BEYOND: usize = 6;
 const MORE_STEPS: usize = 10;
 /// The most bits that a sequence goes.
 const FARTHEST: usize = 400;
+/// The bits at which an estimate is checked against a formula, and against a solver, whose radii end at 2⁻³³².
+const FAR: [&[usize]; 2] = [&[128, 1024, 4096, 8192], &[100, 200, 300]];
+/// The bits kept of a long value.
+const PRECISION: usize = 160;
 /// Differences that shrink by less at each step may add up to anything, as those of a logarithm do.
 const SLOWEST: f64 = 0.56;
 /// The error of an estimate, in units of its last change.
@@ -101,7 +105,14 @@ impl Evaluator<'_, '_> {
         };
         self.is_estimating = was_estimating;
         self.release(mark);
-        value
+        let value = value?;
+        let digits =
+            [value.lower(), value.upper()].into_iter().filter_map(Extended::finite).map(Ratio::size).sum::<usize>();
+        self.charge(100 + digits as u64 / 8);
+        Ok(match value.exact() {
+            Some(long) if digits > 8 * PRECISION => Real::between(long.round_down(PRECISION), long.round_up(PRECISION)),
+            _ => value,
+        })
     }
 
     /// The largest height of a number of the instance, and that of a number in the file.
@@ -119,6 +130,23 @@ impl Evaluator<'_, '_> {
         (self.values.iter().filter_map(of_value).max().unwrap_or(0), written.min(FARTHEST as f64) as usize)
     }
 
+    /// Whether a binder's name goes into a solver, and whether into a logarithm, an exponential or a power that is not whole.
+    fn form_of(&self, call: &Syntax) -> (bool, bool) {
+        let assertion = self.assertion;
+        let name = assertion.bound_by(call).map_or(0, |(index, _)| 1 << index);
+        let terms = assertion.subterms(&call.children()[1..]);
+        let is_slow = |term: &&Syntax| match &term.form {
+            Form::Operation(Operator::Power, pair) => {
+                !matches!(&pair[1].form, Form::Number(power, _) if power.is_integer())
+            }
+            Form::Call(called, _) => matches!(Builtin::named(called), Some(Builtin::Unary(Unary::Log | Unary::Exp))),
+            _ => false,
+        };
+        let has_solver = terms.iter().any(|term| assertion.calls_a_solver(term) && assertion.free(term) & name != 0);
+        // A constant such as exp(200) sets a far scale too, though not within the loss of a solver.
+        (has_solver, terms.iter().any(|term| is_slow(term) && (!has_solver || assertion.free(term) & name != 0)))
+    }
+
     /// `limit(v -> a, TERM)`: from above, or at an infinite target along whole numbers.
     pub fn limit(&mut self, call: &Syntax) -> Evaluated<Expr> {
         let mark = self.mark();
@@ -130,16 +158,24 @@ impl Evaluator<'_, '_> {
         let (instance, written) = self.heights(call);
         let trusted = 3 * instance + written + BEYOND;
         let unsettled = || Stop::Unmet(SETTLES.to_owned()).into();
+        // Under a logarithm or a power, a number of moderate height can put a kink at 2 to the power of that number.
+        let (has_solver, is_slow) = self.form_of(call);
+        let checkpoints = FAR[usize::from(has_solver)];
+        if is_slow && instance + written + 2 > checkpoints[checkpoints.len() - 2].ilog2() as usize {
+            return Err(unsettled());
+        }
+        let place = |far: Expr| match () {
+            _ if side.is_finite() => &target + ratio(11, 13) / far,
+            _ => far * if side.is_below(0) { -1 } else { 1 },
+        };
         let mut values: Vec<Real> = Vec::new();
-        // Each step divides by 4. The odd factor keeps a wave or a parity from staying in step.
+        // Each step is a factor of 4. The odd factors keep a wave or a parity from staying in step.
         for (count, bits) in (trusted - BEYOND..=trusted + 2 * MORE_STEPS).step_by(2).enumerate() {
             let far = Ratio::dyadic(3, bits as isize) + (count % 2) as i64;
-            let place = match () {
-                _ if bits > FARTHEST => break,
-                _ if side.is_finite() => &target + (1 / far),
-                _ => Expr::from(if side.is_below(0) { -far } else { far }),
-            };
-            match self.term_at(call, place) {
+            if bits > FARTHEST {
+                break;
+            }
+            match self.term_at(call, place(far.into())) {
                 Ok(value)
                     if value.is_finite()
                         && value.width() > SETTLED * size(&value).max(values.first().map_or(0.0, size)) + 1e-11 =>
@@ -152,9 +188,29 @@ impl Evaluator<'_, '_> {
             }
         }
         let limit = limit_of(&values).filter(|_| values.len() >= 4).ok_or_else(unsettled)?;
+        let allowed = SETTLED * size(&limit).max(size(&values[0])) + 1e-9;
+        let (mut reached, mut last) = (trusted - BEYOND + 2 * (values.len() - 1), values[values.len() - 1].clone());
+        let mut pace = (&last - &values[values.len() - 2]).abs() / 2;
+        for &bits in checkpoints.iter().filter(move |bits| **bits > reached) {
+            let far = Ratio::dyadic(3, bits as isize);
+            let blurred = self.term(Real::between(far.clone(), &far + Ratio::dyadic(1, (bits - 100) as isize)))?;
+            let value = match self.term_at(call, place(blurred)) {
+                Err(Halt::Stop(broken @ Stop::Broken(_))) => return Err(broken.into()),
+                Err(_) => continue,
+                Ok(value) => value,
+            };
+            // A finite limit must be near every far value, and toward an infinite one they must not slow down.
+            let gain = (&value - &last) * if limit.is_below(0) { -1 } else { 1 } / (bits - reached) as i64;
+            if limit.is_finite() && (&value - &limit).abs().lower().to_f64() > allowed
+                || !limit.is_finite() && (&gain * 10).is_below(&pace * 9)
+            {
+                return Err(unsettled());
+            } else if gain.is_finite() && Real::ZERO.is_below(&gain) {
+                (reached, last, pace) = (bits, value, gain);
+            }
+        }
         if limit.is_finite() {
-            let scale = size(&limit).max(size(&values[0]));
-            if limit.width() > SETTLED * scale + 1e-9 {
+            if limit.width() > allowed {
                 return Err(unsettled());
             }
             self.gains.push(values[0].clone());

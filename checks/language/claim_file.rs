@@ -12,7 +12,6 @@ use super::line::Line;
 use super::sections::{self, FilePart, PART_KEYS, SECTIONS};
 use super::setting::Setting;
 use super::{estimated, exists, read};
-use crate::checks::case::guide::Guide;
 use crate::checks::case::property::ForAll;
 use crate::checks::claim::builder::{Check, Claim, Part, Use, measured, out_of_reach};
 use crate::checks::verdict::Kind;

@@ -23,8 +23,14 @@ use crate::problem::continuous::{Domain, Range};
 /// The most cells that are split for one mean, and the relative width at which that stops sooner.
 const MAX_SPLITS: usize = 1500;
 const TOLERANCE: f64 = 2e-5;
-/// The normal law is integrated out to this many deviations, and the function must be negligible there.
+/// The normal law is integrated out to the first number of deviations, and its tails are bounded out to the second.
 const DEVIATIONS: f64 = 12.0;
+const FARTHEST: f64 = 38.0;
+/// The least error of such a mean. It is more than rounding, so that a tail probability does not tie with 0.
+const LEAST_ERROR: f64 = 1e-25;
+/// A draw this many deviations out, or this near an end, shows what a rare one could do.
+const RARE_DEVIATIONS: i64 = 8;
+const RARE_BITS: isize = 40;
 /// The bits of a drawn coordinate.
 const DRAW_BITS: isize = 24;
 
@@ -48,6 +54,26 @@ impl Density {
                     [range.lower(), range.upper()].map(|end| end.finite().cloned().unwrap_or_default());
                 (upper - &lower) * Ratio::dyadic(2 * rng.random_range(0..1_i64 << DRAW_BITS) + 1, -DRAW_BITS - 1)
                     + lower
+            }
+        };
+        domain.ranges.iter().map(coordinate).collect()
+    }
+
+    /// A rare point: far below the others in every coordinate, or with a positive sign far above.
+    pub fn extreme(&self, domain: &Domain, sign: i64) -> Point {
+        let coordinate = |range: &Range| {
+            let [lower, upper] = [range.lower(), range.upper()].map(|end| end.finite().cloned().unwrap_or_default());
+            let inset = if let Range::Labels(_) = range {
+                Ratio::ZERO
+            } else {
+                (&upper - &lower) * Ratio::dyadic(1, -RARE_BITS)
+            };
+            match self {
+                Density::Normal { mean, deviation } => {
+                    (mean + deviation * (RARE_DEVIATIONS * sign)).midpoint().unwrap_or_default()
+                }
+                Density::Uniform if sign > 0 => upper - inset,
+                Density::Uniform => lower + inset,
             }
         };
         domain.ranges.iter().map(coordinate).collect()
@@ -140,15 +166,15 @@ impl Evaluator<'_, '_> {
         let side = center + spread * Interval::new(-DEVIATIONS, DEVIATIONS);
         let volume = (Interval::point(side.upper()) - side.lower()) / spread / std::f64::consts::TAU.sqrt();
         let value = self.mean_on(&weighted, vec![vec![side; dimension]])? * volume.powi(dimension as i32);
-        // The tails are left out, which is fair only if the function has not grown to fill them.
-        let mut tails = 0.0;
-        for (axis, end) in (0..dimension).cartesian_product([side.lower(), side.upper()]) {
-            let mut face = vec![side; dimension];
-            face[axis] = Interval::point(end);
-            tails += self.on_box(&weighted.function, &face)?.magnitude() * volume.powi(dimension as i32).upper();
+        // The tails are bounded slab by slab, as far out as a float can tell the density from 0.
+        let (mut error, reach) = (1e-14 * value.magnitude() + LEAST_ERROR, Interval::new(-FARTHEST, FARTHEST));
+        let slabs = (DEVIATIONS as i32..FARTHEST as i32).flat_map(|start| [start, -start - 1].map(f64::from));
+        for (axis, start) in (0..dimension).cartesian_product(slabs.collect_vec()) {
+            let mut slab = vec![center + spread * reach; dimension];
+            slab[axis] = center + spread * Interval::new(start, start + 1.0);
+            error += self.on_box(&weighted.function, &slab)?.magnitude() * FARTHEST.powi(dimension as i32 - 1);
         }
-        let error = tails + 1e-14 * value.magnitude() + 1e-30;
-        match tails <= TOLERANCE * value.magnitude() {
+        match error.is_finite() {
             true => Ok((value + Interval::new(-error, error)).into()),
             false => Err(self.out_of_reach("its function is large far out in the tails. Try narrower ranges")),
         }
@@ -173,7 +199,8 @@ impl Evaluator<'_, '_> {
             let Some((_, widest)) = open.pop() else { break };
             let cell = &mut cells[widest];
             let axes = (0..cell.sides.len()).filter(|axis| {
-                self.depends_on(&integrand.function, *axis) && widths[*axis].width() > 1e-12 * widths[*axis].magnitude()
+                self.depends_on(&integrand.function, *axis)
+                    && cell.sides[*axis].width() > 1e-13 * widths[*axis].magnitude()
             });
             let relative = |axis: &usize| cell.sides[*axis].width() / widths[*axis].width();
             let Some(axis) = axes.max_by(|a, b| relative(a).total_cmp(&relative(b))) else { break };

@@ -62,7 +62,7 @@ pub fn measure(line: &Line, for_all: &ForAll, part: usize, lab: &Lab) -> Outcome
         (.., Some(SETTLES)) => (
             Support::Unclear,
             format!(
-                "{met} The limit did not settle, as one does not that converges like a logarithm. Try a bound in its place."
+                "{met} The limit did not settle, as one does not that oscillates, converges slowly or needs long sums. Try a bound in its place."
             ),
         ),
         (.., Some(DRAWS_DECIDE)) => (

@@ -9,13 +9,11 @@ use super::evaluate::Evaluator;
 use super::hypotheses;
 use super::line::Line;
 use super::terms::Binder;
-use super::variable::Values;
 use crate::checks::case::guide::Guide;
 use crate::checks::search::secant::{secant, shortened};
 use crate::checks::{Case, Outcome, Settings, Verdict};
-use crate::expr::syntax::{Form, Phrase};
 use crate::expr::{Binary, Expr, Node, Scope, Unary};
-use crate::number::{Extended, Ratio, ratio};
+use crate::number::{Ratio, ratio};
 use crate::problem::Point;
 
 impl Guide for Line {
@@ -33,29 +31,8 @@ impl Guide for Line {
             .any(|term| matches!(self.assertion.binder(term), Some(Binder::Quantile | Binder::TailMean)))
     }
 
-    fn unbounded_size(&self) -> Option<&str> {
-        let assertion = &self.assertion;
-        let in_terms = self.subterms().into_iter().filter_map(|term| match assertion.binder(term) {
-            Some(Binder::Sample) => term.children().get(1),
-            _ if matches!(term.form, Form::Phrase(Phrase::Vectors | Phrase::Simplex, _)) => term.children().last(),
-            _ => matches!(term.form, Form::Phrase(Phrase::Whole, _)).then_some(term),
-        });
-        let in_ranges = self.variables.iter().filter_map(|index| match &assertion.variables[*index].values {
-            Values::Empirical(draws) => Some(draws),
-            Values::Vectors(range) => range.children().last(),
-            _ => None,
-        });
-        let mut sizes = assertion
-            .inputs(in_terms.chain(in_ranges).chain(assertion.lengths.iter().flatten()))
-            .0
-            .into_iter()
-            .map(|index| &assertion.variables[index]);
-        let unbounded = sizes.find(|size| match &size.values {
-            Values::Between(range) => range.children()[1].to_string().parse() == Ok(Extended::Infinity),
-            Values::Interval(range, _) => range.upper().finite().is_none(),
-            _ => false,
-        });
-        unbounded.map(|size| size.name.as_str())
+    fn sizes(&self) -> Vec<&str> {
+        self.size_variables().map(|size| size.name.as_str()).collect()
     }
 
     fn critical_point(&self, case: &mut Case, near: &[Ratio], rng: &mut Pcg64) -> Option<Point> {

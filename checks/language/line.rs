@@ -11,10 +11,11 @@ use super::monte_carlo::{AGREEMENT, DRAWS_DECIDE};
 use super::space::IN_SUPPORT;
 use super::terms::Binder;
 use super::value::{Assignment, BoundTerm};
+use super::variable::{Values, Variable};
 use crate::checks::{Case, Comparison, ForAll, Judgement, Outcome, Property, Stop, at_most};
-use crate::expr::syntax::{self, Form, Operator, Sign, Syntax};
+use crate::expr::syntax::{self, Form, Operator, Phrase, Sign, Syntax};
 use crate::expr::{Builtin, Unary};
-use crate::number::Real;
+use crate::number::{Extended, Real};
 
 /// The most new instances that one search tests at quick effort.
 const INSTANCES: usize = 14_000;
@@ -134,6 +135,33 @@ impl Line {
         let is_number = |side: &Syntax| matches!(side.form, Form::Number(..));
         is_probability(small) && !is_number(large) && Real::ONE.is_at_most(high)
             || is_probability(large) && !is_number(small) && low.is_at_most(0)
+    }
+
+    /// The variables that set the length of a sum, a sample or a vector.
+    pub fn size_variables(&self) -> impl Iterator<Item = &Variable> {
+        let assertion = &self.assertion;
+        let in_terms = self.subterms().into_iter().filter_map(|term| match assertion.binder(term) {
+            Some(Binder::Sample) => term.children().get(1),
+            _ if matches!(term.form, Form::Phrase(Phrase::Vectors | Phrase::Simplex, _)) => term.children().last(),
+            _ => matches!(term.form, Form::Phrase(Phrase::Whole, _)).then_some(term),
+        });
+        let in_ranges = self.variables.iter().filter_map(|index| match &assertion.variables[*index].values {
+            Values::Empirical(draws) => Some(draws),
+            Values::Vectors(range) => range.children().last(),
+            _ => None,
+        });
+        let sizes = assertion.inputs(in_terms.chain(in_ranges).chain(assertion.lengths.iter().flatten())).0;
+        sizes.into_iter().map(|index| &assertion.variables[index])
+    }
+
+    /// One of them that has no last value.
+    pub fn unbounded_size(&self) -> Option<&str> {
+        let unbounded = self.size_variables().find(|size| match &size.values {
+            Values::Between(range) => range.children()[1].to_string().parse() == Ok(Extended::Infinity),
+            Values::Interval(range, _) => range.upper().finite().is_none(),
+            _ => false,
+        });
+        unbounded.map(|size| size.name.as_str())
     }
 
     /// Whether the members of a class are counted or summed over, while some constant may not depend on that class.

@@ -21,7 +21,7 @@ pub const DRAWS_DECIDE: &str = "its random draws decide it";
 /// The widest interval, relative to the terms compared, within which an equality counts as borne out.
 pub const AGREEMENT: f64 = 0.25;
 /// The fewest and the most repetitions, and the work after which the fewest will do.
-const REPETITIONS: [usize; 2] = [32, 4000];
+const REPETITIONS: [usize; 2] = [32, 20_000];
 const WORK: u64 = 120_000;
 /// The estimates among which the chance of a false alarm is shared: in a claim without variables, and in any other.
 const ESTIMATES: [f64; 2] = [20.0, 10_000.0];
@@ -59,11 +59,11 @@ impl Evaluator<'_, '_> {
         let label = format!("{:?} {:?} {:?}", self.values, self.given(), samples[0].term.span);
         let (mut rng, start, mut values) = (Streams::new(0, &label).get(0), self.work(), Vec::new());
         let is_alone = self.values.iter().all(|value| *value == Value::Unused);
-        let work = WORK * if is_alone && !self.is_estimating { 10 } else { 1 };
+        let work = WORK * if is_alone { 10 / (1 + u64::from(self.is_estimating)) } else { 1 };
         self.has_drawn = true;
         while values.len() < REPETITIONS[0] || values.len() < REPETITIONS[1] && self.work() - start < work {
             let mark = self.mark();
-            values.push(Interval::from(&self.on_draws(samples, &mut rng, term)?));
+            values.push(Interval::from(&self.on_draws(samples, 0, &mut rng, term)?));
             self.release(mark);
             // A search must keep some work for other instances.
             if is_alone {
@@ -74,15 +74,24 @@ impl Evaluator<'_, '_> {
         let count = |end: fn(Interval) -> f64| values.iter().copied().map(end).sum::<f64>();
         let estimate = match is_event {
             true => Some(proportion([count(Interval::lower), count(Interval::upper)], values.len() as f64, miss)),
-            false => mean(&values, miss),
+            false => {
+                // What no repetition met has a chance of up to about 3 in their number.
+                let rare = [-1, 1]
+                    .map(|sign| self.on_draws(samples, sign, &mut rng, term).map(|value| Interval::from(&value)));
+                mean(&values, miss).zip(rare.into_iter().try_collect::<_, Vec<_>, _>().ok()).map(|(mean, rare)| {
+                    let pull = rare.into_iter().fold(mean, Interval::hull) - mean;
+                    mean + pull * 3.0 / values.len() as f64
+                })
+            }
         };
         Ok(estimate.ok_or_else(|| Stop::Unmet(DRAWS_DECIDE.to_owned()))?.into())
     }
 
-    /// The term on one draw of each sample.
+    /// The term on one draw of each sample. With a sign for `extreme`, the first point of each is a rare one.
     fn on_draws(
         &mut self,
         samples: &[&Definition],
+        extreme: i64,
         rng: &mut Pcg64,
         term: &mut dyn FnMut(&mut Self) -> Evaluated<Real>,
     ) -> Evaluated<Real> {
@@ -91,7 +100,13 @@ impl Evaluator<'_, '_> {
         };
         let (law, draws) = (&sample.children()[0], self.count(&sample.children()[1])?);
         let points = match self.density(law)? {
-            Some(density) => (0..draws).map(|_| density.draw(&self.space.domain, rng)).collect(),
+            Some(density) => {
+                let rare = (extreme != 0).then(|| density.extreme(&self.space.domain, extreme));
+                rare.into_iter()
+                    .chain(std::iter::repeat_with(|| density.draw(&self.space.domain, rng)))
+                    .take(draws)
+                    .collect()
+            }
             None => {
                 let law = self.law(law)?;
                 let weights = law.weights().iter().map(Ratio::to_f64).collect_vec();
@@ -102,6 +117,8 @@ impl Evaluator<'_, '_> {
         };
         self.charge((draws * self.dimension()) as u64);
         let empirical = Distribution::new(points, vec![Ratio::ONE; draws]).map_err(Stop::broken)?;
-        self.with_bound(*index, Bound::Sample(empirical, draws), |evaluator| evaluator.on_draws(rest, rng, term))
+        self.with_bound(*index, Bound::Sample(empirical, draws), |evaluator| {
+            evaluator.on_draws(rest, extreme, rng, term)
+        })
     }
 }

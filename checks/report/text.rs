@@ -182,7 +182,9 @@ impl<'a> Page<'a> {
             self.scope = &part.scope;
             self.paragraph(4, &format!("Scope: {}.", part.scope.join("; ")));
         }
-        if let Some(tightest) = part.tightest.as_ref().filter(|_| self.claim.from_file) {
+        if let Some(tightest) =
+            part.tightest.as_ref().filter(|tree| self.claim.from_file && !Inline(tree).to_string().is_empty())
+        {
             self.paragraph(4, &format!("Tightest instance: {}.", Inline(tightest)));
         }
         if let Some(refutation) = &part.refutation {

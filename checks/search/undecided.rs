@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::tally::Record;
 use super::tester::Tester;
-use crate::checks::case::instance::Inline;
+use crate::checks::case::instance::{Inline, Key, Path};
 use crate::checks::case::oracle::FINE;
 use crate::checks::case::property::ForAll;
 use crate::checks::case::stop::{Outcome, SMALL_ENOUGH, Stop};
@@ -18,7 +18,9 @@ use crate::number::Ratio;
 pub(crate) fn conclusion(for_all: &ForAll, record: &Record, settings: &Settings) -> Outcome<(Verdict, String)> {
     Ok(match (record.tally.verdict(), &for_all.guide) {
         (Verdict::Undecided, _) => (Verdict::Undecided, obstacle(for_all, record)),
-        (Verdict::Supported, _) if let Some(doubt) = tightens_out_of_reach(for_all, record) => {
+        (Verdict::Supported, Some(guide))
+            if let Some(doubt) = guide.sizes().iter().find_map(|size| tightens_out_of_reach(for_all, record, size)) =>
+        {
             (Verdict::Undecided, doubt)
         }
         (verdict, Some(guide)) => (verdict, guide.review(verdict, settings)?.unwrap_or_default()),
@@ -26,13 +28,15 @@ pub(crate) fn conclusion(for_all: &ForAll, record: &Record, settings: &Settings)
     })
 }
 
-/// Doubles an unbounded size from the tightest instance, and says so if the relation is still tightening at the last.
-fn tightens_out_of_reach(for_all: &ForAll, record: &Record) -> Option<String> {
+/// Doubles a size from the tightest instance, and says so if the relation is still tightening at the last.
+fn tightens_out_of_reach(for_all: &ForAll, record: &Record, name: &str) -> Option<String> {
     /// A rate that is off by a logarithm gains several times this much at each doubling.
     const GAIN: f64 = 1.02;
-    let (name, (best, instance)) = (for_all.guide.as_ref()?.unbounded_size()?, record.tightest.as_ref()?);
+    let (best, instance) = record.tightest.as_ref()?;
     let mut tester = Tester::new(&*for_all.property, Streams::new(0, "")).without_cross_checks();
     let (mut size, mut reached) = (Ratio::deserialize(&instance[name]).ok()? / 2, Vec::new());
+    let (tightest, path) = (tester.given(instance).ok()?, Path(vec![Key::Name(name.to_owned())]));
+    let last = tightest.instance.slots.iter().find(|slot| slot.path == path)?.end(true);
     for _ in 0..20 {
         let mut tree = instance.clone();
         tree[name] = size.to_string().into();
@@ -43,14 +47,17 @@ fn tightens_out_of_reach(for_all: &ForAll, record: &Record) -> Option<String> {
                 return (*last >= *best && *last > GAIN * before).then(|| {
                     format!(
                         "The relation keeps getting tighter as `{name}` grows, up to {}, beyond which there are too \
-                         many terms to enumerate. Try a last value for `{name}`.",
+                         many terms to enumerate. Try a range of `{name}` that ends there.",
                         Inline(tree)
                     )
                 });
             }
             Err(_) => {}
         }
-        size *= Ratio::from(2);
+        if last == Some(&size) {
+            break;
+        }
+        size = last.into_iter().fold(size * 2, |doubled, last| doubled.min(last.clone()));
     }
     None
 }

@@ -80,3 +80,36 @@ fn samples_from_a_density_are_drawn_at_random() {
     assert_verdict("prob(esssup(x, S) < 1/100) >= 1e-6", rest, Verdict::Undecided);
     assert_verdict("expect(indicator(esssup(x, S) < 1/100)) >= 1e-6", rest, Verdict::Undecided);
 }
+
+#[test]
+fn a_plateau_or_a_slow_approach_is_no_limit() {
+    for (limit, rest) in [
+        ("n -> inf, min(1, 10 * n^(-1/12))", ""),
+        ("n -> inf, min(1, 100/log(n))", ""),
+        ("n -> inf, min(1, 1e9/sqrt(n))", ""),
+        ("n -> inf, 1/(1 + exp(-200) * n)", ""),
+        ("n -> inf, min(1, n/exp(200))", ""),
+        ("n -> inf, indicator(log(n) > 100)", ""),
+        ("r -> 0, r^0.0005", ""),
+        ("r -> 0, cos(2 * pi/r)", ""),
+        ("r -> 0, worst(x, dirac(0), 10 * r^0.05, 1)", "domain = { x = '[0, 1]' }"),
+    ] {
+        assert_verdict(&format!("limit({limit}) == 1"), rest, Verdict::Undecided);
+    }
+    assert_verdict("limit(r -> 0, r^a) == 0", "forall = { a = '(0, 1]' }", Verdict::Supported);
+    assert_verdict("limit(n -> inf, min(1, 2^d/n)) == 0", "forall = { d = '1..100' }", Verdict::Supported);
+}
+
+#[test]
+fn what_is_rare_is_not_taken_for_impossible() {
+    let (unit, line) = ("domain = { x = '[0, 1]' }\n", "domain = { x = '(-inf, inf)' }\n");
+    for (relation, rest) in [
+        ("prob(x == 0.5, uniform) > 0", unit.to_owned()),
+        ("prob(x > 13, normal(0, 1)) == 0", line.to_owned()),
+        ("mean(1e40 * indicator(x > 12.5), normal(0, 1)) <= 1", line.to_owned()),
+        ("expect(mean(x + 1e7 * indicator(x < 1e-6), S)) <= 1", format!("{unit}let = {{ S = 'sample(uniform, 3)' }}")),
+        ("expect(mean(x + exp(8 * x - 32), S)) >= 0.9", format!("{line}let = {{ S = 'sample(normal(0, 1), 1)' }}")),
+    ] {
+        assert_verdict(relation, &rest, Verdict::Undecided);
+    }
+}

@@ -52,6 +52,8 @@ fn a_domain_of_any_dimension() {
 fn a_bound_that_fails_only_in_high_dimension_is_not_supported() {
     let rest = "forall = { d = '1..inf', v = '[-1, 1]^d' }\n";
     assert_eq!(tested(&claim("norm(v, 1) <= 100 * norm(v)", rest, 500_000)).verdict, Verdict::Undecided);
+    let finite = claim("sup(v in [0, 1]^d, sum(i in 1..d, v[i])) <= 19", "forall = { d = '1..20' }", 500_000);
+    assert_eq!(tested(&finite).verdict, Verdict::Undecided);
     let rest = format!("{rest}exists = {{ C = [] }}");
     assert_eq!(tested(&claim("norm(v, 1) <= C * norm(v)", &rest, 1000)).verdict, Verdict::Undecided);
 }
