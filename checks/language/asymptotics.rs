@@ -147,6 +147,17 @@ impl Evaluator<'_, '_> {
         (has_solver, terms.iter().any(|term| is_slow(term) && (!has_solver || assertion.free(term) & name != 0)))
     }
 
+    /// Whether a term has a logarithm within a logarithm, or an exponential within another. No checkpoint is far enough.
+    fn is_iterated(&self, call: &Syntax) -> bool {
+        [Unary::Log, Unary::Exp].into_iter().any(|function| {
+            let calls = |terms| {
+                let is_call = |term: &&Syntax| matches!(&term.form, Form::Call(name, _) if Builtin::named(name) == Some(Builtin::Unary(function)));
+                self.assertion.subterms(terms).into_iter().filter(is_call).collect_vec()
+            };
+            calls(call.children()).iter().any(|outer| !calls(outer.children()).is_empty())
+        })
+    }
+
     /// `limit(v -> a, TERM)`: from above, or at an infinite target along whole numbers.
     pub fn limit(&mut self, call: &Syntax) -> Evaluated<Expr> {
         let mark = self.mark();
@@ -161,7 +172,8 @@ impl Evaluator<'_, '_> {
         // Under a logarithm or a power, a number of moderate height can put a kink at 2 to the power of that number.
         let (has_solver, is_slow) = self.form_of(call);
         let checkpoints = FAR[usize::from(has_solver)];
-        if is_slow && instance + written + 2 > checkpoints[checkpoints.len() - 2].ilog2() as usize {
+        let is_beyond_checkpoints = instance + written + 2 > checkpoints[checkpoints.len() - 2].ilog2() as usize;
+        if is_slow && is_beyond_checkpoints || self.is_iterated(call) {
             return Err(unsettled());
         }
         let place = |far: Expr| match () {

@@ -192,7 +192,7 @@ impl Expr {
         self.0.range > Range::Partial
     }
 
-    /// Whether it is within [`MAX_DEPTH`], [`MAX_SIZE`] and [`MAX_BITS`].
+    /// Whether it is within the limits on depth, size and bits.
     pub fn is_within_limits(&self) -> bool {
         self.0.depth <= MAX_DEPTH && self.0.size <= MAX_SIZE && self.0.bits <= MAX_BITS
     }

@@ -9,7 +9,7 @@ use crate::number::{MAX_DIGITS, Ratio};
 use crate::problem::Distribution;
 
 /// A header and rows as CSV text. A name that could be taken for a formula or a number is marked as text; the cells
-/// are written as they are, so those that hold text go through [`as_text`] first.
+/// are written as they are, so those that hold text go through `as_text` first.
 pub fn to_csv<N: AsRef<str>>(header: &[N], rows: impl IntoIterator<Item = Vec<String>>) -> String {
     const IN_MEMORY: &str = "writing to memory cannot fail";
     let marked = |name: &str| if needs_apostrophe(name) { format!("'{name}") } else { name.to_owned() };

@@ -2,7 +2,7 @@
 //!
 //! Each folder holds one section of the paper, with one file a claim beside the files that those claims share.
 //! `applications` reuses the instances and simulations of `convergence`. Both `networks` and `convergence` fit the
-//! regression functions of [`targets`].
+//! regression functions of `targets`.
 
 mod appendix;
 mod applications;

@@ -90,6 +90,7 @@ fn a_plateau_or_a_slow_approach_is_no_limit() {
         ("n -> inf, 1/(1 + exp(-200) * n)", ""),
         ("n -> inf, min(1, n/exp(200))", ""),
         ("n -> inf, indicator(log(n) > 100)", ""),
+        ("n -> inf, max(log(log(n)), 10) / 10", ""),
         ("r -> 0, r^0.0005", ""),
         ("r -> 0, cos(2 * pi/r)", ""),
         ("r -> 0, worst(x, dirac(0), 10 * r^0.05, 1)", "domain = { x = '[0, 1]' }"),
