@@ -128,10 +128,10 @@ fn the_page_works_in_a_browser() {
             images: page.images.length,
         };
     }";
-    let expected = |rows: [u32; 2], typeset: bool| json!({ "rows": rows, "overflow": false, "dead_links": 0, "typeset": typeset, "title": "Wasserproof report", "images": 0 });
+    let expected = |rows: [u32; 2]| json!({ "rows": rows, "overflow": false, "dead_links": 0, "typeset": true, "title": "Wasserproof report", "images": 0 });
     let (audited, checked) = (audited(), checked());
     for width in [1280, 360] {
-        assert_eq!(in_chromium(&audited, width, probe), expected([3, 1], true), "at {width} pixels");
-        assert_eq!(in_chromium(&checked, width, probe), expected([1, 1], false), "at {width} pixels");
+        assert_eq!(in_chromium(&audited, width, probe), expected([3, 1]), "at {width} pixels");
+        assert_eq!(in_chromium(&checked, width, probe), expected([1, 1]), "at {width} pixels");
     }
 }
