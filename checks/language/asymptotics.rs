@@ -89,7 +89,7 @@ fn limit_of(values: &[Real]) -> Option<Real> {
 impl Evaluator<'_, '_> {
     /// A binder's term at one value of its name, at the solvers' fine accuracy.
     fn term_at(&mut self, call: &Syntax, value: Expr) -> Evaluated<Real> {
-        let (index, _) = self.assertion.bound_by(call).ok_or_else(|| Stop::broken("a binder has no range"))?;
+        let (index, _) = self.bound_by(call)?;
         self.ensure_no_replay(call)?;
         let (mark, body) = (self.mark(), &call.children()[1]);
         let was_estimating = std::mem::replace(&mut self.is_estimating, true);
@@ -233,9 +233,7 @@ impl Evaluator<'_, '_> {
 
     /// `exponent(n in RANGE, TERM)`: the least-squares slope of log TERM against log n, at evenly spaced log n.
     pub fn exponent(&mut self, call: &Syntax) -> Evaluated<Expr> {
-        let [name, range] = call.children()[0].children() else {
-            return Err(Stop::broken("a binder has no range").into());
-        };
+        let (name, (_, range)) = (&call.children()[0].children()[0], self.bound_by(call)?);
         let within = self.ends(range)?.inner;
         let ends = within.lower().finite().zip(within.upper().finite());
         let (first, last) = ends

@@ -10,7 +10,6 @@ use super::evaluate::{Evaluated, Evaluator, Halt, Slot, unknown};
 use super::ranges::Ends;
 use super::terms::Binder;
 use super::value::Event;
-use crate::checks::Stop;
 use crate::expr::syntax::{Form, Operator, Sign, Syntax};
 use crate::expr::{Builtin, Expr, Scope};
 use crate::number::{Extended, Range, Ratio, Real, ratio};
@@ -44,7 +43,7 @@ impl Risk {
 impl Evaluator<'_, '_> {
     /// The supremum of a term over the ball of a binder, or with a negative `sign` its infimum.
     pub fn over_ball(&mut self, call: &Syntax, term: &Syntax, sign: i64) -> Evaluated<Expr> {
-        let (index, range) = self.assertion.bound_by(call).ok_or_else(|| Stop::broken("a binder has no range"))?;
+        let (index, range) = self.bound_by(call)?;
         if let Some(value) = self.quantile_over_ball(call, term, sign)? {
             return self.term(value);
         }

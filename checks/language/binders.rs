@@ -1,5 +1,7 @@
 //! The value of each built-in term, and those that are sums over atoms.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
 use super::evaluate::{Evaluated, Evaluator, MAX_NOTED, Slot, undefined};
@@ -18,19 +20,6 @@ fn quantile<'a>(mut values: impl Iterator<Item = (&'a Extended, &'a Ratio)>, sha
         mass >= *share
     });
     reached.map_or_else(Real::undefined, |(value, _)| value.clone().into())
-}
-
-/// The mean of the first share of the mass of some weighted values, splitting the last that it reaches.
-fn first_mean<'a>(values: impl Iterator<Item = (&'a Extended, &'a Ratio)>, share: &Ratio) -> Real {
-    let (mut left, mut sum) = (share.clone(), Real::ZERO);
-    for (value, weight) in values {
-        let taken = weight.min(&left).clone();
-        if taken.is_positive() {
-            sum += Real::from(value.clone()) * &taken;
-        }
-        left -= taken;
-    }
-    sum / share
 }
 
 impl Evaluator<'_, '_> {
@@ -146,7 +135,13 @@ impl Evaluator<'_, '_> {
         let ascending = |end: fn(&Real) -> &Extended| values.iter().map(end).zip(law.weights()).sorted();
         let value = match binder {
             Binder::Quantile => quantile(ascending(Real::lower), least).hull(&quantile(ascending(Real::upper), most)),
-            _ => first_mean(ascending(Real::lower).rev(), most).hull(&first_mean(ascending(Real::upper).rev(), least)),
+            _ => {
+                let at: BTreeMap<_, _> = law.points().iter().zip(&values).collect();
+                Real::between(
+                    law.cvar(|point| at[point], most).lower().clone(),
+                    law.cvar(|point| at[point], least).upper().clone(),
+                )
+            }
         };
         self.term(value)
     }

@@ -42,8 +42,8 @@ pub fn measure(line: &Line, for_all: &ForAll, part: usize, lab: &Lab) -> Outcome
     let (tally, relation) = (&record.tally, line.relation());
     let is_violated = nearest.as_ref().is_some_and(|trial| trial.judgement == Judgement::Violated);
     let (account, plots) = nearest.and_then(|trial| shown(trial, part)).unwrap_or_default();
-    let skipped = tally.undefined + tally.unmet.values().sum::<usize>();
-    let met = format!("{} met the hypotheses, and {skipped} were skipped.", counted(tally.tested, "instance"));
+    let met =
+        format!("{} met the hypotheses, and {} were skipped.", counted(tally.tested, "instance"), tally.skipped());
     let commonest = tally.unmet.iter().max_by_key(|(_, count)| **count).filter(|(_, count)| **count > tally.tested);
     let (support, summary) = match (is_violated, tally.verdict(), commonest.map(|(cause, _)| cause.as_str())) {
         (true, ..) => (

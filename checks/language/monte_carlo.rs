@@ -4,7 +4,6 @@ use itertools::Itertools;
 use rand::RngExt;
 use rand_distr::weighted::WeightedIndex;
 use rand_pcg::Pcg64;
-use statrs::distribution::{Beta, ContinuousCDF};
 
 use super::assertion::Definition;
 use super::evaluate::{Evaluated, Evaluator};
@@ -15,6 +14,7 @@ use crate::checks::stream::Streams;
 use crate::number::{Interval, Ratio, Real};
 use crate::problem::Distribution;
 use crate::stats::Estimate;
+use crate::stats::tails::clopper_pearson;
 
 /// What an instance fails if its random draws say too little. It is counted like a hypothesis.
 pub const DRAWS_DECIDE: &str = "its random draws decide it";
@@ -27,13 +27,6 @@ const WORK: u64 = 120_000;
 const ESTIMATES: [f64; 2] = [20.0, 10_000.0];
 /// How often each atom of a finite law must be expected to come up.
 const RAREST: f64 = 20.0;
-
-/// The exact interval of Clopper and Pearson, for an event that happened between so many times in some trials.
-fn proportion(successes: [f64; 2], trials: f64, miss: f64) -> Interval {
-    let least =
-        |successes: f64| Beta::new(successes, trials - successes + 1.0).map_or(0.0, |law| law.inverse_cdf(miss / 2.0));
-    Interval::new(least(successes[0]), 1.0 - least(trials - successes[1]))
-}
 
 /// Student's interval, unless the values never vary or a single one accounts for much of their variance.
 fn mean(values: &[Interval], miss: f64) -> Option<Interval> {
@@ -71,9 +64,13 @@ impl Evaluator<'_, '_> {
             }
         }
         let miss = FALSE_ALARM / ESTIMATES[usize::from(!is_alone)];
-        let count = |end: fn(Interval) -> f64| values.iter().copied().map(end).sum::<f64>();
+        // A draw on which the enclosures cannot decide the event counts both ways.
+        let chance = |end: fn(Interval) -> f64| {
+            let successes = values.iter().filter(|value| end(**value) > 0.0).count();
+            Interval::from(&clopper_pearson(successes, values.len(), miss / 2.0))
+        };
         let estimate = match is_event {
-            true => Some(proportion([count(Interval::lower), count(Interval::upper)], values.len() as f64, miss)),
+            true => Some(chance(Interval::lower).hull(chance(Interval::upper))),
             false => {
                 // What no repetition met has a chance of up to about 3 in their number.
                 let rare = [-1, 1]

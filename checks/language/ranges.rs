@@ -27,6 +27,11 @@ pub struct Ends {
 }
 
 impl<'a> Evaluator<'a, '_> {
+    /// The index of the name that a binder introduces, and its range.
+    pub fn bound_by<'s>(&self, call: &'s Syntax) -> Evaluated<(usize, &'s Syntax)> {
+        Ok(self.assertion.bound_by(call).ok_or_else(|| Stop::broken("a binder has no range"))?)
+    }
+
     /// The ends of an interval or of some whole numbers.
     pub fn ends(&mut self, range: &Syntax) -> Evaluated<Ends> {
         let (lower, upper) = (self.number(&range.children()[0])?, self.number(&range.children()[1])?);
@@ -105,7 +110,7 @@ impl<'a> Evaluator<'a, '_> {
 
     /// `sum`, `inf`, `sup`, `argmin` or `argmax`.
     pub fn over_range(&mut self, binder: Binder, call: &Syntax) -> Evaluated<Expr> {
-        let (index, range) = self.assertion.bound_by(call).ok_or_else(|| Stop::broken("a binder has no range"))?;
+        let (index, range) = self.bound_by(call)?;
         let (body, is_supremum) = (&call.children()[1], binder == Binder::Supremum);
         let members = match range.form {
             Form::Phrase(Phrase::Interval(_), _) => return self.extremum(call, index, range, is_supremum),
@@ -156,7 +161,7 @@ impl<'a> Evaluator<'a, '_> {
     fn without_last(&mut self, call: &Syntax, sign: i64) -> Evaluated<Option<Real>> {
         const FIRST: i64 = 100;
         const FAR: [isize; 5] = [10, 14, 20, 30, 60];
-        let (index, range) = self.assertion.bound_by(call).ok_or_else(|| Stop::broken("a binder has no range"))?;
+        let (index, range) = self.bound_by(call)?;
         let Ends { inner, outer } = self.ends(range)?;
         let Some(first) = inner.lower().finite().filter(|_| inner == outer && *inner.upper() == Extended::Infinity)
         else {

@@ -125,7 +125,7 @@ impl Evaluator<'_, '_> {
     /// Finitely many vectors of a binder's range among which its extremum lies: all of them if it is finite, and its
     /// vertices if the term is convex under `sup`, or concave under `inf`.
     pub fn deciding_vectors(&mut self, call: &Syntax, is_supremum: bool) -> Evaluated<Option<Vec<Vec<Expr>>>> {
-        let (index, range) = self.assertion.bound_by(call).ok_or_else(|| Stop::broken("a binder has no range"))?;
+        let (index, range) = self.bound_by(call)?;
         let (length, entries) = self.shape(range)?;
         if is_continuum(range) && !self.curvature(&call.children()[1], index, range).times(is_supremum).is_convex() {
             return Ok(None);
@@ -161,7 +161,7 @@ impl Evaluator<'_, '_> {
 
     /// `inf` or `sup` of a formula over a box or a simplex.
     pub fn extremum_over_vectors(&mut self, call: &Syntax, is_supremum: bool) -> Evaluated<Expr> {
-        let (_, range) = self.assertion.bound_by(call).ok_or_else(|| Stop::broken("a binder has no range"))?;
+        let (_, range) = self.bound_by(call)?;
         let sign = if is_supremum { -1 } else { 1 };
         let value = match self.shape(range)? {
             (1, None) => {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use super::secant::shortened;
-use crate::checks::case::instance::{Key, Role, Slot, Variable};
+use crate::checks::case::instance::{Key, Role, Slot, Variable, normalized};
 use crate::number::{Extended, Ratio};
 
 /// The binary orders of magnitude that a search covers on either side of 1.
@@ -43,10 +43,9 @@ impl Draft {
     pub fn normalized(mut self) -> Draft {
         for list in (0..self.0.len()).filter(|list| self.is_distribution(*list)).collect_vec() {
             let weights = self.select(|slot| slot.role == Role::Weight && slot.path.is_under(&self.0[list].path.0));
-            let total: Ratio = weights.iter().filter_map(|index| self.0[*index].number()).sum();
-            for index in weights {
-                let share = self.0[index].number().map(|weight| weight / &total);
-                share.and_then(|share| self.0[index].set(share));
+            let shares = normalized(weights.iter().filter_map(|index| self.0[*index].number().cloned()).collect());
+            for (index, share) in weights.into_iter().zip(shares) {
+                self.0[index].set(share);
             }
         }
         self

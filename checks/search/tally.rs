@@ -45,14 +45,18 @@ pub struct Tally {
 impl Tally {
     /// The verdict of a search that found no counterexample.
     pub(crate) fn verdict(&self) -> Verdict {
-        let skipped = self.undefined + self.unmet.values().sum::<usize>();
-        let starved = self.tested < MIN_INSTANCES && skipped > self.tested;
+        let starved = self.tested < MIN_INSTANCES && self.skipped() > self.tested;
         match self.tested {
             0 if self.unmet.contains_key(SMALL_ENOUGH) => Verdict::Undecided,
             0 if self.trivial > 0 || self.undefined == 0 => Verdict::Vacuous,
             _ if starved || self.is_too_unresolved() => Verdict::Undecided,
             _ => Verdict::Supported,
         }
+    }
+
+    /// The instances that failed a hypothesis or had an undefined term.
+    pub(crate) fn skipped(&self) -> usize {
+        self.undefined + self.unmet.values().sum::<usize>()
     }
 
     pub(crate) fn is_too_unresolved(&self) -> bool {
