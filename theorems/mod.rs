@@ -1,4 +1,6 @@
 //! The claims of the audited papers: one file a claim, in Rust or as a claim file, in one folder for each part of a paper.
+//!
+//! `liu` and `gao` are the papers. `families` has the instances that both use, and `stated` makes a claim of a claim file.
 
 mod families;
 mod gao;

@@ -1,4 +1,7 @@
 //! Fast rigorous enclosures with `f64` ends.
+//!
+//! This file has the arithmetic, which rounds outward by `rounding`. `elementary` builds the transcendental functions
+//! on it, and `convert` goes to and from exact numbers.
 
 mod convert;
 mod elementary;
