@@ -16,5 +16,7 @@ pub fn papers() -> Vec<Paper> {
 
 /// Every claim, in the order of the papers.
 pub fn claims() -> Vec<Claim> {
-    [liu::claims(), gao::claims()].concat()
+    let mut claims = [liu::claims(), gao::claims()].concat();
+    claims.iter_mut().for_each(|claim| claim.needs_tested_terms = true);
+    claims
 }

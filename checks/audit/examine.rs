@@ -18,6 +18,8 @@ use crate::checks::stream::Streams;
 use crate::checks::terms::{Factor, Term};
 use crate::checks::verdict::{Evidence, Kind, Verdict};
 
+const BLIND: &str = "No instance broke it, but none would have done so with any one term of its bound left out.";
+
 /// Tests a part. A check that breaks, even by a panic, is reported as broken and decides nothing.
 pub(crate) fn examine(claim: &Claim, part: &Part, settings: Settings, shelf: &Shelf) -> PartReport {
     let blank = || PartReport::undecided(&part.heading);
@@ -30,6 +32,11 @@ pub(crate) fn examine(claim: &Claim, part: &Part, settings: Settings, shelf: &Sh
         Ok(report) if report.verdict == Verdict::Vacuous || report.verdict.is_adverse() => {
             PartReport { finding: part.finding.clone(), ..report }
         }
+        Ok(report) if claim.needs_tested_terms && report.is_blind() => PartReport {
+            verdict: Verdict::Undecided,
+            summary: format!("{BLIND} {}", report.summary).trim().to_owned(),
+            ..report
+        },
         Ok(report) => report,
         Err(stop) => PartReport { broken: Some(stop.to_string()), ..blank() },
     }

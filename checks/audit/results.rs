@@ -101,6 +101,11 @@ impl PartReport {
         }
     }
 
+    /// Whether this is a supported bound none of whose terms was tested.
+    pub(crate) fn is_blind(&self) -> bool {
+        !self.terms.is_empty() && self.terms.iter().all(|term| term.needed == 0.0)
+    }
+
     /// Whether this is a mutant that the test failed to reject.
     pub fn escaped(&self) -> bool {
         self.heading.kind == Kind::Mutant && !self.verdict.is_adverse()

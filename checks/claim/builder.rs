@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::checks::case::property::ForAll;
 use crate::checks::case::stop::Outcome;
@@ -53,6 +54,20 @@ pub struct Finding {
     pub cause: String,
     /// What becomes of the paper's main results.
     pub consequence: String,
+    /// The witness in the paper's own notation, with every letter defined.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub example: Option<String>,
+}
+
+/// How the counterexamples of format 1 to a part are read, where its name or its variables were others.
+#[derive(Clone)]
+pub(crate) struct Migration {
+    /// The part's name in those files.
+    pub former: String,
+    /// Its name now.
+    pub part: String,
+    /// Turns their instance into one that the part reads.
+    pub translate: fn(&Value) -> Option<Value>,
 }
 
 /// What a part says, apart from how it is tested.
@@ -139,6 +154,9 @@ pub struct Claim {
     pub figures: Vec<Experiment<Plot>>,
     /// The text of the claim file that it came from. Its other texts are then the user's, and hold no math.
     pub file: Option<String>,
+    pub(crate) migrations: Vec<Migration>,
+    /// Whether an inequality with no tested term is undecided, as in the built-in audit.
+    pub(crate) needs_tested_terms: bool,
     reading: Option<String>,
 }
 
@@ -155,8 +173,15 @@ impl Claim {
             uses: vec![],
             figures: vec![],
             file: None,
+            migrations: vec![],
+            needs_tested_terms: false,
             reading: None,
         }
+    }
+
+    /// Says where the paper states it.
+    pub fn at(self, location: &str) -> Claim {
+        Claim { location: Some(prose(location)), ..self }
     }
 
     /// Says how the claim is tested: the instances, and how each side is computed.
@@ -208,8 +233,28 @@ impl Claim {
 
     /// Says why the last part fails, and what becomes of the main results, should it be found to fail.
     pub fn finding(mut self, weight: Weight, cause: &str, consequence: &str) -> Claim {
-        self.last().finding =
-            Some(Finding { title: None, weight, cause: prose(cause), consequence: prose(consequence) });
+        let (cause, consequence) = (prose(cause), prose(consequence));
+        self.last().finding = Some(Finding { title: None, weight, cause, consequence, example: None });
+        self
+    }
+
+    /// Says what is wrong in the last finding, in a line of plain text. Failures with one title have one root cause.
+    pub fn titled(mut self, title: &str) -> Claim {
+        self.last_finding().title = Some(prose(title));
+        self
+    }
+
+    /// Describes the witness of the last finding in the paper's own notation, with every letter defined.
+    pub fn example(mut self, example: &str) -> Claim {
+        self.last_finding().example = Some(prose(example));
+        self
+    }
+
+    /// Keeps the counterexamples of format 1 to a part that was called `former`, or read other variables.
+    ///
+    /// `translate` turns their instance into one of today's, whose optima are then certified anew.
+    pub fn formerly(mut self, part: &str, former: &str, translate: fn(&Value) -> Option<Value>) -> Claim {
+        self.migrations.push(Migration { former: former.to_owned(), part: part.to_owned(), translate });
         self
     }
 
@@ -247,6 +292,10 @@ impl Claim {
 
     fn last(&mut self) -> &mut Part {
         self.parts.last_mut().expect("a part was added before")
+    }
+
+    fn last_finding(&mut self) -> &mut Finding {
+        self.last().finding.as_mut().expect("a finding was added before")
     }
 }
 

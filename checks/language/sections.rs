@@ -218,7 +218,7 @@ impl<'a> Reader<'a> {
 }
 
 fn finding(entry: &Entry) -> Result<Finding, Fault> {
-    let keys = Keys::new(entry.table("cause = \"…\"")?, &["title", "weight", "cause", "consequence"])?;
+    let keys = Keys::new(entry.table("cause = \"…\"")?, &["title", "weight", "cause", "consequence", "example"])?;
     let weight = |entry: &Entry| {
         let (word, words) =
             (entry.prose("slip")?.to_lowercase(), Weight::ALL.iter().map(Weight::to_string).collect_vec());
@@ -232,6 +232,7 @@ fn finding(entry: &Entry) -> Result<Finding, Fault> {
         weight: keys.get("weight").map_or(Ok(Weight::Substantive), weight)?,
         cause: keys.prose("cause")?.unwrap_or_default(),
         consequence: keys.prose("consequence")?.unwrap_or_default(),
+        example: keys.prose("example")?,
     })
 }
 

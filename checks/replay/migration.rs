@@ -1,10 +1,13 @@
 //! Opens the counterexamples of every released format.
 //!
-//! A change to a refuted statement's words, or to the variables that a claim reads, needs a new format and a step
-//! here. The files under `tests/stored/` show when that is so.
+//! A part whose name or variables were others in format 1 carries a [`Migration`]. A change to the words of a statement
+//! that a released file quotes needs a new format and a step here. The files under `tests/stored/` show when that is so.
+
+use serde_json::Value;
 
 use super::counterexample::{Counterexample, FORMAT};
-use crate::certificate::Rejection;
+use crate::certificate::{Rejection, verify_json};
+use crate::checks::claim::builder::Migration;
 
 /// Whether a file states its statement and sides, as each must from format 2 on.
 ///
@@ -20,4 +23,12 @@ pub(super) fn is_worded(stored: &Counterexample) -> Result<bool, Rejection> {
             Err(Rejection::new("format", format!("format {other} is not one of the known formats, 1 to {FORMAT}")))
         }
     }
+}
+
+/// The instance of a file in today's variables. Its certificates must hold, though its optima are certified anew.
+pub(super) fn instance(stored: &Counterexample, migration: &Migration) -> Result<Value, Rejection> {
+    for certificate in &stored.certificates {
+        verify_json(&certificate.to_string())?;
+    }
+    (migration.translate)(&stored.instance).ok_or_else(|| Rejection::new("instance", "it is not one of this part"))
 }

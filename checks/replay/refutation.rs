@@ -50,11 +50,18 @@ impl Claim {
     /// instance or an optimum, and checks what the file says of them.
     pub fn replay(&self, stored: Counterexample) -> Result<Refutation, Rejection> {
         let is_worded = migration::is_worded(&stored)?;
-        let found = self.find(&stored.part).filter(|_| stored.claim == self.id);
+        let migration = self.migrations.iter().find(|migration| !is_worded && migration.former == stored.part);
+        let name = migration.map_or(&stored.part, |migration| &migration.part);
+        let found = self.find(name).filter(|_| stored.claim == self.id);
         let Some((part, Check::Search(for_all))) = found.map(|part| (part, &part.check)) else {
             let cause = format!("`{}` has no part `{}` that an instance can refute", stored.claim, stored.part);
             return Err(Rejection::new("part", cause));
         };
+        if let Some(migration) = migration {
+            let (trial, instance, certificates) =
+                certified(&*for_all.property, migration::instance(&stored, migration)?)?;
+            return Ok(self.refutation(part, trial, instance, certificates));
+        }
         let trial = violation(&*for_all.property, &stored.instance, &stored.certificates)?;
         if is_worded {
             wording::check(&stored, &part.in_full, &trial.comparison)?;
@@ -64,7 +71,7 @@ impl Claim {
 
     /// Certifies the optima of a violation that a search found, and replays it.
     pub(crate) fn refute(&self, part: &Part, property: &dyn Property, found: Value) -> Outcome<Refutation> {
-        let (trial, instance, certificates) = certified(property, found)?;
+        let (trial, instance, certificates) = certified(property, found).map_err(unreplayed)?;
         Ok(self.refutation(part, trial, instance, certificates))
     }
 
@@ -139,27 +146,33 @@ impl Refutation {
 
 /// A violation that a search found, with its weights divided by their sums, once it has been certified and replayed.
 pub(crate) fn witness(property: &dyn Property, found: Value) -> Outcome<Value> {
-    Ok(certified(property, found)?.1)
+    Ok(certified(property, found).map_err(unreplayed)?.1)
 }
 
-fn certified(property: &dyn Property, mut instance: Value) -> Outcome<(Trial, Value, Vec<Value>)> {
+fn unreplayed(rejection: Rejection) -> Stop {
+    Stop::broken(format!("a violation did not replay: {rejection}"))
+}
+
+fn certified(property: &dyn Property, mut instance: Value) -> Result<(Trial, Value, Vec<Value>), Rejection> {
     let accuracy = Accuracy { budget: 10 * FINE.budget, ..FINE };
     let (trial, oracle) = evaluate(property, &instance, None, Source::Certifier(accuracy));
     let certificates = oracle.certificates;
-    normalize_weights(&mut instance, &trial?.notes.weights);
-    let trial = violation(property, &instance, &certificates);
-    let trial = trial.map_err(|rejection| Stop::broken(format!("a violation did not replay: {rejection}")))?;
-    Ok((trial, instance, certificates))
+    normalize_weights(&mut instance, &trial.map_err(rejection)?.notes.weights);
+    Ok((violation(property, &instance, &certificates)?, instance, certificates))
+}
+
+fn rejection(stop: Stop) -> Rejection {
+    match stop {
+        Stop::Unmet(_) => Rejection::new("hypothesis", stop),
+        Stop::Undefined(_) => Rejection::new("defined", stop),
+        Stop::Malformed(_) | Stop::Broken(_) => Rejection::new("instance", stop),
+    }
 }
 
 /// The evaluation of an instance from its certificates alone, if it certainly violates the property.
 fn violation(property: &dyn Property, instance: &Value, certificates: &[Value]) -> Result<Trial, Rejection> {
     let (trial, _) = evaluate(property, instance, None, Source::Stored(certificates));
-    let trial = trial.map_err(|stop| match stop {
-        Stop::Unmet(_) => Rejection::new("hypothesis", stop),
-        Stop::Undefined(_) => Rejection::new("defined", stop),
-        Stop::Malformed(_) | Stop::Broken(_) => Rejection::new("instance", stop),
-    })?;
+    let trial = trial.map_err(rejection)?;
     Rejection::unless(leaves(instance) == leaves(&trial.instance.tree), "variables", || {
         "the instance has values that the claim does not read".to_owned()
     })?;

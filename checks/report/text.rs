@@ -198,6 +198,7 @@ impl<'a> Page<'a> {
             let words =
                 title.chain([finding.cause.clone(), finding.consequence.clone()]).filter(|words| !words.is_empty());
             self.paragraph(4, &format!("Finding ({}): {}", finding.weight, words.format(" ")));
+            finding.example.iter().for_each(|example| self.paragraph(4, &format!("Example: {example}")));
         }
     }
 

@@ -38,7 +38,11 @@ fn files_of_format_1_are_accepted_and_migrate_whole() {
     for path in files(1) {
         let Some(migrated) = accepted(&Input::from(&path)) else { continue };
         let (old, new): (Value, Value) = (serde_json::from_slice(&fs::read(&path).unwrap()).unwrap(), json!(migrated));
-        assert!(old.as_object().unwrap().iter().all(|(key, value)| key == "format" || new[key] == *value), "{path:?}");
+        // A part that reads other variables today gets a translated instance, which must itself replay.
+        assert!(old["claim"] == new["claim"] && old["claim_file"] == new["claim_file"], "{path:?}");
+        if old["instance"] != new["instance"] {
+            assert!(accepted(&Input::text("migrated.json", new.to_string())).is_some(), "{path:?}");
+        }
         assert!(new["format"] == 2 && ["statement", "left", "right"].iter().all(|key| new[key].is_string()));
         count += 1;
     }

@@ -77,7 +77,8 @@ fn every_claim_has_one_test_and_one_paper() {
 #[test]
 fn every_formula_parses() {
     for claim in CLAIMS.iter() {
-        let findings = claim.parts.iter().flat_map(|part| &part.finding).flat_map(|it| [&it.cause, &it.consequence]);
+        let findings = claim.parts.iter().flat_map(|part| &part.finding);
+        let findings = findings.flat_map(|it| [&it.cause, &it.consequence].into_iter().chain(&it.example));
         let headings = claim.parts.iter().flat_map(|part| part.heading.reading.iter().chain([&part.heading.statement]));
         for prose in headings.chain(findings).chain([&claim.method]) {
             assert_parses(&claim.id, prose);
