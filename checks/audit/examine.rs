@@ -24,7 +24,14 @@ const BLIND: &str = "No instance broke it, but none would have done so with any 
 pub(crate) fn examine(claim: &Claim, part: &Part, settings: Settings, shelf: &Shelf) -> PartReport {
     let blank = || PartReport::undecided(&part.heading);
     let run = || match &part.check {
-        Check::Search(for_all) => searched(claim, part, &with_mutants_starts(claim, part, for_all), &settings, blank()),
+        Check::Search(for_all) => {
+            let exact = searched(claim, part, &with_mutants_starts(claim, part, for_all), &settings, blank())?;
+            let beyond = exact.tally.as_ref().filter(|tally| tally.is_often_too_large() && exact.refutation.is_none());
+            let Some((tally, experiment)) = beyond.zip(part.by_draws.as_ref()) else { return Ok(exact) };
+            // Draws stand in for enumeration only where that decided next to nothing.
+            let drawn = measured(experiment, &Lab::new(settings, &claim.id, shelf), blank())?;
+            Ok(if drawn.verdict.is_adverse() || tally.is_starved() { drawn } else { exact })
+        }
         Check::Measure(experiment) => measured(experiment, &Lab::new(settings, &claim.id, shelf), blank()),
         Check::OutOfReach(reason) => Ok(PartReport { summary: reason.clone(), ..blank() }),
     };

@@ -73,6 +73,16 @@ impl Drawer {
         }
     }
 
+    /// The length of a list, which only now and then is above the usual.
+    pub fn length(&mut self, least: usize, usual: usize, most: usize) -> usize {
+        let may_be_long = usual < most && matches!(self.style, Style::Hard | Style::Mixed | Style::Generic);
+        if may_be_long && self.rng.random_ratio(1, 10) {
+            self.integer(usual + 1, most)
+        } else {
+            self.integer(least, usual)
+        }
+    }
+
     /// A number in a range that is not empty.
     pub fn number(&mut self, range: &Range, hints: &[Ratio]) -> Ratio {
         // The chances, in tenths, of a special, an extreme and a small value; the rest are generic.

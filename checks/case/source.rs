@@ -128,6 +128,7 @@ pub struct Case<'a> {
     given: &'a Value,
     drawer: Option<Drawer>,
     here: Path,
+    usual_length: Option<usize>,
     pub(crate) instance: Instance,
     pub(crate) oracle: Oracle<'a>,
     pub(crate) notes: Notes,
@@ -145,6 +146,7 @@ impl<'a> Case<'a> {
             given,
             drawer,
             here: Path::default(),
+            usual_length: None,
             instance,
             oracle,
             notes: Notes::default(),
@@ -230,6 +232,12 @@ impl<'a> Case<'a> {
             let length = case.length_here(lengths)?;
             (0..length).map(|index| case.within(Key::Index(index), &mut item)).collect()
         })
+    }
+
+    /// Says that the next list, if it is drawn, should seldom have more items than this.
+    pub(crate) fn seldom_longer_than(&mut self, usual: usize) -> &mut Self {
+        self.usual_length = Some(usual);
+        self
     }
 
     /// Variables gathered under one name.
@@ -403,8 +411,12 @@ impl<'a> Case<'a> {
             let length = given.as_array()?.len();
             (elastic || lengths.contains(&length)).then(|| length.clamp(least, most))
         };
-        let length =
-            self.take(read, |drawer| drawer.integer(least, most), || format!("a list of {least} to {most} items"))?;
+        let usual = self.usual_length.take().unwrap_or(most);
+        let length = self.take(
+            read,
+            |drawer| drawer.length(least, usual, most),
+            || format!("a list of {least} to {most} items"),
+        )?;
         self.record(Variable::List { length, least, most })?;
         Ok(length)
     }

@@ -102,6 +102,8 @@ pub struct Part {
     pub in_full: String,
     /// How it is tested.
     pub check: Check,
+    /// The same test by random draws, for where a search meets samples that are too large to enumerate.
+    pub(crate) by_draws: Option<Experiment<Measurement>>,
     /// What it would mean if it failed.
     pub finding: Option<Finding>,
 }
@@ -286,7 +288,7 @@ impl Claim {
         let (name, reading) = (name.to_owned(), self.reading.clone());
         let heading =
             Heading { name, kind, statement: prose(statement), reading, of, serves: Vec::new(), formulas: Vec::new() };
-        self.parts.push(Part { in_full: heading.statement.clone(), heading, check, finding: None });
+        self.parts.push(Part { in_full: heading.statement.clone(), heading, check, by_draws: None, finding: None });
         self
     }
 

@@ -22,6 +22,8 @@ pub struct Assertion {
     pub coordinates: Vec<String>,
     pub domain: Domain,
     pub lengths: Vec<Option<Syntax>>,
+    /// The entries that range over a simplex, whose coordinates sum to 1.
+    pub simplices: Vec<usize>,
     pub fixed: Vec<usize>,
     /// The factors by which moves in some entries count, the prices of changing others, and what cuts the domain.
     pub scales: Vec<(usize, Syntax)>,

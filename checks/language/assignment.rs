@@ -7,7 +7,7 @@ use super::evaluate::{Evaluated, Evaluator, Halt, undefined};
 use super::family::{Family, labels};
 use super::space::{MAX_AXES, Space};
 use super::value::{Assignment, Value};
-use super::variable::{MAX_ATOMS, MAX_LENGTH, MAX_MEMBERS, Values, Variable};
+use super::variable::{MAX_ATOMS, MAX_LENGTH, MAX_MEMBERS, USUAL_ATOMS, Values, Variable};
 use crate::checks::case::instance::Role;
 use crate::checks::{Case, Outcome, Stop};
 use crate::expr::syntax::{Form, Phrase, Syntax};
@@ -66,6 +66,10 @@ impl Assertion {
                 factors.extend(assignment.space.entries[*entry].clone().map(|axis| (axis, factor.clone())));
             }
         }
+        for entry in &self.simplices {
+            let excess = assignment.space.entries[*entry].clone().map(Expr::coordinate).sum::<Expr>() - 1;
+            extras.cuts.extend([-&excess, excess]);
+        }
         for cut in &self.support {
             let excess = evaluator.lower(&cut.left)? - evaluator.lower(&cut.right)?;
             if excess.dimension() > evaluator.dimension() {
@@ -116,7 +120,9 @@ impl Assertion {
                 Value::Number(case.with_role(role, |case| case.number_near(name, range, &self.written_numbers))?.into())
             }
             Values::Set(members) => Value::Number(case.choice(name, members)?),
-            Values::Distributions => Value::Law(case.weighted(name, 1..=MAX_ATOMS, point)?),
+            Values::Distributions => {
+                Value::Law(case.seldom_longer_than(USUAL_ATOMS).weighted(name, 1..=MAX_ATOMS, point)?)
+            }
             Values::Functions(family) => Value::Function(family.read(case, name, &space.coordinates, &space.domain)?),
             Values::Class(family) => Value::Class(read_class(case, name, *family, space)?),
             Values::Between(range) => {

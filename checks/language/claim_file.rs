@@ -13,7 +13,7 @@ use super::sections::{self, FilePart, PART_KEYS, SECTIONS};
 use super::setting::Setting;
 use super::{estimated, exists, read};
 use crate::checks::case::property::ForAll;
-use crate::checks::claim::builder::{Check, Claim, Part, Use, measured, out_of_reach};
+use crate::checks::claim::builder::{Check, Claim, Experiment, Part, Use, measured, out_of_reach};
 use crate::checks::verdict::Kind;
 use crate::expr::{Fault, ParseError};
 
@@ -108,6 +108,10 @@ impl ClaimFile {
             let (hypotheses, work) = ((0..assertion.hypotheses.len()).collect(), work / assertion.lines.len() as u64);
             let line = Line::new(assertion, part.line, hypotheses, work);
             let search = part.starts.iter().cloned().fold(line.clone().search(), ForAll::starting_from);
+            let by_draws = line.by_draws().map(|line| -> Experiment<_> {
+                let search = line.clone().search();
+                Arc::new(move |lab| estimated::measure(&line, &search, place, lab))
+            });
             let check = match line.constants.is_empty() {
                 true if line.is_estimated => measured(move |lab| estimated::measure(&line, &search, place, lab)),
                 true => Check::from(search),
@@ -117,7 +121,13 @@ impl ClaimFile {
                 )),
                 false => measured(move |lab| exists::measure(&line, lab)),
             };
-            Part { heading: part.heading.clone(), in_full: part.in_full.clone(), check, finding: part.finding.clone() }
+            Part {
+                heading: part.heading.clone(),
+                in_full: part.in_full.clone(),
+                check,
+                by_draws,
+                finding: part.finding.clone(),
+            }
         };
         let method =
             self.setting().iter().map(|(heading, items)| format!("{heading}: {}.", items.join("; "))).join(" ");

@@ -11,6 +11,9 @@ impl Assertion {
     pub(super) fn setting(&self) -> Vec<(&'static str, Vec<String>)> {
         let coordinate = |(axis, name): (usize, &String)| {
             let fixed = if self.fixed.contains(&axis) { ", fixed" } else { "" };
+            if let Some(length) = self.lengths[axis].as_ref().filter(|_| self.simplices.contains(&axis)) {
+                return format!("{name} in simplex({length}){fixed}");
+            }
             let power = self.lengths[axis].as_ref().map(|length| match length.children() {
                 [] => format!("^{length}"),
                 _ => format!("^({length})"),

@@ -41,6 +41,8 @@ pub struct Line {
     pub breakpoints: Vec<String>,
     /// Whether it holds a limit, an exponent or a law with a density.
     pub is_estimated: bool,
+    /// Whether a sample that is too large to enumerate is drawn at random.
+    draws_at_random: bool,
     /// Whether it stops at its hypotheses, and claims nothing.
     is_premises: bool,
 }
@@ -84,6 +86,7 @@ impl Line {
             names,
             breakpoints,
             is_estimated,
+            draws_at_random: false,
             is_premises: false,
         }
     }
@@ -98,6 +101,16 @@ impl Line {
         let is_plain = |index: &usize| self.assertion.inputs_of(&self.assertion.hypotheses[*index]).1.is_empty();
         let hypotheses = self.hypotheses.iter().copied().filter(is_plain).collect();
         Line { hypotheses, is_premises: true, ..self.clone() }
+    }
+
+    /// The same line by random draws, if it has a sample to draw.
+    pub fn by_draws(&self) -> Option<Line> {
+        let is_sample = |term: &&Syntax| self.assertion.binder(term) == Some(Binder::Sample);
+        self.subterms().iter().any(is_sample).then(|| Line {
+            draws_at_random: true,
+            is_estimated: true,
+            ..self.clone()
+        })
     }
 
     pub fn relation(&self) -> &syntax::Comparison {
@@ -218,6 +231,7 @@ impl Property for Line {
         case.spend(OVERHEAD);
         let assignment = self.read(case)?;
         let mut evaluator = Evaluator::new(&self.assertion, &assignment, Some(&mut case.oracle));
+        evaluator.is_estimating = self.draws_at_random;
         for (index, hypothesis) in self.hypotheses.iter().zip(self.assumed()) {
             let sides = evaluator.finely(|evaluator| evaluator.compare(hypothesis))?;
             case.notes.require(&self.names[*index], sides, None)?;

@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 use rand::RngExt;
-use rand_distr::weighted::WeightedIndex;
+use rand_distr::Binomial;
 use rand_pcg::Pcg64;
 
 use super::assertion::Definition;
 use super::evaluate::{Evaluated, Evaluator};
+use super::ranges::MAX_MEMBERS;
 use super::value::{Bound, Value};
 use crate::checks::Stop;
 use crate::checks::experiment::rate::FALSE_ALARM;
@@ -27,6 +28,20 @@ const WORK: u64 = 120_000;
 const ESTIMATES: [f64; 2] = [20.0, 10_000.0];
 /// How often each atom of a finite law must be expected to come up.
 const RAREST: f64 = 20.0;
+/// The most draws of a sample from a finite law, of which only the counts are kept.
+const MAX_DRAWS: i64 = 1_000_000_000;
+
+/// How often each atom comes up in so many draws; none if an atom is too rare for the repetitions to meet it.
+fn multinomial(draws: usize, weights: &[Ratio], rng: &mut Pcg64) -> Option<Vec<u64>> {
+    let (mut draws_left, mut mass_left) = (draws as u64, Ratio::ONE);
+    let counts = weights.iter().map(|weight| {
+        let is_seen = weight.to_f64() * (draws * REPETITIONS[0]) as f64 >= RAREST;
+        let count = rng.sample(Binomial::new(draws_left, (weight / &mass_left).to_f64()).ok().filter(|_| is_seen)?);
+        (draws_left, mass_left) = (draws_left - count, &mass_left - weight);
+        Some(count)
+    });
+    counts.collect()
+}
 
 /// Student's interval, unless the values never vary or a single one accounts for much of their variance.
 fn mean(values: &[Interval], miss: f64) -> Option<Interval> {
@@ -95,25 +110,23 @@ impl Evaluator<'_, '_> {
         let Some((Definition { term: sample, sample: Some(index), .. }, rest)) = samples.split_first() else {
             return term(self);
         };
-        let (law, draws) = (&sample.children()[0], self.count(&sample.children()[1])?);
-        let points = match self.density(law)? {
+        let (law, density) = (&sample.children()[0], self.density(&sample.children()[0])?);
+        let draws = self.count_up_to(&sample.children()[1], if density.is_some() { MAX_MEMBERS } else { MAX_DRAWS })?;
+        let (points, counts): (Vec<_>, Vec<_>) = match density {
             Some(density) => {
                 let rare = (extreme != 0).then(|| density.extreme(&self.space.domain, extreme));
-                rare.into_iter()
-                    .chain(std::iter::repeat_with(|| density.draw(&self.space.domain, rng)))
-                    .take(draws)
-                    .collect()
+                let points = rare.into_iter().chain(std::iter::repeat_with(|| density.draw(&self.space.domain, rng)));
+                points.take(draws).map(|point| (point, Ratio::ONE)).unzip()
             }
             None => {
                 let law = self.law(law)?;
-                let weights = law.weights().iter().map(Ratio::to_f64).collect_vec();
-                let is_seen = weights.iter().all(|weight| weight * (draws * REPETITIONS[0]) as f64 >= RAREST);
-                let atoms = WeightedIndex::new(weights).ok().filter(|_| is_seen).ok_or_else(Stop::too_large)?;
-                (0..draws).map(|_| law.points()[rng.sample(&atoms)].clone()).collect()
+                let counts = multinomial(draws, law.weights(), rng).ok_or_else(Stop::too_large)?;
+                let drawn = law.points().iter().zip(counts).filter(|(_, count)| *count > 0);
+                drawn.map(|(point, count)| (point.clone(), Ratio::integer(count))).unzip()
             }
         };
-        self.charge((draws * self.dimension()) as u64);
-        let empirical = Distribution::new(points, vec![Ratio::ONE; draws]).map_err(Stop::broken)?;
+        self.charge((points.len() * self.dimension()) as u64);
+        let empirical = Distribution::new(points, counts).map_err(Stop::broken)?;
         self.with_bound(*index, Bound::Sample(empirical, draws), |evaluator| {
             evaluator.on_draws(rest, extreme, rng, term)
         })

@@ -14,6 +14,7 @@ use crate::problem::general::{Embedding, Extras, General, Metric};
 use crate::problem::{Distribution, Ground, Norm, Order};
 
 const NO_CUTS: &str = "no solver takes it with this `support` or `price`. Try a formula in its place";
+const ON_THE_BOX: &str = "under `support` its upper bound is that of the whole box. Try a claim with some slack";
 /// The bits kept of an irrational radius or multiplier.
 const PARAMETER_BITS: usize = 40;
 
@@ -59,13 +60,19 @@ impl Evaluator<'_, '_> {
 
     pub fn margin(&mut self, law: &Syntax) -> Evaluated<Expr> {
         let space = self.space;
-        if !space.extras.cuts.is_empty() {
-            return Err(self.out_of_reach(NO_CUTS));
+        let ((_, domain, scaled), unmoving) = (space.extras.rescaled(&0.into(), &space.domain), space.unmoving());
+        let points = self.law(law)?.points().iter().map(|point| space.extras.metric.scaled(point)).collect_vec();
+        let mut margin = Real::smallest(points.iter().map(|point| domain.margin(point, &unmoving)));
+        // The distance to a half-space's boundary is the slack over the dual norm of the slope.
+        for cut in &scaled.cuts {
+            let slope: Option<Vec<Ratio>> =
+                space.moving().map(|axis| cut.derivative(axis).as_constant().cloned()).collect();
+            let slope = slope.ok_or_else(|| self.out_of_reach(NO_CUTS))?;
+            if !slope.iter().all(Ratio::is_zero) {
+                let slack = Real::smallest(points.iter().map(|point| -cut.at(point)));
+                margin = margin.min(slack / space.norm.dual().of(slope));
+            }
         }
-        let ((_, domain, _), unmoving) = (space.extras.rescaled(&0.into(), &space.domain), space.unmoving());
-        let margin = Real::smallest(
-            self.law(law)?.points().iter().map(|point| domain.margin(&space.extras.metric.scaled(point), &unmoving)),
-        );
         self.term(margin)
     }
 
@@ -171,7 +178,16 @@ impl Evaluator<'_, '_> {
         let Peeled { factor, core, shift } = self.peel(function)?;
         let value = match self.for_solver(&core) {
             Some((function, extras)) if binder == Binder::Maximum => self.maximum(function, extras)?,
-            Some((function, extras)) if extras.events.is_empty() => self.steepness(binder, &function)?,
+            Some((function, extras)) if extras.events.is_empty() && extras.cuts.is_empty() => {
+                self.steepness(binder, &function)?
+            }
+            // On a cut domain a function is no steeper than on the whole box.
+            Some((function, extras)) if extras.events.is_empty() && function.is_total() => {
+                let least = if binder == Binder::Lipschitz { self.probed(binder, &core)? } else { Real::ZERO };
+                let most = self.steepness(binder, &function)?;
+                self.obstacle = Some(ON_THE_BOX.to_owned());
+                Real::ZERO.hull(&most).max(least.min(&most))
+            }
             _ => self.probed(binder, &core)?,
         };
         let scaled = factor * self.term(value)?;
@@ -197,7 +213,7 @@ impl Evaluator<'_, '_> {
     /// The Lipschitz constant or the smoothness. Distances add up along a path, so each change of label counts apart.
     fn steepness(&mut self, binder: Binder, function: &Expr) -> Evaluated<Real> {
         let Space { extras, domain, norm, .. } = self.space;
-        if !extras.cuts.is_empty() || binder == Binder::Smoothness && !extras.metric.prices.is_empty() {
+        if binder == Binder::Smoothness && !extras.metric.prices.is_empty() {
             return Err(self.out_of_reach(NO_CUTS));
         }
         let (scaled, within, _) = match extras.metric.scales.is_empty() {

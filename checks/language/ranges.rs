@@ -208,15 +208,19 @@ impl<'a> Evaluator<'a, '_> {
         }
     }
 
-    /// A whole number of at least 1.
+    /// A whole number of at least 1, of things that are gone through one by one.
     pub fn count(&mut self, syntax: &Syntax) -> Evaluated<usize> {
+        self.count_up_to(syntax, MAX_MEMBERS)
+    }
+
+    pub fn count_up_to(&mut self, syntax: &Syntax, most: i64) -> Evaluated<usize> {
         let count = self.number(syntax)?;
         let count = count.exact().filter(|count| count.is_integer() && count.is_positive());
         let count: &Ratio = count
             .ok_or_else(|| undefined("a length, an index or a number of draws is not a whole number from 1 up"))?;
         count
             .to_i64()
-            .filter(|count| *count <= MAX_MEMBERS)
+            .filter(|count| *count <= most)
             .map(|count| count as usize)
             .ok_or_else(|| Stop::too_large().into())
     }

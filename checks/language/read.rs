@@ -85,6 +85,7 @@ impl Assertion {
             coordinates: Vec::new(),
             domain: Domain::new(Vec::new()),
             lengths: Vec::new(),
+            simplices: Vec::new(),
             fixed: Vec::new(),
             scales: Vec::new(),
             prices: Vec::new(),
@@ -131,8 +132,9 @@ impl Assertion {
         let name = self.declare(entry, Symbol::Coordinate(self.coordinates.len()))?;
         let (range, length) = match entry.parsed(Syntax::parse_range).map(|range| range.form) {
             Ok(Form::Phrase(Phrase::Vectors, parts)) => (parts[0].to_string(), Some(parts[1].clone())),
-            Ok(Form::Phrase(Phrase::Simplex, _)) => {
-                return Err(entry.fault("a domain cannot be a simplex").hint("write a box, such as \"[0, 1]^3\""));
+            Ok(Form::Phrase(Phrase::Simplex, parts)) => {
+                self.simplices.push(self.coordinates.len());
+                ("[0, 1]".to_owned(), Some(parts[0].clone()))
             }
             _ => (entry.text("[0, 1]")?.to_owned(), None),
         };

@@ -317,6 +317,10 @@ impl<'a> Checker<'a> {
             && let Some(entries) = self.name(name, call)?.entries()
         {
             let [index] = arguments else { return Err(Fault::arguments(call, name, "index")) };
+            if matches!(&index.form, Form::Number(place, _) if !place.is_integer() || place.is_zero()) {
+                return Err(Fault::new(&index.span, "entries are counted in whole numbers from 1")
+                    .hint(format!("the first is {name}[1]")));
+            }
             return self.expect(index, Sort::Number).map(|_| entries);
         } else if !is_own || self.name(name, call)? != Sort::Function {
             let known = Signature::names().chain(Builtin::names());

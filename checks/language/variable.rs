@@ -9,8 +9,9 @@ use crate::expr::Fault;
 use crate::expr::syntax::{Form, Phrase, Syntax};
 use crate::number::{Extended, Range};
 
-/// The most atoms in a distribution.
-pub const MAX_ATOMS: usize = 5;
+/// The most atoms in a distribution, and the most in all but a few of those that are drawn.
+pub const MAX_ATOMS: usize = 12;
+pub const USUAL_ATOMS: usize = 5;
 /// The most members of a class.
 pub const MAX_MEMBERS: usize = 6;
 /// The most entries of a vector, and draws of an empirical distribution.

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::assertion::{Symbol, is_continuum};
-use super::evaluate::{Evaluated, Evaluator, undefined};
+use super::curvature::Curvature;
+use super::evaluate::{Evaluated, Evaluator, undefined, unknown};
 use super::ranges::{Ends, MAX_MEMBERS};
 use super::space::MAX_AXES;
 use super::terms::Binder;
@@ -12,6 +13,9 @@ use crate::checks::Stop;
 use crate::expr::syntax::{Form, Phrase, Syntax};
 use crate::expr::{Expr, Scope};
 use crate::number::{Range, Ratio, Real};
+
+/// The most free entries of a vector over which a convex term with a solver in it is minimized.
+const MAX_NESTED: usize = 3;
 
 /// The point of the simplex in which each entry takes its share of what those before it have left.
 fn in_simplex(shares: Vec<Expr>) -> Bound {
@@ -159,9 +163,9 @@ impl Evaluator<'_, '_> {
             .ok_or_else(|| Stop::too_large().into())
     }
 
-    /// `inf` or `sup` of a formula over a box or a simplex.
+    /// `inf` or `sup` over a box or a simplex.
     pub fn extremum_over_vectors(&mut self, call: &Syntax, is_supremum: bool) -> Evaluated<Expr> {
-        let (_, range) = self.bound_by(call)?;
+        let (index, range) = self.bound_by(call)?;
         let sign = if is_supremum { -1 } else { 1 };
         let value = match self.shape(range)? {
             (1, None) => {
@@ -179,12 +183,49 @@ impl Evaluator<'_, '_> {
                 _ => None,
             },
         };
-        let Some(value) = value else {
-            return Err(self.out_of_reach(
-                "over vectors the term must be a formula that is defined on a box with rational ends, or be extreme at a \
-                 vertex. Try a variable under [forall] in place of the binder, or nested binders over numbers",
-            ));
+        let (length, entries) = self.shape(range)?;
+        let is_small = length <= MAX_NESTED + usize::from(entries.is_none());
+        let value = match value {
+            Some(value) => value,
+            None if self.oracle.is_none() => unknown(),
+            None if is_small && self.curvature(&call.children()[1], index, range).times(sign > 0).is_convex() => {
+                self.entry_by_entry(call, sign, &[])?
+            }
+            None => {
+                return Err(self.out_of_reach(format!(
+                    "over vectors the term must be a formula on a box with rational ends, be extreme at a vertex, or be \
+                     convex under `inf` or concave under `sup` with at most {MAX_NESTED} free entries. Try a variable under \
+                     [forall] in place of the binder"
+                )));
+            }
         };
         self.term(value * sign)
+    }
+
+    /// The infimum of `sign` times a binder's term, which is convex, over the vectors that begin with some entries.
+    ///
+    /// That infimum is convex in those entries, so each entry in turn is a search along a line.
+    fn entry_by_entry(&mut self, call: &Syntax, sign: i64, first: &[Ratio]) -> Evaluated<Real> {
+        let (index, range) = self.bound_by(call)?;
+        let (length, entries) = self.shape(range)?;
+        let (left, so_far) = (1 - first.iter().sum::<Ratio>(), Bound::Vector(first.iter().map(Expr::from).collect()));
+        let ends = match entries {
+            _ if first.len() == length => {
+                return Ok(self.with_bound(index, so_far, |evaluator| evaluator.number(&call.children()[1]))? * sign);
+            }
+            None if first.len() + 1 == length => return self.entry_by_entry(call, sign, &[first, &[left]].concat()),
+            None => Ends { inner: Range::closed(Ratio::ZERO, left.clone()), outer: Range::closed(Ratio::ZERO, left) },
+            Some(interval) => self.ends(interval)?,
+        };
+        if ends.inner.is_empty() {
+            return Err(self.out_of_reach("its range may be empty. Try rational ends"));
+        }
+        // The entries so far tell this line's certificate from the others.
+        self.with_bound(index, so_far, |evaluator| {
+            evaluator.infimum(call, ends, Curvature::Convex, &|evaluator, entry| {
+                let entry = entry.as_constant().ok_or_else(|| Stop::broken("a convex term is taken at points only"))?;
+                evaluator.entry_by_entry(call, sign, &[first, std::slice::from_ref(entry)].concat())
+            })
+        })
     }
 }

@@ -45,13 +45,21 @@ pub struct Tally {
 impl Tally {
     /// The verdict of a search that found no counterexample.
     pub(crate) fn verdict(&self) -> Verdict {
-        let starved = self.tested < MIN_INSTANCES && self.skipped() > self.tested;
         match self.tested {
             0 if self.unmet.contains_key(SMALL_ENOUGH) => Verdict::Undecided,
             0 if self.trivial > 0 || self.undefined == 0 => Verdict::Vacuous,
-            _ if starved || self.is_too_unresolved() => Verdict::Undecided,
+            _ if self.is_starved() || self.is_too_unresolved() => Verdict::Undecided,
             _ => Verdict::Supported,
         }
+    }
+
+    pub(crate) fn is_starved(&self) -> bool {
+        self.tested < MIN_INSTANCES && self.skipped() > self.tested
+    }
+
+    /// Whether more instances were too large to enumerate than were tested.
+    pub(crate) fn is_often_too_large(&self) -> bool {
+        self.unmet.get(SMALL_ENOUGH).is_some_and(|count| *count > self.tested)
     }
 
     /// The instances that failed a hypothesis or had an undefined term.

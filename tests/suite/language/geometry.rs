@@ -1,8 +1,9 @@
 //! Scales, priced labels and cut domains.
 
+use wasserproof::checks::Verdict;
 use wasserproof::checks::claim_file::ClaimFile;
 
-use super::{pair, value};
+use super::{claim, pair, tested, value};
 
 #[test]
 fn a_scale_applies_wherever_the_norm_does() {
@@ -48,6 +49,21 @@ fn a_support_cuts_the_domain() {
     pair("worst(x + y, P, r, 1) == min(1, mean(x + y, P) + r)", ("min(1,", "min(1.01,"), &rest);
     let rest = "domain = { x = '[0, 1]^3' }\nsupport = 'sum(i in 1..3, x[i]) == 1'\nforall = { P = 'distribution' }";
     pair("mean(dot(x, x), P) >= 1/3", ("1/3", "0.35"), rest);
+    value("margin(dirac(1/4, 1/2))", "1/4", triangle);
+    value("margin(dirac(2/5, 1/2))", "1/10", &triangle.replace("l1", "l1'\nscale.y = '3"));
+    value("margin(dirac(2/5, 1/2))", "1/20", &triangle.replace("l1", "max"));
+    value("lip(x + 2 * y)", "2", triangle);
+    // The box allows a slope of 4, which the triangle does not reach.
+    let open = tested(&claim("lip((x + y)^2) >= 3", triangle, 1000));
+    assert!(open.verdict == Verdict::Undecided && open.account().contains("whole box"), "{}", open.account());
+}
+
+#[test]
+fn a_domain_can_be_a_simplex() {
+    let simplex = "norm = 'l1'\ndomain = { x = 'simplex(3)' }\n";
+    value("maximum(x[1] + 2 * x[2] + 3 * x[3])", "3", simplex);
+    let rest = format!("{simplex}forall = {{ P = 'distribution', r = '(0, 1]' }}");
+    pair("worst(x[1], P, r, 1) == min(1, mean(x[1], P) + r / 2)", ("r / 2", "r"), &rest);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use serde_json::json;
 use wasserproof::checks::claim_file::ClaimFile;
-use wasserproof::checks::{Audit, Claim, PartReport, Settings, Verdict};
+use wasserproof::checks::{Audit, Claim, Evidence, PartReport, Settings, Verdict};
 
 const UNIT: &str = "domain = { x = '[0, 1]' }\n";
 const LABELS: &str = "domain = { x = '{0, 1, 2}' }\n";
@@ -134,7 +134,9 @@ fn samples_are_enumerated() {
     value("expect(mean(x, S) * mean(x, T))", "1/9", &with(", T = 'sample(mix(dirac(0), dirac(1), 1/3), 2)'"));
     value("expect(mean(x, S) * mean(x, T))", "1/6", &with(", T = 'sample(S, 2)'"));
     let large = tested(&claim("expect(var(x, S)) < 1", &with("").replace(", 4)", ", 100000)"), 1000));
-    assert!(large.verdict == Verdict::Undecided && large.summary.contains("enumerate"), "{}", large.account());
+    assert_eq!((large.verdict, large.evidence), (Verdict::Supported, Evidence::Statistical));
+    let huge = tested(&claim("expect(var(x, S)) < 1", &with("").replace(", 4)", ", 10^10)"), 1000));
+    assert!(huge.verdict == Verdict::Undecided && huge.summary.contains("enumerate"), "{}", huge.account());
 }
 
 #[test]
@@ -291,4 +293,23 @@ fn a_file_keeps_names_that_became_terms() {
 fn a_section_need_not_use_an_inherited_definition() {
     let text = "claim = 'inf(t in [0, 1], s) >= 0'\nforall = { a = '[0, 1]' }\nlet = { s = 'a * t' }\n[[mutant]]\nclaim = 'a <= 0'";
     assert_eq!(tested(&ClaimFile::parse("claim", text).unwrap().claim_within(10_000)).verdict, Verdict::Supported);
+}
+
+#[test]
+fn a_sample_too_large_to_enumerate_is_drawn_at_random() {
+    let rest = format!(
+        "{UNIT}let = {{ P = 'mix(dirac(0), dirac(1), 1/2)', S = 'sample(P, n)' }}\nforall.n = '100000..200000'"
+    );
+    let verdict = |bound| {
+        tested(&claim(&format!("prob(mean(x, S) > 1/2 + 1/(2 * sqrt(n))) <= {bound}"), &rest, 1_300_000)).verdict
+    };
+    // One deviation is passed with a chance of 0.159.
+    assert_eq!([verdict(0.25), verdict(0.1)], [Verdict::Supported, Verdict::Suspect]);
+}
+
+#[test]
+fn a_distribution_now_and_then_has_many_atoms() {
+    let rest = "domain = { x = '{1, 2, 3, 4, 5, 6, 7}' }\nforall.P = 'distribution'";
+    let report = tested(&claim("sum(i in 1..7, indicator(prob(x == i, P) > 0)) <= 5", rest, 2_000_000));
+    assert_eq!(report.verdict, Verdict::Refuted);
 }

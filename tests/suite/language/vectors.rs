@@ -38,6 +38,15 @@ fn extrema_over_vectors() {
 }
 
 #[test]
+fn the_least_worst_case_over_a_vector_of_decisions() {
+    let plane = "norm = 'l1'\ndomain = { x = '(-inf, inf)', y = '(-inf, inf)' }";
+    // The worst case is the mean plus the radius times the largest slope, so the even split of (1, 1) is best.
+    value("inf(w in simplex(2), worst(w[1] * x + w[2] * y, dirac(1, 1), 1, 1))", "3/2", plane);
+    value("inf(w in [1, 2]^2, worst(w[1] * x + w[2] * y, dirac(-3, 1/2), 1, 1))", "-7/2", plane);
+    value("sup(w in simplex(3), -worst((w[1] + w[3]) * x + w[2] * y, dirac(1, 1), 1, 1))", "-3/2", plane);
+}
+
+#[test]
 fn a_domain_of_any_dimension() {
     let rest = "norm = ['l1', 'l2', 'max']\ndomain = { x = '(-inf, inf)^d' }\n\
                 forall = { d = '1..5', w = '(-inf, inf)^d', P = 'distribution', r = '(0, 1]' }\n\
@@ -67,6 +76,7 @@ fn a_vector_in_the_wrong_place_is_refused() {
         ("abs(v) >= w[1]", "norm(v)"),
         ("dot(v, d) >= w[1]", "`d` is not a vector"),
         ("v[1, 2] >= w[1]", "index"),
+        ("v[0] >= w[1]", "from 1"),
         ("argmin(s in {0, 1}^d, dot(s, v)) >= w[1]", "no term"),
     ] {
         let error =
