@@ -26,7 +26,7 @@ pub use input::Input;
 pub use report::{File, ReportOptions, plot, report};
 pub use run::{Progress, Run, RunOptions};
 pub use sample::Sample;
-pub use solve::{Method, Risk, SolveOptions, solve};
+pub use solve::{Choice, Method, Risk, SolveOptions, solve};
 pub use verify::{Established, Verification, verify};
 
 pub use crate::checks::report::draw::export::PictureFormat;

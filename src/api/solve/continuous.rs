@@ -92,6 +92,7 @@ pub fn solve(mut sample: Table, statement: &Statement, accuracy: Accuracy) -> Re
         gain: worst.gain.clone(),
         multiplier: worst.multiplier.clone(),
         attainment: worst.attainment,
+        decision: Vec::new(),
         too_wide: worst.shortfall.as_ref().map(ToString::to_string),
         domain: described,
         coordinates: names,

@@ -80,6 +80,7 @@ pub fn solve(mut sample: Table, mut support: Table, statement: &Statement, accur
         gain: if options.radius.is_zero() { Real::ZERO } else { worst.gain.clone() },
         multiplier: worst.multiplier.clone(),
         attainment: Attainment::Attained,
+        decision: Vec::new(),
         too_wide: (!is_narrow).then(|| "the loss could not be evaluated precisely enough".to_owned()),
         coordinates: sample.names,
         weights: sample.weight_column,

@@ -15,5 +15,5 @@ mod statement;
 mod vectors;
 
 pub use options::{Method, SolveOptions};
-pub use outcome::Risk;
+pub use outcome::{Choice, Risk};
 pub use run::solve;

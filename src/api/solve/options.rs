@@ -35,6 +35,10 @@ pub struct SolveOptions<'a> {
     pub vector: Vec<String>,
     /// Takes the mean of this largest share of the loss in place of its mean, on a continuous domain.
     pub cvar: Option<Ratio>,
+    /// The variables over which the worst case is minimized, each as `t=[0,10]`, `b=(-inf,inf)^3` or `w=simplex(3)`.
+    pub decide: Vec<String>,
+    /// Linear constraints on those variables, each as `w[1] <= 1/2`.
+    pub subject_to: Vec<String>,
     /// The width wanted of an inexact answer, relative to the gain; by default 1e-9, or 1e-6 on a continuous domain.
     pub tolerance: Option<f64>,
     /// The route to the answer.

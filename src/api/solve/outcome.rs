@@ -17,6 +17,17 @@ use crate::table::{DistributionFile, exact_text};
 /// Above this tolerance, an enclosure may meet it and yet hold much more than 0.
 const LOOSE_TOLERANCE: f64 = 1e-4;
 
+/// The value chosen for one name of `decide`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Choice {
+    /// The name.
+    pub name: String,
+    /// The number, or the entries of the vector. They meet every constraint exactly.
+    pub values: Vec<Ratio>,
+    /// Whether the name is that of a vector.
+    pub is_vector: bool,
+}
+
 /// A worst-case risk, with the setting in which it was found. It prints as the command's text, and serializes as its JSON.
 #[derive(Debug)]
 pub struct Risk {
@@ -30,6 +41,8 @@ pub struct Risk {
     pub multiplier: Option<Ratio>,
     /// Whether some distribution has the worst-case risk, as one always does on a finite domain.
     pub attainment: Attainment,
+    /// The decision, with an entry for each of `decide`. The upper end of `value` bounds its worst case.
+    pub decision: Vec<Choice>,
     /// Why the enclosure is wider than the tolerance, if it is.
     pub too_wide: Option<String>,
     /// The names of the coordinates.

@@ -51,6 +51,8 @@ pub fn solve(sample: &Sample, options: &SolveOptions) -> Result<Risk, Error> {
 fn ensure_coherent(options: &SolveOptions) -> Result<(), Error> {
     let fault = match (&options.support, options.method) {
         _ if options.radius.is_negative() => "the radius must not be negative",
+        _ if !options.decide.is_empty() => "--decide has no solver yet",
+        _ if !options.subject_to.is_empty() => "--subject-to constrains a decision; name one with --decide",
         (Some(_), _) if !options.domain.is_empty() => "--domain cannot be used with --support",
         (Some(_), _) if options.cvar.is_some() => {
             "--cvar needs a continuous domain, so it cannot be used with --support"

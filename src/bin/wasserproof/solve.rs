@@ -98,6 +98,8 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
         price,
         vector,
         cvar,
+        decide: Vec::new(),
+        subject_to: Vec::new(),
         tolerance,
         method,
         effort,
