@@ -106,6 +106,11 @@ impl PartReport {
         !self.terms.is_empty() && self.terms.iter().all(|term| term.needed == 0.0)
     }
 
+    /// Whether a checked proof covers it.
+    pub fn is_proved(&self) -> bool {
+        self.evidence.to_string() == "proof"
+    }
+
     /// Whether this is a mutant that the test failed to reject.
     pub fn escaped(&self) -> bool {
         self.heading.kind == Kind::Mutant && !self.verdict.is_adverse()
@@ -163,6 +168,11 @@ impl ClaimReport {
     /// The repairs or the mutants of a part.
     pub fn children<'a>(&'a self, parent: &'a str, kind: Kind) -> impl Iterator<Item = &'a PartReport> {
         self.parts.iter().filter(move |part| part.heading.kind == kind && part.heading.of.as_deref() == Some(parent))
+    }
+
+    /// Whether every one of its statements is proved.
+    pub fn is_proved(&self) -> bool {
+        self.parts.iter().filter(|part| part.heading.kind == Kind::Statement).all(PartReport::is_proved)
     }
 
     /// Whether a repair of a part is supported.

@@ -59,8 +59,18 @@ pub(crate) struct Notes {
     pub closed_forms: Vec<String>,
     /// If it rests on estimates, its sides as they are written, and the values from which each exponent was fitted.
     pub estimated: Option<(Comparison, Vec<Fit>)>,
+    /// In a replay on a line, what a picture of the instance would show.
+    pub sketch: Option<Sketch>,
     /// The lists of relative weights that it read: each list's place, and the key of the weight in an item.
     pub weights: Vec<(Path, Option<&'static str>)>,
+}
+
+/// Some named functions of one coordinate, and some named distributions, each atom with a height and its mass.
+#[derive(Clone, Debug)]
+pub(crate) struct Sketch {
+    pub coordinate: String,
+    pub curves: Vec<(String, Vec<(f64, f64)>)>,
+    pub laws: Vec<(String, Vec<[f64; 3]>)>,
 }
 
 /// A term's values over a range, and the slope of their logarithms.

@@ -91,6 +91,9 @@ pub struct Heading {
     /// For a part of a claim file, what it asserts in LaTeX, each formula after a word that introduces it.
     #[serde(skip)]
     pub(crate) formulas: Vec<(&'static str, String)>,
+    /// For a part of a claim file, its `text` without the relation that follows it.
+    #[serde(skip)]
+    pub(crate) prose: Option<String>,
 }
 
 /// A statement, a step of its proof, a remark, a repair or a mutant.
@@ -286,8 +289,16 @@ impl Claim {
         let parent = self.parts.iter().rfind(|part| parents.contains(&part.heading.kind));
         let of = parent.map(|parent| parent.heading.name.clone());
         let (name, reading) = (name.to_owned(), self.reading.clone());
-        let heading =
-            Heading { name, kind, statement: prose(statement), reading, of, serves: Vec::new(), formulas: Vec::new() };
+        let heading = Heading {
+            name,
+            kind,
+            statement: prose(statement),
+            reading,
+            of,
+            serves: Vec::new(),
+            formulas: Vec::new(),
+            prose: None,
+        };
         self.parts.push(Part { in_full: heading.statement.clone(), heading, check, by_draws: None, finding: None });
         self
     }

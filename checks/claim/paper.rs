@@ -13,6 +13,8 @@ pub struct Paper {
     pub title: String,
     /// The text that was audited; may be empty. Findings apply to no other.
     pub version: String,
+    /// What its main results claim, in a sentence or two; may be empty.
+    pub summary: String,
     /// The ids of its claims.
     pub claims: Vec<String>,
     /// The ids of those that are its main results.

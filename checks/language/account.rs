@@ -4,11 +4,14 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::evaluate::Evaluator;
+use super::value::Value;
 use crate::certificate::Certificate;
 use crate::certificate::continuous::{ContinuousProof, Escape, Move};
+use crate::checks::case::source::Sketch;
 use crate::expr::Expr;
 use crate::expr::syntax::Syntax;
 use crate::number::{Ratio, Real};
+use crate::problem::continuous::Range;
 use crate::problem::{Distribution, Point};
 use crate::solve::solver::Solvable;
 
@@ -40,6 +43,38 @@ impl Evaluator<'_, '_> {
         if self.is_replay() {
             self.show(name, law.atoms().map(|(point, weight)| format!("mass {weight} at {}", place(point))).join(", "));
         }
+    }
+
+    /// The functions that were met and the distributions of the instance, if the domain is an interval.
+    pub fn sketch(&self) -> Option<Sketch> {
+        const POINTS: u32 = 200;
+        let ([coordinate], [range @ Range::Interval { .. }]) =
+            (&self.space.coordinates[..], &self.space.domain.ranges[..])
+        else {
+            return None;
+        };
+        let functions = self.functions.iter().filter(|function| function.dimension() == 1).take(3).collect_vec();
+        let first = functions.first()?;
+        let laws = self.assertion.variables.iter().zip(self.values).filter_map(|(variable, value)| {
+            let Value::Law(atoms) = value else { return None };
+            let total = atoms.iter().map(|(_, weight)| weight).sum::<Ratio>();
+            let atom = |(point, weight): &(Point, Ratio)| {
+                [point[0].to_f64(), first.at(point).to_f64(), (weight / &total).to_f64()]
+            };
+            Some((variable.name.clone(), atoms.iter().map(atom).collect_vec()))
+        });
+        let laws = laws.collect_vec();
+        let (least, most) = laws.iter().flat_map(|(_, atoms)| atoms).map(|atom| atom[0]).minmax().into_option()?;
+        // An unbounded side is shown a little beyond the atoms.
+        let beyond = (most - least).max(2.0);
+        let [start, end] = [(range.lower(), least - beyond), (range.upper(), most + beyond)]
+            .map(|(end, instead)| end.finite().map_or(instead, Ratio::to_f64));
+        let places = (0..=POINTS).map(|step| start + (end - start) * f64::from(step) / f64::from(POINTS));
+        let curves = functions.iter().map(|function| {
+            let name = function.named(&self.space.coordinates).to_string();
+            (name.chars().take(60).collect(), places.clone().map(|x| (x, function.eval(&[x]))).collect())
+        });
+        Some(Sketch { coordinate: coordinate.clone(), curves: curves.collect(), laws })
     }
 
     /// Shows the distribution in the ball that the stored certificate offers.

@@ -110,7 +110,7 @@ fn plot(file: &str, fit: &Fit, instance: &str) -> Plot {
     let [name, term] = &fit.axes;
     let panel = Panel::new("", Axis::log(name), Axis::log(term))
         .with(Mark::Measured, "computed", fit.points.iter().copied())
-        .with_slope(&format!("slope {:.3}", fit.slope), fit.slope);
+        .with_slope("least-squares line", fit.slope);
     let caption = format!("{instance}the least-squares slope on logarithmic axes is {:.4}.", fit.slope);
     Plot::new(file, &format!("The exponent in {name}"), &caption, [panel])
 }

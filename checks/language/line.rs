@@ -265,6 +265,7 @@ impl Property for Line {
         }
         (case.notes.terms, case.notes.has_summands) = (terms, true);
         case.notes.degenerate = evaluator.degenerate;
+        case.notes.sketch = evaluator.is_replay().then(|| evaluator.sketch()).flatten();
         case.notes.shown = evaluator.shown;
         Ok(comparison)
     }

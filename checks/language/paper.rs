@@ -24,7 +24,8 @@ pub fn describe(id: &str, text: &str, claims: &[&str]) -> Result<Paper, ParseErr
 
 fn read(id: &str, text: &str, claims: &[&str]) -> Result<Paper, Fault> {
     let table = document::parse(text)?;
-    let keys = Keys::new(document::entries(&table, text), &["title", "authors", "version", "main", "not_checked"])?;
+    let keys =
+        Keys::new(document::entries(&table, text), &["title", "authors", "version", "summary", "main", "not_checked"])?;
     let list = |key| keys.items(key).iter().map(|item| item.prose("…")).collect::<Result<Vec<_>, _>>();
     let untitled =
         || Fault::new(&(0..0), "there is no `title`").hint("add the paper's, as in title = \"On robustness\"");
@@ -39,6 +40,7 @@ fn read(id: &str, text: &str, claims: &[&str]) -> Result<Paper, Fault> {
         title: keys.prose("title")?.filter(|title| !title.is_empty()).ok_or_else(untitled)?,
         authors: list("authors")?.join(", "),
         version: keys.prose("version")?.unwrap_or_default(),
+        summary: keys.prose("summary")?.unwrap_or_default(),
         claims: claims.iter().map(|id| (*id).to_owned()).collect(),
         main_results: main_results.into_iter().unique().collect(),
         not_checked: list("not_checked")?,

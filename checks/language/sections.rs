@@ -69,7 +69,16 @@ pub fn read<'a>(id: &'a str, keys: &Keys<'a>) -> Result<(Arc<Assertion>, Vec<Fil
 }
 
 fn heading(name: String, kind: Kind) -> Heading {
-    Heading { name, kind, statement: String::new(), reading: None, of: None, serves: Vec::new(), formulas: Vec::new() }
+    Heading {
+        name,
+        kind,
+        statement: String::new(),
+        reading: None,
+        of: None,
+        serves: Vec::new(),
+        formulas: Vec::new(),
+        prose: None,
+    }
 }
 
 fn with_children(part: &FilePart, all: &[FilePart]) -> Vec<FilePart> {
@@ -119,7 +128,7 @@ impl<'a> Reader<'a> {
         }
         match is_reading {
             true => heading.reading = Some(text.unwrap_or_else(|| heading.name.clone())),
-            false => heading.statement = text.unwrap_or_default(),
+            false => (heading.statement, heading.prose) = (text.clone().unwrap_or_default(), text),
         }
         let assertion = Arc::new(read::assertion(self.id, &setting)?);
         // The file's starting instances serve every section that they fit, and its finding every statement.

@@ -12,8 +12,10 @@ use crate::checks::case::fact::Fact;
 use crate::checks::case::instance::{leaves, normalize_weights};
 use crate::checks::case::oracle::{FINE, Source};
 use crate::checks::case::property::{Property, Trial, evaluate};
+use crate::checks::case::source::Sketch;
 use crate::checks::case::stop::{Outcome, Stop};
 use crate::checks::claim::builder::{Check, Claim, Part};
+use crate::checks::experiment::plot::{Axis, Mark, Panel, Plot, Sample};
 use crate::checks::verdict::Replay;
 use crate::number::Real;
 use crate::solve::solver::Accuracy;
@@ -43,6 +45,9 @@ pub struct Refutation {
     pub replay: Replay,
     /// The formulas, derived on paper, that the replay trusts. They may hold `$…$` math.
     pub closed_forms: Vec<String>,
+    /// A picture of the instance, where one helps.
+    #[serde(skip)]
+    pub picture: Option<Plot>,
 }
 
 impl Claim {
@@ -107,6 +112,7 @@ impl Claim {
             facts: notes.facts,
             replay,
             closed_forms: notes.closed_forms.into_iter().unique().collect(),
+            picture: notes.sketch.map(picture),
         };
         let reading = part.heading.reading.iter().map(|reading| format!("Reading: {reading}."));
         let facts = refutation.facts.iter().map(|fact| format!("It cites {}: {}", fact.name, fact.statement));
@@ -118,12 +124,16 @@ impl Claim {
 impl Refutation {
     /// The two sides in a sentence, with as many digits as tell them apart.
     pub fn sentence(&self) -> String {
+        format!("{}, so {} is false", self.sides(), self.relation)
+    }
+
+    pub(crate) fn sides(&self) -> String {
         let shown = |side: &Real, digits: usize| format!("{side:.digits$}");
         let differ = |digits: &usize| shown(&self.left, *digits) != shown(&self.right, *digits);
         let digits = (3..30).find(differ).unwrap_or(3);
         let (left, right) = (shown(&self.left, digits), shown(&self.right, digits));
         let [left_name, right_name] = &self.names;
-        format!("{left_name} is {left} and {right_name} is {right}, so {} is false", self.relation)
+        format!("{left_name} is {left} and {right_name} is {right}")
     }
 
     /// How the sides were established, in a sentence or more. It may hold `$…$` math.
@@ -142,6 +152,17 @@ impl Refutation {
         let proved = (!self.hypotheses.is_empty()).then(|| format!("Proved: {}.", self.hypotheses.join("; ")));
         values.chain(proved).chain([format!("Here {}.", self.sentence()), self.method()]).collect()
     }
+}
+
+/// The functions of a counterexample, with the atoms of its distributions on the first.
+fn picture(Sketch { coordinate, curves, laws }: Sketch) -> Plot {
+    let panel = Panel::new("", Axis::linear(&coordinate), Axis::linear("value"));
+    let panel = curves.into_iter().fold(panel, |panel, (name, points)| panel.with(Mark::Line, &name, points));
+    let panel = laws.into_iter().fold(panel, |panel, (name, atoms)| {
+        let atoms = atoms.into_iter().map(|[x, y, mass]| Sample { x, y, band: None, mass: Some(mass) });
+        panel.with(Mark::Points, &name, atoms)
+    });
+    Plot::new("counterexample", "", "A marker is an atom, and its size shows its mass.", [panel])
 }
 
 /// A violation that a search found, with its weights divided by their sums, once it has been certified and replayed.

@@ -1,13 +1,24 @@
-//! Laying out the dependency graph in rows, each claim below all that it uses.
+//! Laying out the dependency graph in columns, each claim to the right of all that it uses.
+//!
+//! dagre places the boxes, and keeps a lane free in each column for every edge that passes through it. An edge runs
+//! level within a column and bends only between columns, so it never passes behind a box.
 
-use crate::checks::{ClaimReport, Verdict};
+use std::fmt::Write;
+
+use dagre::graph::{Graph as Layout, GraphOptions};
+use dagre::{EdgeLabel, LayoutOptions, NodeLabel, RankDir};
 use itertools::Itertools;
 use serde::Serialize;
 
-const NODE: (f64, f64) = (116.0, 38.0);
-const PITCH: (f64, f64) = (126.0, 92.0);
-/// The most claims in a row; the rest of a layer goes into further rows.
-const COLUMNS: usize = 8;
+use crate::checks::{ClaimReport, Verdict};
+
+const NODE: (f64, f64) = (94.0, 34.0);
+/// The room between two columns, and before the tip of an arrow.
+const GAP: f64 = 38.0;
+const ARROW: f64 = 8.0;
+const MARGIN: f64 = 6.0;
+/// The most edges that are drawn. More could not be followed by eye.
+const MAX_EDGES: usize = 300;
 
 /// A drawn graph, in pixels.
 #[derive(Serialize)]
@@ -40,69 +51,66 @@ struct Edge<'a> {
     tainted: bool,
 }
 
-/// The graph of those claims that use another of them, or are used; none if there are none.
+/// The graph of those claims that use another of them, or are used; none if there are none, or too many.
 pub fn layout<'a>(reports: &[&'a ClaimReport]) -> Option<Graph<'a>> {
     let index_of = |id: &str| reports.iter().position(|report| report.id == id);
     let uses = reports.iter().enumerate().flat_map(|(user, report)| {
-        report.uses.iter().filter_map(move |reliance| Some((index_of(&reliance.claim)?, user)))
+        report.uses.iter().filter_map(move |reliance| Some([index_of(&reliance.claim)?, user]))
     });
-    let links = uses.unique().collect_vec();
-    let rows = rows(reports.len(), &links);
-    let width = rows.iter().map(Vec::len).max()? as f64 * PITCH.0;
+    let links = Some(uses.unique().collect_vec()).filter(|links| (1..=MAX_EDGES).contains(&links.len()))?;
+    let claims = links.iter().flatten().copied().sorted().dedup().collect_vec();
 
-    let mut places = vec![(width / 2.0, 0.0); reports.len()];
-    let mut nodes = Vec::new();
-    for (level, row) in rows.iter().enumerate() {
-        // Each claim goes as near as it can to the middle of those that it uses.
-        let pull = |claim: usize| {
-            let sources = links.iter().filter(|link| link.1 == claim).map(|link| places[link.0].0).collect_vec();
-            (sources.iter().sum::<f64>() + width / 2.0) / (sources.len() + 1) as f64
-        };
-        let row = row.iter().copied().sorted_by(|a, b| pull(*a).total_cmp(&pull(*b))).collect_vec();
-        for (column, &claim) in row.iter().enumerate() {
-            let x = width / 2.0 + (column as f64 - (row.len() - 1) as f64 / 2.0) * width / row.len() as f64;
-            places[claim] = (x, level as f64 * PITCH.1 + NODE.1 / 2.0 + 4.0);
-            nodes.push(node(reports[claim], places[claim]));
-        }
+    let mut layout = Layout::with_options(GraphOptions { directed: true, multigraph: true, compound: true });
+    for claim in &claims {
+        layout.set_node(claim.to_string(), Some(NodeLabel { width: NODE.0, height: NODE.1, ..Default::default() }));
     }
-    let edges =
-        links.iter().map(|&(used, user)| edge(reports[used], reports[user], places[used], places[user])).collect();
-    Some(Graph { width, height: (rows.len() - 1) as f64 * PITCH.1 + NODE.1 + 8.0, node: NODE, nodes, edges })
-}
+    for [used, user] in &links {
+        layout.set_edge(used.to_string(), user.to_string(), Some(EdgeLabel::default()), None);
+    }
+    let (rankdir, [marginx, marginy]) = (RankDir::LR, [MARGIN; 2]);
+    let options =
+        LayoutOptions { rankdir, nodesep: 10.0, edgesep: 7.0, ranksep: GAP, marginx, marginy, ..Default::default() };
+    dagre::layout(&mut layout, Some(options));
 
-/// The linked claims by the length of the longest chain above them. A claim that uses none sits just above its first user.
-fn rows(count: usize, links: &[(usize, usize)]) -> Vec<Vec<usize>> {
-    let mut depth = vec![0; count];
-    for _ in 0..count {
-        links.iter().for_each(|&(used, user)| depth[user] = depth[user].max(depth[used] + 1));
+    let place = |claim: usize| layout.node(&claim.to_string()).and_then(|node| node.x.zip(node.y));
+    let (mut edges, mut bottom) = (Vec::new(), 0.0_f64);
+    for &[used, user] in &links {
+        // The points alternate between the gaps and the columns, from a side of one box to a side of the other.
+        let points = &layout.edge(&used.to_string(), &user.to_string(), None)?.points;
+        let lanes = points[..points.len() - 1].iter().skip(2).step_by(2).map(|point| (point.x, point.y));
+        let stops = [place(used)?].into_iter().chain(lanes).chain([place(user)?]).collect_vec();
+        bottom = stops.iter().fold(bottom, |bottom, stop| bottom.max(stop.1));
+        let (used, user) = (reports[used], reports[user]);
+        let tainted = user.proof_gaps.iter().any(|gap| gap.claim == used.id || used.proof_gaps.contains(gap));
+        edges.push(Edge { from: &used.id, to: &user.id, path: path(&stops), tainted });
     }
-    for claim in (0..count).filter(|claim| links.iter().all(|link| link.1 != *claim)) {
-        depth[claim] = links.iter().filter(|link| link.0 == claim).map(|link| depth[link.1] - 1).min().unwrap_or(0);
-    }
-    let linked =
-        links.iter().flat_map(|&(used, user)| [used, user]).sorted_by_key(|claim| (depth[*claim], *claim)).dedup();
-    let layers = linked.chunk_by(|claim| depth[*claim]).into_iter().map(|(_, layer)| layer.collect_vec()).collect_vec();
-    layers
-        .iter()
-        .flat_map(|layer| layer.chunks(layer.len().div_ceil(layer.len().div_ceil(COLUMNS))))
-        .map(Vec::from)
-        .collect()
+    edges.sort_by_key(|edge| edge.tainted);
+    let nodes: Vec<Node> =
+        claims.iter().map(|&claim| Some(node(reports[claim], place(claim)?))).collect::<Option<_>>()?;
+    let right = nodes.iter().fold(0.0_f64, |right, node| right.max(node.x));
+    Some(Graph {
+        width: right + NODE.0 / 2.0 + MARGIN,
+        height: bottom + NODE.1 / 2.0 + MARGIN,
+        node: NODE,
+        nodes,
+        edges,
+    })
 }
 
 fn node(report: &ClaimReport, (x, y): (f64, f64)) -> Node<'_> {
     let name = report.id.split_once('/').map_or(report.id.as_str(), |(_, name)| name).replace('-', " ");
-    let lines = textwrap::wrap(&name, 16).into_iter().map(String::from).collect();
+    let lines = textwrap::wrap(&name, 14).into_iter().take(2).map(String::from).collect();
     Node { id: &report.id, title: &report.title, lines, verdict: report.verdict, gaps: report.proof_gaps.len(), x, y }
 }
 
-fn edge<'a>(used: &'a ClaimReport, user: &'a ClaimReport, from: (f64, f64), to: (f64, f64)) -> Edge<'a> {
-    let (start, end) = (from.1 + NODE.1 / 2.0, to.1 - NODE.1 / 2.0);
-    let (x1, x2, middle) = (from.0, to.0, start.midpoint(end));
-    let tainted = user.proof_gaps.iter().any(|gap| gap.claim == used.id || used.proof_gaps.contains(gap));
-    Edge {
-        from: &used.id,
-        to: &user.id,
-        path: format!("M{x1} {start}C{x1} {middle} {x2} {middle} {x2} {end}"),
-        tainted,
+/// The path through the middles of some columns, from the right side of the first to the left side of the last.
+fn path(stops: &[(f64, f64)]) -> String {
+    let half = NODE.0 / 2.0;
+    let mut path = format!("M{:.1} {:.1}", stops[0].0 + half, stops[0].1);
+    for (place, (from, to)) in stops.iter().tuple_windows().enumerate() {
+        let (end, is_last) = (to.0 - half - ARROW, place + 2 == stops.len());
+        let (middle, beyond) = (end.midpoint(from.0 + half), if is_last { to.0 - half } else { to.0 + half });
+        let _ = write!(path, "C{middle:.1} {:.1} {middle:.1} {y:.1} {end:.1} {y:.1}H{beyond:.1}", from.1, y = to.1);
     }
+    path
 }

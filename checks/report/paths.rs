@@ -3,10 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
+use serde_json::json;
 
-use crate::checks::audit::results::ClaimReport;
-use crate::checks::replay::counterexample::Counterexample;
+use crate::checks::audit::results::{ClaimReport, PartReport};
+use crate::checks::claim::paper::Paper;
 use crate::checks::verdict::Kind;
+
+/// The page to open first.
+pub const INDEX: &str = "index.html";
 
 /// The name of a file for something of a claim, such as `liu-lemma-2.3-gain`.
 pub fn file_stem(claim: &str, name: &str) -> String {
@@ -14,19 +18,65 @@ pub fn file_stem(claim: &str, name: &str) -> String {
     format!("{}-{}", claim.replace(['/', '\\'], "-"), words.format("-")).trim_end_matches('.').to_owned()
 }
 
-/// The counterexamples of a run, mutants aside, by claim and part, each with its path in the report's folder.
-pub type Counterexamples<'a> = BTreeMap<(&'a str, &'a str), (String, &'a Counterexample)>;
+/// The copy of a claim's file.
+pub fn claim_file(id: &str) -> String {
+    format!("claim-files/{}.toml", id.replace(['/', '\\'], "-"))
+}
 
-/// Gives each counterexample a path. Two names that a file system could confuse are told apart by a number.
-pub fn counterexamples(reports: &[ClaimReport]) -> Counterexamples<'_> {
-    let parts = reports.iter().flat_map(|report| &report.parts).filter(|part| part.heading.kind != Kind::Mutant);
-    let mut taken = BTreeSet::new();
-    let placed = parts.filter_map(|part| {
-        let stored = &part.refutation.as_ref()?.counterexample;
-        let stem = file_stem(&stored.claim, &stored.part);
-        let mut names = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
-        let name = names.find(|name| taken.insert(name.to_lowercase()))?;
-        Some(((stored.claim.as_str(), stored.part.as_str()), (format!("counterexamples/{name}.json"), stored)))
-    });
-    placed.collect()
+/// A name that is not yet taken, even on a file system that ignores letter case.
+fn untaken(stem: &str, taken: &mut BTreeSet<String>) -> String {
+    let mut names = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
+    names.find(|name| taken.insert(name.to_lowercase())).expect("the names never end")
+}
+
+/// The page of each paper. A lone paper's page is the index.
+pub(super) fn pages(papers: &[Option<&Paper>]) -> Vec<String> {
+    let mut taken = BTreeSet::from(["index".to_owned()]);
+    let page = |paper: &Option<&Paper>| {
+        let id = paper.map_or("claims", |paper| &paper.id);
+        format!("{}.html", untaken(&id.replace(|letter: char| !letter.is_alphanumeric(), "-"), &mut taken))
+    };
+    if papers.len() == 1 { vec![INDEX.to_owned()] } else { papers.iter().map(page).collect() }
+}
+
+/// A file that lets a reader check a part's verdict.
+pub struct Attachment {
+    /// What it is, in a word or two.
+    pub label: &'static str,
+    pub path: String,
+    pub text: String,
+}
+
+impl Attachment {
+    /// Whether it is a file for `verify`.
+    pub fn is_verifiable(&self) -> bool {
+        self.path.ends_with(".json")
+    }
+}
+
+/// The attachments of a run, mutants aside, by claim and part.
+pub struct Attachments(BTreeMap<[String; 2], Vec<Attachment>>);
+
+impl Attachments {
+    pub fn new(reports: &[ClaimReport]) -> Attachments {
+        let (mut taken, mut all) = (BTreeSet::new(), BTreeMap::new());
+        for report in reports {
+            for part in report.parts.iter().filter(|part| part.heading.kind != Kind::Mutant) {
+                let Some(refutation) = &part.refutation else { continue };
+                let stem = untaken(&file_stem(&report.id, &part.heading.name), &mut taken);
+                let text = format!("{:#}", json!(refutation.counterexample));
+                let file = Attachment { label: "counterexample", path: format!("counterexamples/{stem}.json"), text };
+                all.insert([report.id.clone(), part.heading.name.clone()], vec![file]);
+            }
+        }
+        Attachments(all)
+    }
+
+    pub fn of(&self, report: &ClaimReport, part: &PartReport) -> impl Iterator<Item = &Attachment> {
+        self.0.get(&[report.id.clone(), part.heading.name.clone()]).into_iter().flatten()
+    }
+
+    pub fn all(self) -> impl Iterator<Item = Attachment> {
+        self.0.into_values().flatten()
+    }
 }

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::digest::Digest;
+use super::digest::{Digest, Subject, totals};
+use super::text::WIDTH;
 use crate::checks::audit::results::ClaimReport;
 use crate::checks::claim::paper::Paper;
 use crate::checks::verdict::{Kind, Verdict};
@@ -14,31 +15,44 @@ pub type Paint<'a> = &'a dyn Fn(Verdict, &str) -> String;
 impl Digest<'_> {
     /// The run in words. `echoes` say back the claim files, one for each result, and are empty for an audit.
     pub(crate) fn summary(&self, echoes: &[String], paint: Paint) -> String {
+        let subjects = self.subjects();
+        let (papers, loose): (Vec<_>, Vec<_>) = subjects.iter().partition(|subject| subject.paper.is_some());
         let details = echoes.iter().zip(self.reports).map(|(echo, report)| details(echo, report, paint));
-        let mut blocks = details.chain(self.audited().map(|paper| self.table(paper, paint))).collect_vec();
-        let loose = self.reports.iter().filter(|report| !self.papers.iter().any(|paper| paper.has(&report.id)));
-        if self.reports.len() > 1 && loose.clone().next().is_some() {
-            blocks.push(loose.map(|report| format!("{}  {}", padded(report.verdict, paint), report.id)).join("\n"));
+        let mut blocks = details.chain(papers.iter().map(|subject| subject.table(paint))).collect_vec();
+        for subject in loose.iter().filter(|_| self.reports.len() > 1) {
+            let rows = subject.reports.iter().map(|report| format!("{}  {}", padded(report.verdict, paint), report.id));
+            blocks.push(rows.collect_vec().join("\n"));
         }
-        let totals = self.audited().next().map(|_| self.totals());
+        let totals = papers.first().map(|_| totals(self.reports));
         let advice = match self.reports.iter().any(|report| report.verdict == Verdict::Supported) {
             _ if echoes.is_empty() => Some("`wasserproof explain ID` gives a claim's scope and evidence."),
             is_supported => is_supported.then_some("`--effort full` searches ten times as long."),
         };
         let closing =
             totals.into_iter().chain(advice.map(|advice| format!("Testing is not proof. {advice}"))).join("\n");
-        blocks.into_iter().chain([closing]).join("\n\n").trim_end().to_owned()
+        let openings = papers.iter().map(|subject| subject.closing_words());
+        blocks.into_iter().chain([closing]).chain(openings).filter(|block| !block.is_empty()).join("\n\n")
     }
+}
 
-    fn table(&self, paper: &Paper, paint: Paint) -> String {
+impl Subject<'_> {
+    fn table(&self, paint: Paint) -> String {
         let width = self.reports.iter().map(|report| report.id.chars().count()).max().unwrap_or(0);
-        let row = |report: &ClaimReport| {
+        let rows = self.reports.iter().map(|report| {
             let notes = caveats(report).map(|caveat| format!(" [{caveat}]")).join("");
             format!("  {}  {:width$}  {}{notes}", padded(report.verdict, paint), report.id, report.title)
-        };
-        let source = [paper.citation()].into_iter().chain(paper.text_audited()).map(|line| textwrap::fill(&line, 100));
-        let survival = (!self.main_results(paper).is_empty()).then(|| textwrap::fill(&self.survival(paper), 100));
-        source.chain(self.of(paper).map(row)).chain(survival).join("\n")
+        });
+        let source = [self.citation()].into_iter().chain(self.paper.and_then(Paper::text_audited));
+        source.map(|line| textwrap::fill(&line, WIDTH)).chain(rows).join("\n")
+    }
+
+    /// How the paper stands, and its gravest findings, as its report opens with them.
+    fn closing_words(&self) -> String {
+        let (opening, name) = (self.opening(), self.paper.map(Paper::name).unwrap_or_default());
+        let findings = (1..).zip(&opening.gravest).map(|(number, finding)| {
+            textwrap::fill(&format!("  {number}. {finding}"), textwrap::Options::new(WIDTH).subsequent_indent("     "))
+        });
+        [textwrap::fill(&format!("{name}: {}", opening.standing), WIDTH)].into_iter().chain(findings).join("\n")
     }
 }
 

@@ -11,7 +11,7 @@ use crate::checks::terms::Term;
 use crate::checks::verdict::{Kind, Verdict};
 use crate::checks::words::{counted, two_digits};
 
-const WIDTH: usize = 100;
+pub(super) const WIDTH: usize = 100;
 
 impl PartReport {
     /// What the test saw, in a sentence or two: counts, tightness, slope and summary. It may hold `$…$` math.

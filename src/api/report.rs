@@ -32,7 +32,8 @@ impl File {
     }
 }
 
-/// The report on a run: `index.html` first, then `report.md`, `report.json`, the counterexamples and the plots.
+/// The report on a run: `index.html` first, then any other pages, `report.md`, `report.tex`, `report.json`, the
+/// counterexamples, the claim files and the plots.
 ///
 /// ```
 /// use wasserproof::{audit, report};
@@ -45,14 +46,16 @@ impl File {
 /// ```
 pub fn report(run: &Run, options: &ReportOptions) -> Result<Vec<File>, Error> {
     let (digest, plots) = (run.digest(), compute(&run.audit, &run.tested, options.progress)?);
-    let mut files = vec![
-        File::new("index.html", html::page(&digest, &run.tested, &plots).map_err(Error::new)?),
+    let attachments = paths::Attachments::new(&run.claims);
+    let pages = html::pages(&digest, &run.tested, &plots, &attachments).map_err(Error::new)?;
+    let mut files = pages.into_iter().map(|(name, page)| File::new(name, page)).collect::<Vec<_>>();
+    files.extend([
         File::new("report.md", digest.markdown()),
+        File::new("report.tex", digest.latex()),
         File::new("report.json", serde_json::to_string_pretty(run).map_err(Error::new)?),
-    ];
-    for (path, stored) in paths::counterexamples(&run.claims).into_values() {
-        files.push(File::new(path, serde_json::to_string_pretty(stored).map_err(Error::new)?));
-    }
+    ]);
+    files.extend(attachments.all().map(|attachment| File::new(attachment.path, attachment.text)));
+    files.extend(run.claim_files.iter().map(|(id, text)| File::new(paths::claim_file(id), text.as_str())));
     files.extend(drawn("plots/", &run.tested, &plots, options.format)?);
     Ok(files)
 }

@@ -40,6 +40,8 @@ pub struct Run {
     pub(super) audit: Audit,
     /// Each claim file as it was understood.
     pub(super) echoes: Vec<String>,
+    /// The id and the text of each claim file that was read, those that are only used too.
+    pub(super) claim_files: Vec<(String, String)>,
 }
 
 impl Run {
@@ -50,7 +52,8 @@ impl Run {
         let claims = audit.run(&chosen, known, &|claim| {
             options.progress.inspect(|tell| tell(done.fetch_add(1, Ordering::Relaxed) + 1, total, &claim.id));
         });
-        Run { claims, papers, tested, audit, echoes: Vec::new() }
+        let claim_files = known.iter().filter_map(|claim| Some((claim.id.clone(), claim.file.clone()?))).collect();
+        Run { claims, papers, tested, audit, echoes: Vec::new(), claim_files }
     }
 
     /// The gravest of the claims' verdicts.

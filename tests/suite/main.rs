@@ -24,6 +24,7 @@ mod outputs;
 mod paper;
 mod program;
 mod rademacher;
+mod rendered;
 mod report;
 mod report_folder;
 mod reproduce;

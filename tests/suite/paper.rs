@@ -128,8 +128,8 @@ fn gaps_flow_along_uses_and_findings_share_their_cause() {
     assert_eq!((output.code, gaps(&claims[3]), &claims[3]["verdict"]), (1, vec!["lemma-2"], &json!("supported")));
     assert_eq!(run["findings"], json!([{ "title": "Two is above one", "claims": ["lemma-2", "lemma-10"] }]));
     let page = folder.read("report/index.html");
-    assert!(page.contains("class=\"tainted\"") && page.contains("Theorem 1, p. 7") && !page.contains("<i>"));
-    assert!(folder.read("report/report.md").contains("The printed proof has gaps in theorem."));
+    assert!(page.contains("class=\"edge tainted\"") && page.contains("Theorem 1, p. 7") && !page.contains("<i>"));
+    assert!(folder.read("report/report.md").contains("- **Proof incomplete.** "));
     assert_eq!(folder.run(&["verify", "report/counterexamples/lemma-10-claim.json"]).code, 0);
 
     // One file brings along what it uses, and a shell's *.toml is the whole paper.

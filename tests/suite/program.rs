@@ -36,6 +36,7 @@ impl Folder {
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), contents).unwrap();
     }
 
@@ -52,7 +53,12 @@ impl Folder {
 
     /// Runs the program to its end. A panic or a signal fails the test.
     pub fn run(&self, args: &[&str]) -> Output {
-        let output = self.command(args).output().unwrap();
+        self.run_within("", args)
+    }
+
+    /// The same in a folder within this one.
+    pub fn run_within(&self, inner: &str, args: &[&str]) -> Output {
+        let output = self.command(args).current_dir(self.path(inner)).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         let (code, stdout, stderr) = (output.status.code().unwrap(), text(output.stdout), text(output.stderr));
         assert!(!stderr.contains("panicked"), "{args:?}: {stderr}");

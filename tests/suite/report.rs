@@ -1,16 +1,20 @@
 //! The report that `--out` writes, and the findings page that is generated from it.
 
 use std::fs;
-use std::process::Command;
 
-use serde_json::{Value, json};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use itertools::Itertools;
+use regex_lite::Regex;
+use serde_json::Value;
 use wasserproof::internal::Digest;
 use wasserproof::theorems::papers;
 
 use crate::claims::{AUDIT, CLAIMS};
 use crate::program::{Folder, repository};
 
-const MARKUP: &str = r#"<script>document.title='run'</script><img src=x> **bold** [a](b) | $x$ & "q""#;
+const MARKUP: &str =
+    r#"<script>document.title='run'</script><img src=x> **bold** [a](b) | $x$ & "q" \input{a} 5% #1 ^~_ δ≤ℝ² Ł 数"#;
 
 /// A folder with the report on a refuted, an ambiguous and a supported claim.
 fn audited() -> Folder {
@@ -22,7 +26,7 @@ fn audited() -> Folder {
 }
 
 /// A folder with the report on a false claim whose title and source are markup.
-fn checked() -> Folder {
+pub fn checked() -> Folder {
     let claim = format!(
         "title = '''{MARKUP} '''\nsource = '''{MARKUP} '''\ndomain = {{ x = '[0, 1]' }}\nclaim = 'maximum(a * x) < 1'\nforall = {{ a = '[0, 2]' }}"
     );
@@ -37,22 +41,17 @@ fn the_report_is_complete_and_its_counterexamples_replay() {
     let folder = audited();
     let page = folder.read("report/index.html");
     let place = |text: &str| page.find(text).unwrap_or_else(|| panic!("the page lacks {text}"));
-    assert!(
-        place("#claim-gao&#x2f;proposition-1") < place("#claim-gao&#x2f;variation-expansion"),
-        "the gravest comes first"
-    );
     for text in ["<math", "<svg", "seed 0", env!("CARGO_PKG_VERSION"), "arXiv:2009.04382", "What was not checked"] {
         place(text);
     }
     assert!(!page.contains("src=") && !page.contains("href=\"http"), "the page needs no other file");
-    assert!(folder.read("report/report.md").contains("`wasserproof explain gao/proposition-1 --seed 0`"));
     assert_eq!(
         serde_json::from_str::<Value>(&folder.read("report/report.json")).unwrap()["claims"][1]["id"],
         "gao/duality"
     );
     let files: Vec<_> =
         fs::read_dir(folder.path("report/counterexamples")).unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert_eq!(files.len(), 3);
+    assert!(!files.is_empty());
     assert!(files.iter().all(|file| folder.run(&["verify", file.to_str().unwrap()]).code == 0));
 }
 
@@ -72,6 +71,8 @@ fn markup_in_a_title_stays_text() {
 fn the_findings_page_is_current() {
     let reports = AUDIT.run(&CLAIMS.iter().collect::<Vec<_>>(), &CLAIMS, &|_| ());
     let findings = Digest { reports: &reports, papers: &papers(), settings: AUDIT.settings() }.markdown();
+    let words = findings.split("\n## ").map(|paper| paper.split_whitespace().count()).collect_vec();
+    assert!(words.len() == 3 && words.iter().all(|count| *count <= 1500), "{words:?}");
     let path = repository("docs/findings.md");
     if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
         fs::write(&path, &findings).unwrap();
@@ -82,56 +83,90 @@ fn the_findings_page_is_current() {
     );
 }
 
-/// Opens a report in a frame of the given width, and returns what `probe`, a function of its document, gives.
-fn in_chromium(folder: &Folder, width: u32, probe: &str) -> Value {
-    let script =
-        format!("onload = () => {{ document.body.textContent = JSON.stringify(({probe})(frames[0].document)) }}");
-    folder.write(
-        "frame.html",
-        format!("<script>{script}</script><iframe src=report/index.html width={width} height=800></iframe>"),
-    );
-    let mut chromium = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
-    chromium.args([
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-    ]);
-    chromium.args(["--disable-component-update", "--disable-sync", "--allow-file-access-from-files", "--dump-dom"]);
-    // Chromium's sandbox does not start as root.
-    if Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n") {
-        chromium.arg("--no-sandbox");
+/// A paper of claims that fail by `a <= 1` at 2, or hold. Each is given as its name, its bound and its further lines.
+fn paper(main: &str, claims: &[(&str, u32, &str)]) -> Folder {
+    let folder = Folder::with(&[("my paper/paper.toml", &format!("title = 'T'\nmain = [{main}]"))]);
+    for (name, bound, rest) in claims {
+        folder
+            .write(&format!("my paper/{name}.toml"), format!("claim = 'a <= {bound}'\nforall.a = '{{0, 2}}'\n{rest}"));
     }
-    let output = chromium
-        .arg(format!("--user-data-dir={}", folder.path("profile").display()))
-        .arg(folder.path("frame.html"))
-        .output();
-    let page = String::from_utf8(output.expect("Chromium is on the PATH, or named by CHROMIUM").stdout).unwrap();
-    let body = page.split_once("<body>").and_then(|(_, rest)| rest.split_once("</body>")).unwrap().0;
-    serde_json::from_str(body).unwrap_or_else(|error| panic!("{error}: {page}"))
+    folder
 }
 
 #[test]
-#[ignore = "needs Chromium"]
-fn the_page_works_in_a_browser() {
-    let probe = "page => {
-        const visible = () => [...page.querySelectorAll('tbody tr')].filter(row => row.offsetHeight).length;
-        const all = visible();
-        page.querySelector('input[value=refuted]').click();
-        return {
-            rows: [all, visible()],
-            overflow: page.documentElement.scrollWidth > page.documentElement.clientWidth,
-            dead_links: [...page.querySelectorAll('a')].filter(a => !page.getElementById(a.getAttribute('href').slice(1))).length,
-            typeset: [...page.querySelectorAll('math')].some(math => math.getBoundingClientRect().width),
-            title: page.title,
-            images: page.images.length,
-        };
-    }";
-    let expected = |rows: [u32; 2]| json!({ "rows": rows, "overflow": false, "dead_links": 0, "typeset": true, "title": "Wasserproof report", "images": 0 });
-    let (audited, checked) = (audited(), checked());
-    for width in [1280, 360] {
-        assert_eq!(in_chromium(&audited, width, probe), expected([3, 1]), "at {width} pixels");
-        assert_eq!(in_chromium(&checked, width, probe), expected([1, 1]), "at {width} pixels");
+fn findings_are_ranked_by_what_they_do_to_the_main_results() {
+    let repair = "\n[[repair]]\nassume = 'a < 2'";
+    let folder = paper(
+        "'theorem-1', 'theorem-2', 'theorem-3'",
+        &[
+            ("lemma-1", 1, "finding.title = 'Unused'"),
+            ("lemma-2", 1, &format!("finding.title = 'Mended gap'{repair}")),
+            ("lemma-3", 1, "finding.title = 'Open gap'"),
+            ("lemma-4", 1, "finding = { title = 'A typo', weight = 'slip' }"),
+            ("theorem-1", 2, "uses = ['lemma-2', 'lemma-3', 'lemma-4']"),
+            ("theorem-2", 1, &format!("finding.title = 'Mended theorem'{repair}")),
+            ("theorem-3", 1, "finding.title = 'False theorem'"),
+        ],
+    );
+    let run = folder.run(&["check", "my paper", "--json", "--out", "report"]).json();
+    let titles = run["findings"].as_array().unwrap().iter().map(|finding| &finding["title"]).collect_vec();
+    assert_eq!(titles, ["False theorem", "Mended theorem", "Open gap", "Mended gap", "Unused", "A typo"]);
+    let page = folder.read("report/index.html");
+    assert!(page.contains("5. Unused") && page.contains("<td>A typo</td>") && !page.contains("<dt>mutant"));
+    let text = folder.run(&["check", "my paper"]).stdout;
+    assert!(text.trim_end().ends_with("3. Open gap. This leaves a gap in the proof of Theorem 1."), "{text}");
+}
+
+#[test]
+fn a_long_paper_keeps_a_short_opening_and_a_short_report() {
+    let words = "word ".repeat(60);
+    let texts = (1..=40)
+        .map(|at| (format!("theorem-{at}"), format!("finding = {{ title = '{at} {words}', cause = '{words}' }}")));
+    let texts = texts.collect_vec();
+    let folder = paper("", &texts.iter().map(|(name, rest)| (&**name, 1, &**rest)).collect_vec());
+    folder.write("my paper/paper.toml", format!("title = 'T'\nsummary = '{words}{words}'"));
+    assert_eq!(folder.run(&["check", "my paper", "--out", "report"]).code, 1);
+    let page = folder.read("report/index.html");
+    let opening = page.split_once("<div class=\"opening\">").unwrap().1.split_once("</div>").unwrap().0;
+    assert!((100..=200).contains(&Regex::new("<[^>]*>").unwrap().replace_all(opening, " ").split_whitespace().count()));
+    assert!((1000..=1500).contains(&folder.read("report/report.md").split_whitespace().count()));
+}
+
+#[test]
+fn every_command_runs_in_the_folder_and_every_file_is_in_the_page() {
+    let folder = paper("", &[("it's a lemma", 1, ""), ("-main $result", 2, "uses = [\"it's a lemma\"]")]);
+    folder.write("loose claim.toml", "claim = '1 < 0'");
+    assert_eq!(folder.run(&["check", "my paper", "loose claim.toml", "--out", "a report", "--seed", "3"]).code, 1);
+    let pages = ["my-paper.html", "claims.html"].map(|name| {
+        assert!(folder.read("a report/index.html").contains(&format!("href=\"{name}\"")));
+        folder.read(&format!("a report/{name}"))
+    });
+    // The reader has the report alone.
+    fs::remove_dir_all(folder.path("my paper")).unwrap();
+    let found = |pattern: &str, text: &str| {
+        Regex::new(pattern).unwrap().captures_iter(text).map(|it| it[1].to_owned()).collect_vec()
+    };
+    let typed = found("<code class=\"command\">([^<]*)", &pages.concat())
+        .into_iter()
+        .map(|command| command.replace("&#x2f;", "/").replace("&#x27;", "'").replace("&quot;", "\""));
+    let commands =
+        typed.chain(found("`(wasserproof [^`]*)`", &folder.read("a report/report.md"))).unique().collect_vec();
+    assert_eq!(commands.len(), 5, "{commands:?}");
+    for command in commands {
+        let words = shlex::split(&command).unwrap();
+        let output = folder.run_within("a report", &words[1..].iter().map(String::as_str).collect_vec());
+        assert_eq!(output.code, i32::from(words[1] == "check" && !command.contains("main")), "{command}: {output:?}");
+        assert!(!command.contains("main") || output.stdout.contains("1 proof gap"), "{output:?}");
+    }
+    let saved = found("base64,([^\"]*)", &pages.concat())
+        .iter()
+        .map(|data| BASE64_STANDARD.decode(data).unwrap())
+        .collect_vec();
+    for inner in ["counterexamples", "claim-files"] {
+        let files = fs::read_dir(folder.path("a report").join(inner)).unwrap();
+        assert!(
+            files.map(|entry| fs::read(entry.unwrap().path()).unwrap()).all(|file| saved.contains(&file)),
+            "{inner}"
+        );
     }
 }

@@ -24,6 +24,10 @@ pub fn paper() -> Paper {
         version: "an early version of arXiv:2009.04382 (before v3), in a machine transcription; the findings apply to \
               this version only, and later versions appear to mend some of them"
             .into(),
+        summary:
+            "The paper claims that the worst-case loss over a Wasserstein ball around n samples bounds the true loss, \
+            with high probability, once the ball's radius is of order 1/√n, whatever the dimension."
+                .into(),
         main_results: [
             "gao/theorem-1",
             "gao/corollary-2",

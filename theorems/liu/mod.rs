@@ -22,6 +22,10 @@ pub fn paper() -> Paper {
         authors: "Liu, Jiao, Wang and Huang".into(),
         title: "Wasserstein Distributionally Robust Nonparametric Regression".into(),
         version: "arXiv:2505.07967v2, in a machine transcription, to which a one-symbol slip may belong".into(),
+        summary:
+            "The paper claims that neural networks, trained against the worst case over a small Wasserstein ball, \
+            learn a smooth regression function at the best possible rate, up to logarithms."
+                .into(),
         main_results: ["liu/theorem-4.2", "liu/theorem-4.4", "liu/theorem-4.6", "liu/theorem-5.1", "liu/theorem-5.2"]
             .map(String::from)
             .into(),

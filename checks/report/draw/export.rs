@@ -57,7 +57,12 @@ fn png(svg: &str) -> Option<Vec<u8>> {
 impl Plot {
     /// The plot as an SVG document.
     pub fn svg(&self) -> String {
-        figure::svg(self)
+        figure::svg(self, false)
+    }
+
+    /// The same with its panels one below another, for a narrow screen.
+    pub(crate) fn stacked_svg(&self) -> String {
+        figure::svg(self, true)
     }
 
     /// Its numbers as CSV, with the columns `panel, series, x, y, low, high, mass`.

@@ -1,6 +1,7 @@
 //! Laying out a figure: its title, its rows of panels, their legends and its caption.
 
-use crate::checks::plot::{Panel, Plot};
+use crate::checks::plot::{Mark, Panel, Plot};
+use crate::stats::SlopeFit;
 use itertools::Itertools;
 
 use super::canvas::{Anchor, Canvas, Pixel, width_of, wrap};
@@ -9,9 +10,11 @@ use super::panel::{self, Look};
 const MARGIN: f64 = 14.0;
 const LEGEND_SIZE: f64 = 11.0;
 
-/// A plot as an SVG document. Its texts stay text, whatever they hold.
-pub fn svg(plot: &Plot) -> String {
+/// A plot as an SVG document, perhaps in one narrow column. Its texts stay text, whatever they hold.
+pub fn svg(plot: &Plot, is_stacked: bool) -> String {
+    let labels = plot.panels.iter().flat_map(entries).map(|(label, _)| width_of(&label, LEGEND_SIZE) + 76.0);
     let (columns, cell) = match plot.panels.len() {
+        _ if is_stacked => (1, labels.fold(360.0, f64::max)),
         0 | 1 => (1, 600.0),
         2 | 4 => (2, 430.0),
         _ => (3, 370.0),
@@ -48,8 +51,19 @@ fn paragraph(canvas: &mut Canvas, text: &str, size: f64, top: f64, width: f64) -
     })
 }
 
-fn entries(panel: &Panel) -> Vec<(&str, Look)> {
-    Look::of(panel).map(|(series, look)| (series.label.as_str(), look)).filter(|(label, _)| !label.is_empty()).collect()
+/// The entries of a legend. Where a predicted slope follows a measured series, that series shows its own.
+fn entries(panel: &Panel) -> Vec<(String, Look)> {
+    let entries = Look::of(panel).enumerate().map(|(place, (series, look))| {
+        let is_predicted = panel.series.get(place + 1).is_some_and(|next| next.mark == Mark::Guide);
+        let is_rate = is_predicted && series.mark == Mark::Measured && panel.x.log && panel.y.log;
+        let points =
+            series.samples.iter().map(|sample| (sample.x, sample.y)).filter(|(x, y)| x.min(*y) > 0.0).collect_vec();
+        let slope =
+            (is_rate && points.len() > 2).then(|| SlopeFit::of_points(&points).slope).filter(|slope| slope.is_finite());
+        let slope = slope.map(|slope| format!("measured slope {slope:.2}").replace('-', "−"));
+        (Some(series.label.clone()).filter(|label| !label.is_empty()).into_iter().chain(slope).join(": "), look)
+    });
+    entries.filter(|(label, _)| !label.is_empty()).collect()
 }
 
 /// Draws a legend in as many columns as fit, clear of the data, and returns where it ends.

@@ -1,6 +1,5 @@
 //! Placing values on an axis, and choosing its ticks.
 
-use crate::number::Ratio;
 use itertools::Itertools;
 
 /// A linear or logarithmic map from values to a stretch of pixels.
@@ -46,8 +45,16 @@ impl Scale {
             decades if decades < 0.7 => round_values(10_f64.powf(low), 10_f64.powf(high)),
             _ => decade_values(low, high),
         };
-        let ticks = marks.into_iter().map(|(value, label)| Tick { pixel: self.pixel(value), label });
-        ticks.filter(|tick| (tick.pixel - self.pixels.0) * (self.pixels.1 - tick.pixel) >= 0.0).collect()
+        let is_shown = |value: f64| (self.pixel(value) - self.pixels.0) * (self.pixels.1 - self.pixel(value)) >= 0.0;
+        let marks = marks.into_iter().filter(|(value, _)| is_shown(*value)).collect_vec();
+        // An axis has one notation: decimals if all its labels are short, and powers of ten otherwise.
+        let is_short = |value: f64| value == 0.0 || (0.99e-3..1.01e5).contains(&value.abs());
+        let is_decimal = marks.iter().all(|(value, is_labelled)| !is_labelled || is_short(*value));
+        let tick = |(value, is_labelled): (f64, bool)| Tick {
+            pixel: self.pixel(value),
+            label: is_labelled.then(|| label(value, is_decimal)),
+        };
+        marks.into_iter().map(tick).collect()
     }
 
     fn pixel(&self, value: f64) -> f64 {
@@ -56,43 +63,35 @@ impl Scale {
     }
 }
 
-/// About six multiples of 1, 2 or 5 times a power of ten.
-fn round_values(low: f64, high: f64) -> Vec<(f64, Option<String>)> {
+/// About six multiples of 1, 2 or 5 times a power of ten, all of which are labelled.
+fn round_values(low: f64, high: f64) -> Vec<(f64, bool)> {
     let rough = (high - low) / 7.0;
     let unit = 10_f64.powf(rough.log10().floor());
     let step = [1.0, 2.0, 5.0].into_iter().find(|factor| factor * unit >= rough).unwrap_or(10.0) * unit;
-    let values = ((low / step).ceil() as i64..=(high / step).floor() as i64).map(|count| count as f64 * step);
-    values.map(|value| (value, Some(decimal(value)))).collect()
+    ((low / step).ceil() as i64..=(high / step).floor() as i64).map(|count| (count as f64 * step, true)).collect()
 }
 
 /// The powers of ten, thinned if there are many, and the digits between them if there are few.
-fn decade_values(low: f64, high: f64) -> Vec<(f64, Option<String>)> {
+fn decade_values(low: f64, high: f64) -> Vec<(f64, bool)> {
     let decades = high - low;
     let stride = (decades / 8.0).ceil() as i32;
     let digits = if decades < 7.0 { 1..=9 } else { 1..=1 };
     let exponents = (low.floor() as i32..=high.ceil() as i32).filter(|exponent| exponent % stride == 0);
     let marks = exponents.cartesian_product(digits).map(|(exponent, digit)| {
-        let value = f64::from(digit) * 10_f64.powi(exponent);
-        let label = match digit {
-            1 | 2 | 5 if decades < 2.0 => Some(decimal(value)),
-            1 => Some(power_of_ten(exponent)),
-            _ => None,
-        };
-        (value, label)
+        (f64::from(digit) * 10_f64.powi(exponent), digit == 1 || decades < 2.0 && [2, 5].contains(&digit))
     });
     marks.collect()
 }
 
-fn decimal(value: f64) -> String {
-    Ratio::from_f64(value).unwrap_or_default().to_decimal(10).replace('-', "−")
-}
-
-fn power_of_ten(exponent: i32) -> String {
+/// A number as a decimal, or else with a power of ten.
+fn label(value: f64, is_decimal: bool) -> String {
+    let rounded = format!("{value:.9e}").parse::<f64>().unwrap_or(value);
     let raised =
         |digit: char| digit.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize)).unwrap_or('⁻');
-    match exponent {
-        0 => "1".to_owned(),
-        1 => "10".to_owned(),
-        _ => "10".chars().chain(exponent.to_string().chars().map(raised)).collect(),
-    }
+    let label = match format!("{rounded:e}").split_once('e').filter(|_| !is_decimal && value != 0.0) {
+        Some(("1", exponent)) => format!("10{}", exponent.chars().map(raised).format("")),
+        Some((digits, exponent)) => format!("{digits}·10{}", exponent.chars().map(raised).format("")),
+        None => rounded.to_string(),
+    };
+    label.replace('-', "−")
 }

@@ -13,7 +13,7 @@ use wasserproof::File;
 use crate::output;
 
 const LIST: &str = ".wasserproof-files.json";
-const PAGES: [&str; 3] = ["index.html", "report.md", "report.json"];
+const PAGES: [&str; 4] = ["index.html", "report.md", "report.tex", "report.json"];
 const FOLDERS: [&str; 2] = ["counterexamples", "plots"];
 
 /// The checksum of each file, by its path in the folder.
@@ -29,7 +29,8 @@ pub fn ensure_writable(folder: &Path) -> Result<()> {
 pub fn write(folder: &Path, files: &[File]) -> Result<()> {
     let earlier = listed(folder).unwrap_or_else(|| unlisted(folder));
     let now: Checksums = files.iter().map(|file| (file.path.clone(), checksum(&file.contents))).collect();
-    for (name, sum) in earlier.iter().filter(|(name, _)| !now.contains_key(*name)) {
+    // The copy of a claim file may be the only one that its reader has, so it stays.
+    for (name, sum) in earlier.iter().filter(|(name, _)| !now.contains_key(*name) && !name.ends_with(".toml")) {
         if on_disk(folder, name).as_ref() == Some(sum) {
             let path = folder.join(name);
             fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
