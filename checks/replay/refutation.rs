@@ -132,7 +132,12 @@ impl Refutation {
         let differ = |digits: &usize| shown(&self.left, *digits) != shown(&self.right, *digits);
         let digits = (3..30).find(differ).unwrap_or(3);
         let (left, right) = (shown(&self.left, digits), shown(&self.right, digits));
-        let [left_name, right_name] = &self.names;
+        // A side that is written as a number is called by its place.
+        let name = |place: usize, value: &str| match self.names[place].as_str() {
+            name if name == value => ["the left side", "the right side"][place],
+            name => name,
+        };
+        let (left_name, right_name) = (name(0, &left), name(1, &right));
         format!("{left_name} is {left} and {right_name} is {right}")
     }
 

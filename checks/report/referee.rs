@@ -8,6 +8,7 @@ use super::math::{Span, spans, to_plain};
 use super::opening::{named, sentence};
 use super::paths::Attachments;
 use crate::checks::audit::results::ClaimReport;
+use crate::checks::verdict::Verdict;
 use crate::checks::words::counted;
 
 /// The most words on one paper, less a margin for the marks of lists and headings.
@@ -78,6 +79,9 @@ impl Subject<'_> {
             Block::Heading(2, self.citation()),
             Block::Paragraph(text(format!("{} {}", opening.summary, opening.standing).trim())),
         ];
+        let passed = self.reports.iter().filter(|report| self.is_main(report) && report.verdict == Verdict::Supported);
+        let untested = passed
+            .filter_map(|report| Some(format!("{} passed, but this stayed {}.", report.name(), report.untested()?)));
         let closing = [
             Block::Heading(3, "Scope".to_owned()),
             Block::Paragraph(vec![
@@ -85,7 +89,7 @@ impl Subject<'_> {
                 Run::Code(self.page.clone()),
                 Run::Text(" has every finding, and the evidence on each claim.".to_owned()),
             ]),
-            Block::List(self.not_checked().into_iter().take(8).map(text).collect()),
+            Block::List(self.not_checked().into_iter().take(8).chain(untested.take(3)).map(text).collect()),
         ];
         let full = causes.iter().enumerate().map(|(place, cause)| finding(place + 1, cause, files)).collect_vec();
         let brief = causes.iter().map(|cause| listed(&cause.failures)).collect_vec();

@@ -114,7 +114,7 @@ fn findings_are_ranked_by_what_they_do_to_the_main_results() {
     let page = folder.read("report/index.html");
     assert!(page.contains("5. Unused") && page.contains("<td>A typo</td>") && !page.contains("<dt>mutant"));
     let text = folder.run(&["check", "my paper"]).stdout;
-    assert!(text.trim_end().ends_with("3. Open gap. This leaves a gap in the proof of Theorem 1."), "{text}");
+    assert!(text.contains("  3. Open gap. This leaves a gap in the proof of Theorem 1.\n"), "{text}");
 }
 
 #[test]
