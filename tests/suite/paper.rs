@@ -6,6 +6,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 use wasserproof::checks::claim_file::ClaimFile;
 use wasserproof::checks::{Audit, ClaimReport, Settings, Verdict};
+use wasserproof::checks::{Kind, Verdict};
 
 use crate::program::Folder;
 
@@ -179,4 +180,21 @@ fn a_new_paper_shows_what_its_comments_promise() {
     fs::remove_file(folder.path("my paper/paper.toml")).unwrap();
     folder.run(&["new", "my paper"]).assert_refused("exists already");
     assert!(!folder.path("my paper/paper.toml").exists());
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn the_classic_results_stand_and_their_planted_errors_fall() {
+    let gallery = crate::program::repository("examples/classics");
+    let run = wasserproof::check(&[gallery.into()], &Default::default()).unwrap();
+    assert!(run.claims.len() >= 30 && run.faults().is_empty(), "{:?}", run.faults());
+    for claim in &run.claims {
+        let (mutants, others): (Vec<_>, Vec<_>) =
+            claim.parts.iter().partition(|part| part.heading.kind == Kind::Mutant);
+        assert!(
+            !mutants.is_empty() && others.iter().all(|part| part.verdict == Verdict::Supported),
+            "{}",
+            claim.explain()
+        );
+    }
 }
