@@ -5,8 +5,7 @@ use std::fs;
 use itertools::Itertools;
 use serde_json::{Value, json};
 use wasserproof::checks::claim_file::ClaimFile;
-use wasserproof::checks::{Audit, ClaimReport, Settings, Verdict};
-use wasserproof::checks::{Kind, Verdict};
+use wasserproof::checks::{Audit, ClaimReport, Kind, Settings, Verdict};
 
 use crate::program::Folder;
 
