@@ -11,12 +11,13 @@
 //! |---|---|
 //! | [`solve()`] | the worst-case risk of a [`Sample`] |
 //! | [`distance`] | the Wasserstein distance between two |
+//! | [`transport()`] | the least cost of transport under a [`CostMatrix`] |
 //! | [`check`] | verdicts on claim files, or on a paper's folder |
 //! | [`audit`] | verdicts on the two built-in papers |
 //! | [`report`] | the files of the report on either |
 //! | [`verify`] | what a certificate or a counterexample establishes |
 //!
-//! The modules are for those who build problems in code ([`problem`], [`worst_case`], [`transport`]), write a claim in
+//! The modules are for those who build problems in code ([`problem`], [`worst_case`], [`mod@transport`]), write a claim in
 //! Rust ([`checks`], [`stats`]), or train the estimators ([`network`], [`spline`]).
 
 mod api;

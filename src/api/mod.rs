@@ -2,7 +2,7 @@
 //!
 //! Each takes its subject and its options, and returns a result or an [`Error`]. The claims of `audit` and `check` share
 //! a `run`, from which `report` makes its files; `solve` and `distance` share a `sample`, a `setting` and the `digits`
-//! that they print. Only `input` and `folder` read files, and nothing here writes one.
+//! that they print. A `matrix` may give the costs. Only `input` and `folder` read files, and nothing here writes one.
 
 mod audit;
 pub(crate) mod check;
@@ -11,6 +11,7 @@ mod distance;
 mod error;
 mod folder;
 mod input;
+mod matrix;
 mod report;
 mod run;
 mod sample;
@@ -20,9 +21,10 @@ mod verify;
 
 pub use audit::{audit, list};
 pub use check::check;
-pub use distance::{Distance, DistanceOptions, distance};
+pub use distance::{Distance, DistanceOptions, distance, transport};
 pub use error::Error;
 pub use input::Input;
+pub use matrix::read_costs;
 pub use report::{File, ReportOptions, plot, report};
 pub use run::{Progress, Run, RunOptions};
 pub use sample::Sample;
@@ -31,3 +33,4 @@ pub use verify::{Established, Verification, verify};
 
 pub use crate::checks::report::draw::export::PictureFormat;
 pub use crate::checks::{Effort, Verdict};
+pub use crate::problem::transport::CostMatrix;

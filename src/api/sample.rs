@@ -2,14 +2,17 @@
 
 use std::fmt::Display;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use super::error::Error;
 use super::input::Input;
+use crate::number::Shortest;
+use crate::problem::Point;
 use crate::table::{Sheet, TableError};
 
-const MAX_MEGABYTES: u64 = 128;
+pub(super) const MAX_MEGABYTES: u64 = 128;
 
-/// A table of points: a CSV file, CSV text, or named columns in memory. It is read when it is used.
+/// A table of points: a CSV file, CSV text, or named columns or an array in memory. It is read when it is used.
 ///
 /// ```
 /// use wasserproof::{DistanceOptions, Sample};
@@ -25,7 +28,20 @@ pub struct Sample(Source);
 #[derive(Clone, Debug)]
 enum Source {
     Csv(Input),
-    Columns(Vec<(String, Vec<String>)>),
+    Columns(Columns),
+    /// Floats, row after row. They are spelled out as columns only if their roles must be worked out.
+    Array {
+        floats: Vec<f64>,
+        width: usize,
+        spelled: OnceLock<Columns>,
+    },
+}
+
+type Columns = Vec<(String, Vec<String>)>;
+
+/// The names of an array's columns.
+fn numbered(width: usize) -> impl Iterator<Item = String> {
+    (1..=width).map(|number| format!("x{number}"))
 }
 
 impl Sample {
@@ -46,6 +62,20 @@ impl Sample {
         Sample(Source::Columns(columns.into_iter().map(column).collect()))
     }
 
+    /// Floats, row after row, in the columns x1, x2, …. Each is read as its shortest decimal.
+    pub fn array(floats: Vec<f64>, width: usize) -> Sample {
+        Sample(Source::Array { floats, width, spelled: OnceLock::new() })
+    }
+
+    /// The names and the points of an array, if it has nothing to refuse.
+    pub(super) fn plain(&self) -> Option<(Vec<String>, Vec<Point>)> {
+        let Source::Array { floats, width, .. } = &self.0 else { return None };
+        let is_sound =
+            !floats.is_empty() && floats.len().is_multiple_of(*width) && floats.iter().all(|x| x.is_finite());
+        let point = |row: &[f64]| row.iter().map(|x| Shortest(*x).to_ratio().unwrap_or_default()).collect();
+        is_sound.then(|| (numbered(*width).collect(), floats.chunks(*width).map(point).collect()))
+    }
+
     /// Opens the table. Messages call it by its path, or else by its `part` in the problem.
     pub(super) fn open(&self, part: &str, no_header: bool) -> Result<Sheet<'_>, Error> {
         Ok(match &self.0 {
@@ -54,6 +84,11 @@ impl Sample {
                 Sheet::of_text(name, input.read(MAX_MEGABYTES)?, no_header)
             }
             Source::Columns(columns) => Sheet::of_columns(part.into(), columns),
+            Source::Array { floats, width, spelled } => {
+                let cells = |axis| floats.iter().skip(axis).step_by(*width).map(|x| Shortest(*x).to_string()).collect();
+                let columns = spelled.get_or_init(|| numbered(*width).zip((0..*width).map(cells)).collect());
+                Sheet::of_columns(part.into(), columns)
+            }
         }?)
     }
 }

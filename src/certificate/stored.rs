@@ -9,6 +9,7 @@ use crate::problem::continuous::{ContinuousProblem, Envelope, Lipschitz, Maximum
 use crate::problem::distance::DistanceProblem;
 use crate::problem::finite::FiniteProblem;
 use crate::problem::general::{CvarProblem, General};
+use crate::problem::transport::TransportProblem;
 
 /// What an accepted certificate establishes.
 #[derive(Clone, Debug)]
@@ -34,6 +35,7 @@ pub fn verify_json(text: &str) -> Result<Verified, Rejection> {
     match parse::<Head>(text)?.problem.kind.as_str() {
         FiniteProblem::KIND => verify_as::<FiniteProblem>(text),
         DistanceProblem::KIND => verify_as::<DistanceProblem>(text),
+        TransportProblem::KIND => verify_as::<TransportProblem>(text),
         ContinuousProblem::KIND => verify_as::<ContinuousProblem>(text),
         Maximum::KIND => verify_as::<Maximum>(text),
         Envelope::KIND => verify_as::<Envelope>(text),

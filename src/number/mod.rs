@@ -13,6 +13,7 @@ mod range;
 mod ratio;
 mod real;
 mod series;
+mod shortest;
 
 pub use extended::Extended;
 pub use interval::Interval;
@@ -20,3 +21,4 @@ pub use parse::{MAX_DIGITS, MAX_EXPONENT, MAX_STORED_DIGITS, NumberError};
 pub use range::{Range, RangeError};
 pub use ratio::{Ratio, ratio};
 pub use real::Real;
+pub use shortest::Shortest;

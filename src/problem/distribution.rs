@@ -105,6 +105,11 @@ impl Distribution {
         &self.points
     }
 
+    /// The points alone.
+    pub fn into_points(self) -> Vec<Point> {
+        self.points
+    }
+
     /// The weights, in the order of the points.
     pub fn weights(&self) -> &[Ratio] {
         &self.weights

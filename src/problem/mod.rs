@@ -2,6 +2,7 @@
 //!
 //! Each is made of a [`Distribution`] and a [`Ground`] cost: the worst case on a [`finite`] or a [`continuous`]
 //! domain, and the [`distance`] between two distributions. A [`general`] one has scales, prices, cuts or indicators.
+//! In [`transport`] a matrix gives every cost.
 
 pub mod continuous;
 pub mod distance;
@@ -9,6 +10,7 @@ mod distribution;
 pub mod finite;
 pub mod general;
 mod ground;
+pub mod transport;
 
 pub use distribution::{Distribution, DistributionError, Point};
 pub use ground::{Ground, GroundError, Norm, Order};

@@ -3,7 +3,8 @@
 //! A `sheet` is split at its `delimiter` into a `header` and `row`s. The flags and the `names` give the columns their
 //! `roles`. A `reading` turns the `cell`s of each `column` into `numbers`, by a `code` if they are labels, and gives
 //! `points`. The values never change a role: `read` refuses a table where they put one in `doubt`, as does a reading
-//! where a row is a `summary` of the others. `write` makes files that read back as they were meant.
+//! where a row is a `summary` of the others. `write` makes files that read back as they were meant. A `matrix` is a
+//! file of numbers alone.
 
 mod cell;
 mod code;
@@ -12,6 +13,7 @@ mod delimiter;
 mod doubt;
 mod error;
 mod header;
+mod matrix;
 mod names;
 mod numbers;
 mod points;
@@ -24,6 +26,7 @@ mod summary;
 mod write;
 
 pub(crate) use error::TableError;
+pub(crate) use matrix::matrix;
 pub(crate) use names::position;
 pub(crate) use points::{Carried, Table};
 pub(crate) use read::read;

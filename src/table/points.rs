@@ -8,7 +8,7 @@ use super::sheet::Origin;
 use crate::number::Ratio;
 use crate::problem::{Distribution, Point};
 
-/// The contents of one table. It has at least one row and one coordinate.
+/// The contents of one table. It has at least one row and, unless only its masses were read, one coordinate.
 pub struct Table {
     pub origin: Origin,
     /// The coordinates' names, as the header spells them.

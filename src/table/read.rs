@@ -18,8 +18,8 @@ pub fn read<const N: usize>(mut sheets: [Sheet; N], flags: &Flags) -> Result<[Ta
     let readings: Vec<Reading> =
         sheets.into_iter().zip(&headers).map(|(sheet, header)| Reading::of(sheet, header, &roles)).try_collect()?;
     // A support has the sample's coordinates and no masses, so nothing in it is in doubt.
-    let samples = &readings[..if flags.purpose == Purpose::Distance { N } else { 1 }];
-    let weight_is_mass = samples.iter().any(Reading::has_evident_masses);
+    let samples = &readings[..if matches!(flags.purpose, Purpose::Distance | Purpose::Masses) { N } else { 1 }];
+    let weight_is_mass = flags.purpose == Purpose::Masses || samples.iter().any(Reading::has_evident_masses);
     let loss_is_shared =
         flags.purpose == Purpose::Distance && headers.iter().all(|header| position(header, LOSS).is_some());
     for reading in samples {

@@ -51,8 +51,10 @@ impl<'a> Reading<'a> {
         self.open_columns(sheet)?;
         let summaries = self.read_rows(sheet)?;
         self.columns.iter().try_for_each(|column| column.ensure_undressed(self.origin.unit))?;
-        self.ensure_coordinates()?;
-        summaries.ensure_none(&self.points, &self.lines)?;
+        if self.roles.purpose != Purpose::Masses {
+            self.ensure_coordinates()?;
+            summaries.ensure_none(&self.points, &self.lines)?;
+        }
         self.settle_decimal_mark()?;
         if let Some(weights) = self.kept(Role::Weight) {
             self.total = sum(&weights.values)?;

@@ -12,6 +12,8 @@ use super::sheet::Sheet;
 pub enum Purpose {
     /// The distance between two samples.
     Distance,
+    /// The masses of two samples, between which a matrix gives the costs. They need no coordinates.
+    Masses,
     /// A worst case over a sample and a support.
     Finite,
     /// A worst case on a continuous domain, which the columns that no flag names cannot change.
@@ -160,7 +162,7 @@ impl Roles {
                 _ if losses == Some(index) => (Role::Loss, true),
                 _ if means(WEIGHT) && weights.is_none() => (Role::Weight, false),
                 _ if means(LOSS) => (Role::Loss, false),
-                _ if self.is_listed => (Role::Unlisted, is_ours),
+                _ if self.is_listed || self.purpose == Purpose::Masses => (Role::Unlisted, is_ours),
                 _ if has_unused => (Role::Unused, is_ours),
                 _ if name.is_empty() || names::is_blank(name) && !is_ours => (Role::Unnamed, false),
                 _ => (Role::Coordinate, is_ours || self.code(name).is_some()),

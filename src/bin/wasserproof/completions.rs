@@ -21,7 +21,7 @@ pub struct Args {
 
 pub fn run(args: Args, mut program: clap::Command, global: &Global) -> Result<ExitCode> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut program, env!("CARGO_BIN_NAME"), &mut script);
+    clap_complete::generate(args.shell, &mut program, "wasserproof", &mut script);
     let script = String::from_utf8(script)?;
     if global.json { output::print_json(&json!({ "script": script })) } else { output::print(&script) }?;
     Ok(ExitCode::SUCCESS)

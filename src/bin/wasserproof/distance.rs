@@ -17,7 +17,8 @@ use crate::spinner::Announce;
   wasserproof distance a.csv b.csv
   wasserproof distance a.csv b.csv --order 2 --certificate proof.json
   wasserproof distance a.csv b.csv --order inf --norm max --fixed label --coupling moves.csv
-  wasserproof distance 2023.csv 2024.csv --ignore id,date --weight count")]
+  wasserproof distance 2023.csv 2024.csv --ignore id,date --weight count
+  wasserproof distance depots.csv shops.csv --cost miles.csv")]
 pub struct Args {
     /// Points under a header that names the coordinates; a column `weight` is optional
     #[arg(value_name = "A.csv")]
@@ -27,6 +28,9 @@ pub struct Args {
     second: PathBuf,
     #[command(flatten)]
     ground: Ground,
+    /// A matrix of costs with no header: a row for each point of the first file, and a column for each of the second
+    #[arg(long, value_name = "FILE")]
+    cost: Option<PathBuf>,
     /// Write a proof of the result, for `verify`
     #[arg(long, value_name = "FILE")]
     certificate: Option<PathBuf>,
@@ -40,13 +44,31 @@ pub struct Args {
 pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
     let Ground { order, norm, fixed, scale, price, tolerance } = args.ground;
     let Roles { columns, ignore, weight, code, no_header } = args.roles;
-    let options =
-        DistanceOptions { order, norm, fixed, scale, price, tolerance, columns, ignore, weight, code, no_header };
+    let (cost, weights) = Default::default();
+    let options = DistanceOptions {
+        order,
+        norm,
+        fixed,
+        scale,
+        price,
+        tolerance,
+        columns,
+        ignore,
+        weight,
+        code,
+        no_header,
+        cost,
+        weights,
+    };
     let requests: [Request<Distance>; 2] = [
         (&args.certificate, "checking the certificate", Distance::certificate),
         (&args.coupling, "listing the coupling", |distance| Ok(distance.coupling_csv())),
     ];
-    let compute =
-        |_: Announce| wasserproof::distance(&Sample::path(&args.first), &Sample::path(&args.second), &options);
-    answer::deliver([&args.first, &args.second], compute, &requests, |distance| answer::noted(&distance.notes), global)
+    let compute = |_: Announce| {
+        let cost = args.cost.as_ref().map(|path| wasserproof::read_costs(&path.into())).transpose()?;
+        let options = DistanceOptions { cost, ..options };
+        wasserproof::distance(&Sample::path(&args.first), &Sample::path(&args.second), &options)
+    };
+    let inputs = [&args.first, &args.second].into_iter().chain(&args.cost);
+    answer::deliver(inputs, compute, &requests, |distance| answer::noted(&distance.notes), global)
 }

@@ -1,26 +1,29 @@
 //! The `wasserproof` program: one module a subcommand.
+//!
+//! The Python package compiles this file as a module, and brings the others to its own root for the paths `crate::…`.
 
-mod answer;
-mod audit;
-mod check;
-mod completions;
-mod destination;
-mod distance;
-mod explain;
-mod flags;
-mod global;
-mod input;
-mod list;
-mod new;
-mod options;
-mod output;
-mod plot;
-mod report_folder;
-mod reproduce;
-mod solve;
-mod spinner;
-mod verify;
+pub(crate) mod answer;
+pub(crate) mod audit;
+pub(crate) mod check;
+pub(crate) mod completions;
+pub(crate) mod destination;
+pub(crate) mod distance;
+pub(crate) mod explain;
+pub(crate) mod flags;
+pub(crate) mod global;
+pub(crate) mod input;
+pub(crate) mod list;
+pub(crate) mod new;
+pub(crate) mod options;
+pub(crate) mod output;
+pub(crate) mod plot;
+pub(crate) mod report_folder;
+pub(crate) mod reproduce;
+pub(crate) mod solve;
+pub(crate) mod spinner;
+pub(crate) mod verify;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::Context;
@@ -30,7 +33,7 @@ use self::global::Global;
 
 /// Puts the theorems of Wasserstein distributionally robust optimization to the test.
 #[derive(Parser)]
-#[command(version, max_term_width = 110)]
+#[command(name = "wasserproof", version, max_term_width = 110)]
 struct Program {
     #[command(subcommand)]
     command: Command,
@@ -75,9 +78,14 @@ fn run(Program { command, global }: Program) -> anyhow::Result<ExitCode> {
     }
 }
 
-fn main() -> ExitCode {
-    run(Program::parse()).unwrap_or_else(|error| {
+/// Runs the program on some arguments, of which the first is its name.
+pub(crate) fn start(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    run(Program::parse_from(arguments)).unwrap_or_else(|error| {
         output::warn(&format!("error: {error:#}"));
         ExitCode::from(2)
     })
+}
+
+fn main() -> ExitCode {
+    start(std::env::args_os())
 }

@@ -28,6 +28,12 @@ fn to_float(value: &IBig, shift: isize) -> f64 {
     libm::scalbn((value >> dropped).to_f64().value(), exponent as i32)
 }
 
+/// A potential with a margin of 90u, and of more than any underflow, above a floor that keeps sums finite.
+pub fn raised(potential: f64) -> f64 {
+    let near = potential.max(-1e300);
+    near + near.abs() * 1e-14 + UNDERFLOW
+}
+
 /// A block's points as floats in `[-1, 1]`, centred on their median so that an offset costs no digits.
 pub struct FloatPoints {
     /// The coordinates on each side, point after point.
@@ -100,8 +106,7 @@ impl FloatPoints {
                 return f64::INFINITY;
             }
             let near = to_float(potential, magnitude + cost.shift());
-            let near = (near / if near > 0.0 { least } else { greatest }).max(-1e300);
-            near + near.abs() * 1e-14 + UNDERFLOW
+            raised(near / if near > 0.0 { least } else { greatest })
         };
         let offsets: Vec<f64> = v.iter().map(above).collect();
         (Targets::new(cost, &self.points[1], &offsets), u.iter().map(above).collect())

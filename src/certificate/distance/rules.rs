@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use dashu_int::IBig;
 use itertools::Itertools;
 
+use super::coupling::{check_count, check_coupling, excess, weighted_sum};
 use super::duality::{self, Costs};
 use super::lattice::{Block, Lattice, whole_numbers};
 use super::line::sorted_coupling;
@@ -59,23 +60,11 @@ fn coupling_cost(
         return Ok(Real::INFINITY);
     }
     let (first, second) = (&problem.first, &problem.second);
-    let (total, masses) = whole_numbers(coupling.iter().map(|shipment| &shipment.mass), 1_u8.into())?;
-    let (mut sent, mut received) = (vec![IBig::ZERO; first.weights().len()], vec![IBig::ZERO; second.weights().len()]);
-    for (&Shipment { from, to, .. }, mass) in coupling.iter().zip(&masses) {
-        let about = |fault| format!("the shipment from {from} to {to} {fault}");
-        Rejection::unless(from < sent.len() && to < received.len(), "index", || about("names a missing point"))?;
-        Rejection::unless(*mass > IBig::ZERO, "mass", || about("has no positive mass"))?;
-        let connected = problem.ground.connects(&first.points()[from], &second.points()[to]);
-        Rejection::unless(connected, "fixed", || about("changes a fixed coordinate"))?;
-        sent[from] += mass;
-        received[to] += mass;
-    }
-    for (name, moved, distribution) in [("first", sent, first), ("second", received, second)] {
-        for (index, (moved, weight)) in moved.iter().zip(distribution.weights()).enumerate() {
-            Rejection::unless(moved * weight.denominator() == weight.numerator() * &total, "marginal", || {
-                format!("the shipments at point {index} of the {name} distribution do not sum to its weight")
-            })?;
-        }
+    let (total, masses) = check_coupling(coupling, [first.weights(), second.weights()])?;
+    for &Shipment { from, to, .. } in coupling {
+        Rejection::unless(problem.ground.connects(&first.points()[from], &second.points()[to]), "fixed", || {
+            format!("the shipment from {from} to {to} changes a fixed coordinate")
+        })?;
     }
     let gaps = coupling.iter().map(|shipment| lattice.gap(shipment.from, shipment.to));
     if problem.ground.order.finite().is_none() {
@@ -106,25 +95,17 @@ fn dual_value(
     Rejection::unless(problem.ground.order.finite().is_some(), "order", || {
         "potentials prove nothing at order inf".to_owned()
     })?;
-    Rejection::unless([first.len(), second.len()] == lattice.counts, "count", || {
-        "every point needs exactly one potential".to_owned()
-    })?;
+    check_count(first, second, lattice.counts)?;
     let (scale, potentials) = whole_numbers(first.iter().chain(second), lattice.least_scale())?;
     let (u, v) = potentials.split_at(first.len());
     let costs = Costs::new(lattice, scale);
     for block in &lattice.blocks {
         let pick = |all: &[IBig], indices: &[usize]| indices.iter().map(|&index| all[index].clone()).collect_vec();
         if let Some((i, j)) = costs.violations(block, &pick(u, &block.first), &pick(v, &block.second), 1).next() {
-            let (from, to) = (block.first[i], block.second[j]);
-            return Err(Rejection::new("potentials", format!("the potentials of {from} and {to} exceed their cost")));
+            return Err(excess(block.first[i], block.second[j]));
         }
     }
-    let mean = |potentials: &[IBig], distribution: &Distribution| {
-        let (total, weights) = whole_numbers(distribution.weights().iter(), 1_u8.into())?;
-        let sum: IBig = potentials.iter().zip(weights).map(|(potential, weight)| potential * weight).sum();
-        Ok::<_, Rejection>(Ratio::new(sum, total * &costs.scale))
-    };
-    Ok(mean(u, &problem.first)? + mean(v, &problem.second)?)
+    weighted_sum(&potentials, &costs.scale, problem.first.weights().iter().chain(problem.second.weights()))
 }
 
 fn cut_value(

@@ -13,7 +13,7 @@ use crate::certificate::distance::lattice::Lattice;
 use crate::number::Ratio;
 
 /// The violated pairs that each source may add in one round.
-const ROUTES_PER_ROUND: usize = 6;
+pub const ROUTES_PER_ROUND: usize = 6;
 
 /// Optimal flows and potentials. Irrational costs leave a relative gap below `2^-digits`.
 pub fn solve(lattice: &Lattice, subproblems: &[Subproblem], total: &UBig, digits: usize) -> (Vec<Flows>, Bound) {

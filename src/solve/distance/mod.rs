@@ -6,12 +6,17 @@
 //!
 //! `solution` picks the method and assembles the proof, from a `subproblem` for each block. At a finite order `search`
 //! proposes a basis in floats and `exact` finishes it, both with `simplex`. At order ∞ `bottleneck` does all.
+//! `matrix` solves a problem whose costs are all given, from the basis that `dense` proposes. Both searches run `rounds`.
 
 mod bottleneck;
+mod dense;
 mod exact;
+mod matrix;
+mod rounds;
 mod search;
 mod simplex;
 mod solution;
 mod subproblem;
 
+pub use matrix::solve_matrix;
 pub use solution::{Solution, solve};

@@ -3,6 +3,7 @@
 mod certificates;
 mod command;
 mod filter;
+mod matrix;
 mod solver;
 
 use rand::{RngExt, SeedableRng};
