@@ -12,17 +12,16 @@ impl Banded {
         Banded(vec![[0.0; 3]; size + 2])
     }
 
-    /// Adds `weight · v vᵀ`, for the vector `v` that holds `entries` from `first` on.
+    /// Adds `v vᵀ`, for the vector `v` that holds `entries` from `first` on.
     #[inline]
-    pub fn add_square(&mut self, first: usize, [a, b, c]: [f64; 3], weight: f64) {
+    pub fn add_square(&mut self, first: usize, [a, b, c]: [f64; 3]) {
         let rows = &mut self.0[first..first + 3];
-        let (wa, wb) = (weight * a, weight * b);
-        rows[0][0] += wa * a;
-        rows[0][1] += wa * b;
-        rows[0][2] += wa * c;
-        rows[1][0] += wb * b;
-        rows[1][1] += wb * c;
-        rows[2][0] += weight * c * c;
+        rows[0][0] += a * a;
+        rows[0][1] += a * b;
+        rows[0][2] += a * c;
+        rows[1][0] += b * b;
+        rows[1][1] += b * c;
+        rows[2][0] += c * c;
     }
 
     /// The factors, unless rounding cannot tell the matrix from a singular one.

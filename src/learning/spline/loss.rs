@@ -70,3 +70,34 @@ impl<T: Field> Loss<T> {
         }
     }
 }
+
+impl Loss<f64> {
+    /// The mean value, slope and curvature over the residuals within `spread` of `u`.
+    #[inline]
+    pub fn averaged(self, u: f64, spread: f64) -> [f64; 3] {
+        if spread == 0.0 {
+            let curvature = if self.is_steepest_at(u) { 0.0 } else { self.curvature().unwrap_or(0.0) };
+            return [self.value(u), self.slope(u), curvature];
+        }
+        let (lower, upper) = (u - spread, u + spread);
+        let changes = [self.value(upper) - self.value(lower), self.slope(upper) - self.slope(lower)];
+        [self.uniform_mean(lower, upper), changes[0] / (2.0 * spread), changes[1] / (2.0 * spread)]
+    }
+
+    /// The share of those residuals that lie on the straight arm of this sign, if that arm is a steepest one.
+    pub(super) fn share_on_arm(self, u: f64, spread: f64, sign: f64) -> f64 {
+        let start = if let Loss::Huber(threshold) = self { threshold } else { 0.0 };
+        if !self.is_steepest_at(sign * f64::MAX) {
+            0.0
+        } else if spread == 0.0 {
+            f64::from(sign * u > start)
+        } else {
+            ((sign * u + spread - start) / (2.0 * spread)).clamp(0.0, 1.0)
+        }
+    }
+
+    #[inline]
+    fn is_steepest_at(self, u: f64) -> bool {
+        Some(self.slope(u).abs()) == self.lipschitz()
+    }
+}

@@ -1,100 +1,109 @@
 //! The worst case of order 2, for a loss with a Lipschitz derivative.
 //!
-//! Strong duality bounds it from above. An explicit sample in the ball bounds it from below, and the
-//! least risk on that sample bounds the least worst case from below.
+//! To first order, each point moves in proportion to the gradient of its loss. The fit minimizes the risk after those
+//! moves, and the moved sample bounds the least worst case from below. Strong duality bounds it from above.
 
-use super::expansion::{Expansion, Observation};
-use super::newton::{Smoothed, least_risk, least_squares, risk};
-use super::worst_case::{Bracket, Fit, FitError, WorstCase};
+use super::interior::{Prices, Program};
+use super::loss::Loss;
+use super::sample::{Site, Tangent};
+use super::uniform::Spline;
 
-const MAX_ROUNDS: usize = 12;
-/// The gap at which the alternation stops, as a share of what the ball adds to the risk.
-const TOLERANCE: f64 = 1e-3;
+pub(super) struct OrderTwo<'a> {
+    pub loss: Loss<f64>,
+    /// The largest curvature of the loss.
+    pub curvature: f64,
+    pub radius: f64,
+    /// Whether a response is a label, which can flip but not slide.
+    pub labels: bool,
+    pub sample: &'a [Site],
+}
 
-impl WorstCase {
-    /// Minimizes the worst-case risk of order 2 over the space of `member`, by fitting in turn to the
-    /// adversary's best reply. The gap grows with the radius, and closes as the radius vanishes.
-    pub fn minimize_order_two<const D: usize, F: Expansion<D>>(
-        &self,
-        member: &F,
-        sample: &[Observation<D>],
-    ) -> Result<Fit<F>, FitError> {
-        self.curvature()?;
-        let loss = Smoothed { loss: self.loss, width: 0.0 };
-        let start = least_squares(member, sample).and_then(|start| least_risk(loss, start, sample));
-        let (mut function, nominal) = start.ok_or(FitError::Undetermined)?;
-        let (upper, mut moved) = self.reply(&function, sample)?;
-        let mut best = Fit { function: function.clone(), least: Bracket { lower: nominal, upper } };
-        for round in 0..MAX_ROUNDS {
-            let (fitted, lower) = least_risk(loss, function.clone(), &moved).ok_or(FitError::Undetermined)?;
-            let share = 2.0 / (round as f64 + 2.0);
-            let between = function.coefficients().iter().zip(fitted.coefficients()).map(|(a, b)| a + share * (b - a));
-            function = function.with_coefficients(between.collect());
-            let upper;
-            (upper, moved) = self.reply(&function, sample)?;
-            best.least.lower = best.least.lower.max(lower);
-            if upper < best.least.upper {
-                (best.function, best.least.upper) = (function.clone(), upper);
-            }
-            if best.least.width() <= TOLERANCE * (best.least.upper - nominal) {
-                break;
-            }
-        }
-        Ok(best)
+impl OrderTwo<'_> {
+    /// How fast a move can change a residual, where the function has this slope.
+    fn rate(&self, slope: f64) -> f64 {
+        f64::from(!self.labels) + slope.abs()
     }
 
-    /// The worst-case risk of order 2 of one function.
-    pub fn of_order_two<const D: usize>(
-        &self,
-        function: &impl Expansion<D>,
-        sample: &[Observation<D>],
-    ) -> Result<Bracket, FitError> {
-        let (upper, moved) = self.reply(function, sample)?;
-        Ok(Bracket { lower: risk(self.loss, function, &moved), upper })
+    /// The root mean square of the gradient of the loss, given the fitted value and the slope at each site.
+    fn variation(&self, values: &[f64], slopes: &[f64]) -> f64 {
+        let squares = self.sample.iter().zip(values).zip(slopes).map(|((site, fitted), &slope)| {
+            let sum: f64 = site.responses.iter().map(|it| it.weight * self.loss.slope(it.y - fitted).powi(2)).sum();
+            sum * self.rate(slope).powi(2)
+        });
+        squares.sum::<f64>().sqrt().max(1e-9 * self.radius)
     }
 
-    /// The curvature of the loss, if the method applies.
-    fn curvature(&self) -> Result<f64, FitError> {
-        self.require_radius()?;
-        self.loss.curvature().ok_or(FitError::Needs("a loss with a Lipschitz derivative"))
+    fn values_and_slopes(&self, function: &Spline) -> (Vec<f64>, Vec<f64>) {
+        self.sample.iter().map(|site| (function.value(site.x), function.slope(site.x))).unzip()
     }
 
-    /// An upper bound on the worst case, and the sample moved in the way that is worst to first order.
-    ///
-    /// Moving a point by `r` adds at most `B r` to its absolute residual, so at most `|ℓ'| B r + C B² r²/2`
-    /// to its loss, with `C` the curvature of the loss. Less `γ r²`, that is at most `(ℓ' B)² / (4γ - 2 C B²)`.
-    fn reply<const D: usize>(
-        &self,
-        function: &impl Expansion<D>,
-        sample: &[Observation<D>],
-    ) -> Result<(f64, Vec<Observation<D>>), FitError> {
-        let curvature = self.curvature()?;
-        let (steepest, bend, count) =
-            (1.0 + function.lipschitz_bound(), function.curvature_bound(), sample.len() as f64);
-        let (mut nominal, mut squares) = (0.0, 0.0);
-        let mut local = Vec::with_capacity(sample.len());
-        for &(x, y) in sample {
-            let (residual, gradient) = (y - function.at(x), function.gradient(x));
-            let (slope, steepness) = (self.loss.slope(residual), gradient.iter().fold(1.0, |sum, g| sum + g.abs()));
-            nominal += self.loss.value(residual);
-            squares += slope * slope * steepness * steepness;
-            local.push((slope, steepness, gradient));
+    /// Moving a point by `r` adds at most `B r` to its absolute residual, so at most `|ℓ'| B r + C B² r²/2` to its
+    /// loss, with `C` the curvature beyond it. Less `γ r²`, that is at most `(ℓ' B)² / (4γ - 2 C B²)`.
+    pub fn upper_bound(&self, function: &Spline) -> f64 {
+        let (values, slopes) = self.values_and_slopes(function);
+        let (fastest, mut first_order) =
+            (self.rate(function.lipschitz()), self.variation(&values, &slopes) / self.radius);
+        if self.labels {
+            // A flip costs `4γ`, and must gain nothing wherever the covariate goes.
+            let height = function.value(0.0).abs() + function.lipschitz();
+            first_order = first_order.max(((1.0 + height).powi(2) - (1.0 - height).max(0.0).powi(2)) / 2.0);
         }
-        let variation = (squares / count).sqrt().max(1e-9 * self.radius);
-        let multiplier = (curvature * steepest * steepest + variation / self.radius) / 2.0;
-        let mut gains = 0.0;
-        let mut moved = sample.to_vec();
-        for ((x, y), (slope, steepness, gradient)) in moved.iter_mut().zip(local) {
-            // No move longer than twice this gains anything, which limits how much the gradient can change.
-            let half_reach = self.radius * slope.abs() * steepest / variation;
-            let rise = steepest.min(steepness + bend * half_reach);
-            gains += slope * slope * rise * rise / (4.0 * multiplier - 2.0 * curvature * rise * rise);
-            let shift = self.radius * slope * steepness / variation;
-            *y += shift;
-            for i in 0..D {
-                x[i] = (x[i] - shift * gradient[i].signum()).clamp(0.0, 1.0);
+        let multiplier = (self.curvature * fastest * fastest + first_order) / 2.0;
+        let mut total = multiplier * self.radius * self.radius;
+        for (site, fitted) in self.sample.iter().zip(values) {
+            for response in &site.responses {
+                let [value, slope, curvature] = self.loss.averaged(response.y - fitted, 0.0);
+                // No longer move gains anything.
+                let reach = 2.0 * slope.abs() * fastest / first_order;
+                let rate = self.rate(function.steepest_between((site.x - reach).max(0.0), (site.x + reach).min(1.0)));
+                let gain = (slope * rate).powi(2) / (4.0 * multiplier - 2.0 * curvature * rate * rate);
+                total += response.weight * (value + gain);
             }
         }
-        Ok(((nominal + gains) / count + multiplier * self.radius * self.radius, moved))
+        total
+    }
+
+    /// The fit, and a tangent below the worst case there.
+    pub fn minimize(&self, program: Program, tolerance: f64) -> (Spline, Tangent) {
+        let space = program.space;
+        let slopes = self.sample.iter().map(|site| space.slope_row(site.x)).collect();
+        let rows: Vec<_> = self.sample.iter().map(|site| space.value_row(site.x)).collect();
+        let (function, multipliers) = Program { slopes, ..program }.minimize(tolerance, |function, bounds, system| {
+            let values: Vec<f64> = rows.iter().map(|row| row.times(function.coefficients())).collect();
+            let scale = self.radius / self.variation(&values, bounds);
+            let price = |index: usize| {
+                let (rate, mut pull, mut curvature, mut bend) = (self.rate(bounds[index]), 0.0, 0.0, 0.0);
+                for response in &self.sample[index].responses {
+                    let residual = response.y - values[index];
+                    let stride = scale * self.loss.slope(residual);
+                    let moved = self.loss.averaged(residual + stride * rate * rate, 0.0);
+                    pull += response.weight * moved[1];
+                    curvature += response.weight * moved[2];
+                    bend += response.weight * moved[1] * stride;
+                }
+                system.add(&rows[index], curvature, pull);
+                [bend * rate, bend]
+            };
+            Prices::Each((0..rows.len()).map(price).collect())
+        });
+        let tangent = self.reply(&function, &multipliers);
+        (function, tangent)
+    }
+
+    /// The tangent of the risk on the moved sample. Where the function is flat, the multipliers say how far to move the
+    /// covariate, so that no tilt would help.
+    fn reply(&self, function: &Spline, multipliers: &[[f64; 2]]) -> Tangent {
+        let (values, slopes) = self.values_and_slopes(function);
+        let (scale, mut tangent) = (self.radius / self.variation(&values, &slopes), Tangent::default());
+        for (index, (site, [up, down])) in self.sample.iter().zip(multipliers).enumerate() {
+            for response in &site.responses {
+                let length = scale * self.loss.slope(response.y - values[index]) * self.rate(slopes[index]);
+                let x = (site.x - length * (up - down) / (up + down)).clamp(0.0, 1.0);
+                let residual = response.y + self.rate(0.0) * length - function.value(x);
+                tangent.value += response.weight * self.loss.value(residual);
+                tangent.pulls.push((x, -response.weight * self.loss.slope(residual)));
+            }
+        }
+        tangent
     }
 }

@@ -1,7 +1,7 @@
 //! Splines on equal cells of the unit interval, in the B-spline basis.
 
 use super::banded::Banded;
-use super::expansion::{Expansion, dot};
+use super::row::Row;
 use crate::learning::network::Network;
 
 /// The degree of a spline, which is the order `m` of its network.
@@ -34,20 +34,55 @@ impl Degree {
 pub struct Spline {
     degree: Degree,
     cells: usize,
+    /// The number of cells per unit of length.
+    density: f64,
     coefficients: Vec<f64>,
+}
+
+/// The unit `σ(w x + b)` of a spline's network, with its outer weight as a form in the coefficients.
+pub(super) struct Unit {
+    pub inner: f64,
+    pub bias: f64,
+    pub outer: Row,
 }
 
 impl Spline {
     /// The zero function on this many cells, at least one.
     pub fn zero(degree: Degree, cells: usize) -> Spline {
         let cells = cells.max(1);
-        Spline { degree, cells, coefficients: vec![0.0; cells + degree.order()] }
+        Spline { degree, cells, density: cells as f64, coefficients: vec![0.0; cells + degree.order()] }
+    }
+
+    /// The same coefficients on cells that cover only `[0, length]`, for a length in `(0, 1]`. The last piece goes on.
+    pub fn squeezed_into(self, length: f64) -> Spline {
+        Spline { density: self.cells as f64 / length, ..self }
+    }
+
+    /// The spline on the same cells with other coefficients. Missing ones are 0, and further ones are ignored.
+    pub fn with_coefficients(&self, mut coefficients: Vec<f64>) -> Spline {
+        coefficients.resize(self.coefficients.len(), 0.0);
+        Spline { coefficients, ..*self }
     }
 
     /// The spline nearest in mean square to the points `(x, y)`, unless they leave it undetermined.
     pub fn least_squares(degree: Degree, cells: usize, points: impl IntoIterator<Item = (f64, f64)>) -> Option<Spline> {
-        let zero = Spline::zero(degree, cells);
-        Some(zero.with_coefficients(zero.regress(points.into_iter().map(|(x, y)| ([x], 1.0, y)))?.0))
+        Spline::zero(degree, cells).nearest_to(points)
+    }
+
+    /// The same, on the cells of this spline.
+    pub fn nearest_to(&self, points: impl IntoIterator<Item = (f64, f64)>) -> Option<Spline> {
+        let (mut matrix, mut right) = (Banded::zero(self.coefficients.len()), vec![0.0; self.cells + 2]);
+        for (x, y) in points {
+            let (cell, basis) = self.basis(x);
+            matrix.add_square(cell, basis);
+            right[cell..].iter_mut().zip(basis).for_each(|(sum, entry)| *sum += y * entry);
+        }
+        Some(self.with_coefficients(matrix.factor()?.solve(&right)))
+    }
+
+    /// Its coefficients in the B-spline basis.
+    pub fn coefficients(&self) -> &[f64] {
+        &self.coefficients
     }
 
     /// Its degree.
@@ -71,70 +106,82 @@ impl Spline {
     /// The slope at a point of `[0, 1]`; at a kink, the slope to its right.
     #[inline]
     pub fn slope(&self, x: f64) -> f64 {
-        let (cell, u) = self.locate(x);
-        match self.degree {
-            Degree::Linear => self.rise(cell),
-            Degree::Quadratic => (1.0 - u) * self.rise(cell) + u * self.rise(cell + 1),
-        }
+        self.slope_row(x).times(&self.coefficients)
     }
 
     /// The largest slope on `[0, 1]`, in absolute value.
     pub fn lipschitz(&self) -> f64 {
-        largest(&self.differences(1))
+        self.steepest_between(0.0, 1.0)
     }
 
     /// The same function on `[0, 1]` as a network, each of whose units has `|w| + |b| = 1`.
     pub fn network(&self) -> Network<f64> {
-        let (c, order) = (&self.coefficients, self.degree.order());
-        // The polynomial of the first cell, then one unit for the jump of the m-th derivative at each knot.
-        let slope = self.rise(0);
-        let polynomial = match self.degree {
-            Degree::Linear => vec![(0.0, 1.0, c[0]), (1.0, 0.0, slope)],
-            Degree::Quadratic => {
-                let (constant, square) = ((c[0] + c[1]) / 2.0, self.differences(2)[0] / 2.0);
-                vec![(0.0, 1.0, constant - slope / 2.0), (1.0, 0.0, square - slope / 2.0), (0.5, 0.5, 2.0 * slope)]
-            }
-        };
-        let jumps = self.differences(order + 1).into_iter().zip(1..).map(|(difference, knot)| {
-            let t = f64::from(knot) / self.cells as f64;
-            let weight = (0..order).fold(difference / (self.cells * order) as f64, |weight, _| weight * (1.0 + t));
-            (1.0 / (1.0 + t), -t / (1.0 + t), weight)
-        });
-        let units = polynomial.into_iter().chain(jumps).map(|(w, b, a)| (vec![w], b, a));
-        Network::shallow(order as u32, units).expect("the polynomial gives the layer a unit")
+        let weights = |unit: Unit| (vec![unit.inner], unit.bias, unit.outer.times(&self.coefficients));
+        Network::shallow(self.degree as u32, self.units().into_iter().map(weights))
+            .expect("the polynomial gives the layer a unit")
     }
 
-    /// The matrix `Σ weight · φφᵀ` and the vector `Σ pull · φ` of rows `(x, weight, pull)`, for the basis `φ(x)`.
-    pub(super) fn normal_equations(&self, rows: impl Iterator<Item = (f64, f64, f64)>) -> (Banded, Vec<f64>) {
-        let mut matrix = Banded::zero(self.coefficients.len());
-        let mut right = vec![0.0; self.cells + 2];
-        for (x, weight, pull) in rows {
-            let (cell, basis) = self.basis(x);
-            matrix.add_square(cell, basis, weight);
-            right[cell] += pull * basis[0];
-            right[cell + 1] += pull * basis[1];
-            right[cell + 2] += pull * basis[2];
-        }
-        (matrix, right)
+    /// The polynomial of the first cell, then one unit for the jump of the `m`-th derivative at each knot.
+    pub(super) fn units(&self) -> Vec<Unit> {
+        let (h, half) = (self.density, self.density * self.density / 2.0);
+        let polynomial = match self.degree {
+            Degree::Linear => vec![(0.0, [1.0, 0.0, 0.0]), (1.0, [-h, h, 0.0])],
+            Degree::Quadratic => vec![
+                (0.0, [(1.0 + h) / 2.0, (1.0 - h) / 2.0, 0.0]),
+                (1.0, [half + h / 2.0, -2.0 * half - h / 2.0, half]),
+                (0.5, [-2.0 * h, 2.0 * h, 0.0]),
+            ],
+        };
+        let first = polynomial.into_iter().map(|(inner, entries)| Unit {
+            inner,
+            bias: 1.0 - inner,
+            outer: Row::new(0, &entries, 1.0),
+        });
+        let jumps = (1..self.cells).map(|index| {
+            let t = self.knot(index);
+            let outer = match self.degree {
+                Degree::Linear => Row::new(index - 1, &[1.0, -2.0, 1.0], h * (1.0 + t)),
+                Degree::Quadratic => Row::new(index - 1, &[-1.0, 3.0, -3.0, 1.0], half * (1.0 + t) * (1.0 + t)),
+            };
+            Unit { inner: 1.0 / (1.0 + t), bias: -t / (1.0 + t), outer }
+        });
+        first.chain(jumps).collect()
+    }
+
+    /// The left end of a cell.
+    pub(super) fn knot(&self, index: usize) -> f64 {
+        index as f64 / self.density
     }
 
     /// The cell of a point, and the share of that cell to its left.
     #[inline]
     pub(super) fn locate(&self, x: f64) -> (usize, f64) {
-        let scaled = x * self.cells as f64;
+        let scaled = x * self.density;
         let cell = (scaled as usize).min(self.cells - 1);
         (cell, scaled - cell as f64)
     }
 
-    /// The differences of the coefficients of some order, divided by that power of a cell's length.
-    pub(super) fn differences(&self, order: usize) -> Vec<f64> {
-        let once = |values: Vec<f64>| values.windows(2).map(|pair| (pair[1] - pair[0]) * self.cells as f64).collect();
-        (0..order).fold(self.coefficients.clone(), |values, _| once(values))
+    /// The value at a point, as a form in the coefficients.
+    pub(super) fn value_row(&self, x: f64) -> Row {
+        let (cell, basis) = self.basis(x);
+        Row::new(cell, &basis, 1.0)
     }
 
+    /// The slope at a point, as a form in the coefficients.
     #[inline]
-    fn rise(&self, index: usize) -> f64 {
-        (self.coefficients[index + 1] - self.coefficients[index]) * self.cells as f64
+    pub(super) fn slope_row(&self, x: f64) -> Row {
+        let (cell, u) = self.locate(x);
+        match self.degree {
+            Degree::Linear => Row::new(cell, &[-1.0, 1.0], self.density),
+            Degree::Quadratic => Row::new(cell, &[u - 1.0, 1.0 - 2.0 * u, u], self.density),
+        }
+    }
+
+    /// The largest absolute slope on an interval. The slope is affine on each cell.
+    pub(super) fn steepest_between(&self, lower: f64, upper: f64) -> f64 {
+        let at_knot = |index: usize| (self.coefficients[index + 1] - self.coefficients[index]) * self.density;
+        let knots = (self.locate(lower).0 + 1..=self.locate(upper).0).map(at_knot);
+        knots.chain([self.slope(lower), self.slope(upper)]).fold(0.0, |largest, slope| slope.abs().max(largest))
     }
 
     /// The first B-spline that does not vanish at a point, and the values of three from there on.
@@ -146,48 +193,4 @@ impl Spline {
             Degree::Quadratic => (cell, [(1.0 - u) * (1.0 - u) / 2.0, 0.5 + u - u * u, u * u / 2.0]),
         }
     }
-}
-
-impl Expansion<1> for Spline {
-    fn coefficients(&self) -> &[f64] {
-        &self.coefficients
-    }
-
-    fn with_coefficients(&self, coefficients: Vec<f64>) -> Spline {
-        Spline { coefficients, ..*self }
-    }
-
-    #[inline]
-    fn at(&self, [x]: [f64; 1]) -> f64 {
-        self.value(x)
-    }
-
-    #[inline]
-    fn gradient(&self, [x]: [f64; 1]) -> [f64; 1] {
-        [self.slope(x)]
-    }
-
-    fn lipschitz_bound(&self) -> f64 {
-        self.lipschitz()
-    }
-
-    fn curvature_bound(&self) -> f64 {
-        if self.degree == Degree::Linear { f64::INFINITY } else { largest(&self.differences(2)) }
-    }
-
-    fn to_network(&self) -> Network<f64> {
-        self.network()
-    }
-
-    fn regress(&self, rows: impl Iterator<Item = ([f64; 1], f64, f64)>) -> Option<(Vec<f64>, f64)> {
-        let (matrix, right) = self.normal_equations(rows.map(|([x], weight, pull)| (x, weight, pull)));
-        let step = matrix.factor()?.solve(&right);
-        let product = dot(&step, &right);
-        Some((step, product))
-    }
-}
-
-/// The largest absolute value.
-pub(super) fn largest(values: &[f64]) -> f64 {
-    values.iter().fold(0.0, |largest, value| value.abs().max(largest))
 }

@@ -1,27 +1,43 @@
 //! The empirical worst-case risk of a regression function, and what a minimization of it returns.
 
-use super::expansion::{Expansion, Observation};
 use super::loss::Loss;
-use super::newton::{Smoothed, descend, least_risk, least_squares, local_risk};
+use super::uniform::Spline;
 
-/// The largest mean loss over a Wasserstein ball around a sample. Covariates move within the unit
-/// cube and responses along the line, at the cost of their distance in the maximum norm.
+/// The largest mean loss over a Wasserstein ball around a sample. Covariates move within the unit interval, and a move
+/// costs its length in the maximum norm.
 ///
 /// ```
-/// use wasserproof::spline::{Degree, Loss, Spline, WorstCase};
+/// use wasserproof::spline::{Ball, Degree, Loss, Response, Site, Spline, WorstCase};
 ///
-/// let sample: Vec<_> = (0..200).map(|i| f64::from(i) / 200.0).map(|x| ([x], x + (999.0 * x).sin() / 9.0)).collect();
-/// let median = WorstCase { loss: Loss::Check(0.5), radius: 0.002 };
-/// let fit = median.minimize_order_one(&Spline::zero(Degree::Linear, 4), &sample)?;
-/// assert!(fit.least.width() < 1e-5);
+/// let site = |x: f64| {
+///     let responses = [-2.0, -0.1, 0.1, 2.0].map(|noise| Response { y: x * x + noise, spread: 0.0, weight: 0.01 });
+///     Site { x, responses: responses.into() }
+/// };
+/// let sample: Vec<_> = (0..25).map(|i| site(f64::from(i) / 24.0)).collect();
+/// let huber = WorstCase { loss: Loss::Huber(1.0), ball: Ball::OrderOne, radius: 0.002 };
+/// let fit = huber.minimize(&Spline::zero(Degree::Linear, 4), 2.0, &sample, 1e-9)?;
+/// assert!(fit.least.width() < 1e-8 && fit.function.network().kappa() <= 2.0);
 /// # Ok::<(), wasserproof::spline::FitError>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct WorstCase {
     /// The loss.
     pub loss: Loss<f64>,
+    /// The order of the ball, and where responses may go.
+    pub ball: Ball,
     /// The radius of the ball; positive.
     pub radius: f64,
+}
+
+/// A kind of Wasserstein ball.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ball {
+    /// Order 1, with responses on the line. It needs a Lipschitz loss and a piecewise linear function.
+    OrderOne,
+    /// Order 2, with responses on the line. It needs a loss with a Lipschitz derivative.
+    OrderTwo,
+    /// Order 2, with responses that stay in `{-1, 1}`. It needs the quadratic loss.
+    Labels,
 }
 
 /// Bounds on a value, valid up to rounding.
@@ -42,44 +58,17 @@ impl Bracket {
 
 /// A minimizer, up to a known gap.
 #[derive(Clone, Debug)]
-pub struct Fit<F> {
+pub struct Fit {
     /// The function found.
-    pub function: F,
-    /// The least value over the whole space. The function attains the upper end, so the width is its optimality gap.
+    pub function: Spline,
+    /// The least value within the budget. The function attains the upper end, so the width is its optimality gap.
     pub least: Bracket,
 }
 
 /// Why there is no fit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum FitError {
-    /// The sample is too small or too uneven for the space.
-    #[error("the sample does not determine a fit")]
-    Undetermined,
     /// The method does not cover this problem.
     #[error("this method needs {0}")]
     Needs(&'static str),
-}
-
-impl WorstCase {
-    /// The minimizer of the empirical risk in the space of `member`, which ignores the radius, and a
-    /// lower bound on that risk.
-    pub fn minimize_nominal<const D: usize, F: Expansion<D>>(
-        &self,
-        member: &F,
-        sample: &[Observation<D>],
-    ) -> Result<(F, f64), FitError> {
-        let solve = || {
-            let mut function = least_squares(member, sample)?;
-            let [rough @ .., last] = Smoothed::stages(self.loss, &function, sample);
-            for loss in rough.into_iter().filter(|loss| loss.width > 0.0) {
-                function = descend(function, 1e-6, |function| local_risk(loss, function, sample))?.0;
-            }
-            least_risk(last, function, sample)
-        };
-        solve().ok_or(FitError::Undetermined)
-    }
-
-    pub(super) fn require_radius(&self) -> Result<(), FitError> {
-        if self.radius > 0.0 && self.radius.is_finite() { Ok(()) } else { Err(FitError::Needs("a positive radius")) }
-    }
 }

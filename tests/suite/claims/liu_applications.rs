@@ -10,5 +10,5 @@ expect! {
     proposition_5_6: "liu/proposition-5.6" => Supported with gaps,
     classification_comparison: "liu/classification-comparison" => Supported,
     proposition_5_7: "liu/proposition-5.7" => Supported with gaps,
-    corollary_5_8: "liu/corollary-5.8" => Vacuous with gaps,
+    corollary_5_8: "liu/corollary-5.8" => Supported with gaps,
 }

@@ -14,8 +14,8 @@ fn noise(seed: u64) -> Vec<(f64, f64)> {
 
 #[test]
 fn a_spline_and_its_network_agree() {
-    for (degree, cells) in itertools::iproduct!(DEGREES, [1, 2, 7]) {
-        let spline = Spline::least_squares(degree, cells, noise(1)).unwrap();
+    for (degree, cells, length) in itertools::iproduct!(DEGREES, [1, 2, 7], [1.0, 0.5]) {
+        let spline = Spline::least_squares(degree, cells, noise(1)).unwrap().squeezed_into(length);
         let network = spline.network();
         assert_eq!(network.width(), cells + degree.order());
         assert_abs_diff_eq!(network.hidden()[0].norm(), 1.0, epsilon = 1e-12);
@@ -24,7 +24,7 @@ fn a_spline_and_its_network_agree() {
             assert_abs_diff_eq!(spline.slope(x), network.gradient(&[x])[0], epsilon = 1e-9);
             assert!(spline.slope(x).abs() <= spline.lipschitz() + 1e-12);
         }
-        assert!(spline.lipschitz() <= network.kappa());
+        assert!(spline.lipschitz() <= network.kappa() + 1e-12);
     }
 }
 

@@ -1,126 +1,137 @@
 //! The brackets of the worst-case fits, against the rigorous solver and against nearby functions.
 
+use itertools::{Itertools, iproduct};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use wasserproof::expr::Expr;
 use wasserproof::number::{Ratio, ratio};
 use wasserproof::problem::continuous::{ContinuousProblem, Domain};
 use wasserproof::solver::{Accuracy, Solvable};
-use wasserproof::spline::{Degree, Expansion, FitError, Loss, Observation, Ridges, Spline, WorstCase};
+use wasserproof::spline::{Ball, Degree, FitError, Loss, Response, Site, Spline, WorstCase};
 use wasserproof::transport::{Distribution, Ground, Norm, Order};
 
-fn sample<const D: usize>(size: usize, seed: u64) -> Vec<Observation<D>> {
-    let mut rng = Pcg64::seed_from_u64(seed);
-    let draw = |_| {
-        let x: [f64; D] = std::array::from_fn(|_| f64::from(rng.random_range(0..=1024)) / 1024.0);
-        (x, x.iter().sum::<f64>() + f64::from(rng.random_range(-64..=64)) / 128.0)
+const PROBLEMS: [(Ball, Loss<f64>); 4] = [
+    (Ball::OrderOne, Loss::Huber(0.5)),
+    (Ball::OrderTwo, Loss::Huber(0.5)),
+    (Ball::OrderTwo, Loss::Quadratic),
+    (Ball::Labels, Loss::Quadratic),
+];
+
+/// Responses around a tent, or labels whose mean is one, with random weights that are exact in floats.
+fn sample(ball: Ball, sites: u32, spread: f64) -> Vec<Site> {
+    let mut rng = Pcg64::seed_from_u64(sites.into());
+    let site = |index: u32| {
+        let x = (f64::from(index) + 0.5) / f64::from(sites);
+        let (tent, tilt) = (0.5 - (x - 0.5).abs(), f64::from(rng.random_range(-2..=2)) / 128.0);
+        let responses = match ball {
+            Ball::Labels => vec![(1.0, (1.0 + tent) / 2.0 + tilt), (-1.0, (1.0 - tent) / 2.0 - tilt)],
+            _ => vec![(tent - 2.0, 0.25 + tilt), (tent, 0.5), (tent + 2.0, 0.25 - tilt)],
+        };
+        let weighted = |(y, share): (f64, f64)| Response { y, spread, weight: share / f64::from(sites) };
+        Site { x, responses: responses.into_iter().map(weighted).collect() }
     };
-    (0..size).map(draw).collect()
+    (0..sites).map(site).collect()
 }
 
-/// The function, with each coefficient in turn moved either way.
-fn neighbors<const D: usize, F: Expansion<D>>(function: &F) -> impl Iterator<Item = F> {
-    itertools::iproduct!(0..function.coefficients().len(), [-0.02, -0.001, 0.001, 0.02]).map(|(index, change)| {
-        let mut coefficients = function.coefficients().to_vec();
-        coefficients[index] += change;
-        function.with_coefficients(coefficients)
-    })
+fn space(ball: Ball, cells: usize) -> Spline {
+    Spline::zero(if ball == Ball::OrderOne { Degree::Linear } else { Degree::Quadratic }, cells)
 }
 
-#[test]
-fn brackets_hold_the_rigorous_worst_case() {
+/// The worst case of a spline by the rigorous solver, with its weights rounded by less than 1e-9.
+fn rigorous(WorstCase { loss, ball, radius }: WorstCase, spline: &Spline, sample: &[Site]) -> (f64, f64) {
     let exact = |value: f64| Ratio::from_f64(value).unwrap();
-    let sample = sample::<1>(8, 3);
-    let law = Distribution::uniform(sample.iter().map(|&([x], y)| vec![exact(x), exact(y)]).collect()).unwrap();
-    let cases = [
-        (1, Loss::Check(0.25)),
-        (1, Loss::Huber(0.25)),
-        (1, Loss::Huber(32.0)),
-        (2, Loss::Quadratic),
-        (2, Loss::Huber(0.25)),
-    ];
-    for ((order, loss), radius) in itertools::iproduct!(cases, [1.0 / 512.0, 0.25]) {
-        let spline = match order {
-            1 => Spline::zero(Degree::Linear, 2).with_coefficients(vec![0.5, 0.25, 1.0]),
-            _ => Spline::zero(Degree::Quadratic, 2).with_coefficients(vec![0.5, 0.0, 0.75, 1.0]),
-        };
-        let network =
-            spline.network().map(|weight| Ratio::simplest_between(&exact(weight - 1e-12), &exact(weight + 1e-12)));
-        let residual = Expr::coordinate(1) - network.forward(&[Expr::coordinate(0)]);
-        let problem = ContinuousProblem {
-            loss: match loss {
-                Loss::Quadratic => residual.square(),
-                Loss::Huber(threshold) => residual.huber(exact(threshold)),
-                Loss::Check(level) => residual.pinball(exact(level)),
-            },
-            sample: law.clone(),
-            domain: Domain::parse(&["[0, 1]", "(-inf, inf)"]).unwrap(),
-            ground: Ground::new(Norm::Max, Order::of(order, 1)),
-            radius: exact(radius),
-        };
-        let (lower, upper) =
-            problem.enclose(&Accuracy { tolerance: 1e-4, ..Accuracy::CONTINUOUS }).unwrap().value.to_f64_bounds();
-        let worst = WorstCase { loss, radius };
-        let found =
-            if order == 1 { worst.of_order_one(&spline, &sample) } else { worst.of_order_two(&spline, &sample) }
-                .unwrap();
-        let agree = found.lower <= upper + 1e-12 && lower <= found.upper + 1e-12 && upper - lower < 1e-3;
-        assert!(agree, "{worst:?} at order {order}: {found:?} against [{lower}, {upper}]");
+    let atoms = sample.iter().flat_map(|site| site.responses.iter().map(|it| (site.x, it)));
+    let (points, weights) = atoms.map(|(x, it)| (vec![exact(x), exact(it.y)], exact(it.weight))).unzip();
+    let network = spline.network().map(|weight| Ratio::simplest_between(&exact(weight - 1e-9), &exact(weight + 1e-9)));
+    let residual = Expr::coordinate(1) - network.forward(&[Expr::coordinate(0)]);
+    let problem = ContinuousProblem {
+        loss: if let Loss::Huber(threshold) = loss { residual.huber(exact(threshold)) } else { residual.square() },
+        sample: Distribution::new(points, weights).unwrap(),
+        domain: Domain::parse(&["[0, 1]", if ball == Ball::Labels { "{-1, 1}" } else { "(-inf, inf)" }]).unwrap(),
+        ground: Ground::new(Norm::Max, Order::of(if ball == Ball::OrderOne { 1 } else { 2 }, 1)),
+        radius: exact(radius),
+    };
+    problem.enclose(&Accuracy { tolerance: 1e-5, ..Accuracy::CONTINUOUS }).unwrap().value.to_f64_bounds()
+}
+
+#[test]
+fn brackets_hold_the_rigorous_worst_case_of_the_fit() {
+    for ((ball, loss), radius) in iproduct!(PROBLEMS, [1.0 / 256.0, 1.0 / 8.0]) {
+        let (worst, sample) = (WorstCase { loss, ball, radius }, sample(ball, 4, 0.0));
+        let fit = worst.minimize(&space(ball, 2), 4.0, &sample, 1e-10).unwrap();
+        let (lower, upper) = rigorous(worst, &fit.function, &sample);
+        let agree = fit.least.lower <= upper + 1e-7 && lower <= fit.least.upper + 1e-7 && upper - lower < 1e-4;
+        assert!(agree, "{worst:?}: {:?} against [{lower}, {upper}]", fit.least);
     }
 }
 
 #[test]
-fn no_neighbor_beats_the_lower_bound_at_any_radius() {
-    for (seed, radius) in (0..).zip([1e-5, 1e-3, 1e-2, 0.1, 3.0]) {
-        let sample = sample::<1>(120, seed);
-        for loss in [Loss::Check(0.3), Loss::Huber(0.2), Loss::Huber(50.0)] {
-            let worst = WorstCase { loss, radius };
-            let fit = worst.minimize_order_one(&Spline::zero(Degree::Linear, 3), &sample).unwrap();
-            assert!(
-                fit.least.width() >= -1e-12 && (radius > 1e-2 || fit.least.width() < 1e-2 * radius + 1e-5),
-                "{fit:?}"
-            );
-            assert!(
-                neighbors(&fit.function).all(|it| worst.of_order_one(&it, &sample).unwrap().upper >= fit.least.lower)
-            );
-        }
-        for loss in [Loss::Quadratic, Loss::Huber(0.3)] {
-            let worst = WorstCase { loss, radius };
-            let fit = worst.minimize_order_two(&Spline::zero(Degree::Quadratic, 3), &sample).unwrap();
-            assert!(fit.least.width() >= -1e-12 && (radius > 1e-2 || fit.least.width() < 0.1 * radius), "{fit:?}");
-            assert!(
-                neighbors(&fit.function).all(|it| worst.of_order_two(&it, &sample).unwrap().upper >= fit.least.lower)
-            );
+fn no_spline_within_the_budget_beats_the_lower_bound() {
+    let problems = PROBLEMS.into_iter().chain([(Ball::OrderOne, Loss::Check(0.3))]);
+    for ((ball, loss), radius, budget) in iproduct!(problems, [1e-6, 1e-3, 0.1, 3.0], [1.0, 100.0]) {
+        let sample = sample(ball, 16, if loss == Loss::Check(0.3) { 1.0 } else { 0.0 });
+        let worst = WorstCase { loss, ball, radius };
+        let fit = worst.minimize(&space(ball, 4), budget, &sample, 1e-10).unwrap();
+        let (norm, gap) = (fit.function.network().kappa(), fit.least.width());
+        assert!(norm <= budget * (1.0 + 1e-9) && gap >= -1e-12, "{worst:?}: {fit:?}");
+        assert!(
+            radius > 1e-3 || gap < 1e-8 + 10.0 * budget * radius * radius && (norm > 0.999 * budget) == (budget == 1.0),
+            "{worst:?}: {fit:?}"
+        );
+        for (index, change) in iproduct!(0..fit.function.coefficients().len(), [-0.02, -0.001, 0.001, 0.02]) {
+            let mut coefficients = fit.function.coefficients().to_vec();
+            coefficients[index] += change;
+            let scale = (budget / fit.function.with_coefficients(coefficients.clone()).network().kappa()).min(1.0);
+            let neighbor = fit.function.with_coefficients(coefficients.iter().map(|it| scale * it).collect());
+            assert!(worst.at_most(&neighbor, &sample).unwrap() >= fit.least.lower, "{worst:?}: {neighbor:?}");
         }
     }
 }
 
 #[test]
-fn ridges_are_their_network_and_close_the_gap() {
-    let (sample, worst) = (sample::<2>(300, 7), WorstCase { loss: Loss::Quadratic, radius: 1e-4 });
-    let fit = worst.minimize_order_two(&Ridges::zero(4), &sample).unwrap();
-    assert!((0.0..1e-6).contains(&fit.least.width()), "{:?}", fit.least);
-    let network = fit.function.to_network();
-    for (x, _) in sample {
-        let gradient = network.gradient(&x);
-        approx::assert_abs_diff_eq!(fit.function.at(x), network.value(&x), epsilon = 1e-10);
-        approx::assert_abs_diff_eq!(fit.function.gradient(x)[..], gradient[..], epsilon = 1e-10);
-        assert!(gradient[0].abs() + gradient[1].abs() <= fit.function.lipschitz_bound());
+fn a_larger_radius_flattens_the_fit() {
+    for (ball, loss) in PROBLEMS {
+        let slope = |radius| {
+            let fit = WorstCase { loss, ball, radius }.minimize(&space(ball, 4), 100.0, &sample(ball, 16, 0.0), 1e-9);
+            fit.unwrap().function.lipschitz()
+        };
+        let slopes = [1e-6, 0.01, 0.1].map(slope);
+        assert!(slopes.is_sorted_by(|steep, flat| steep > flat) && slopes[2] < 0.7 * slopes[0], "{ball:?}: {slopes:?}");
     }
 }
 
 #[test]
 fn problems_beyond_a_method_are_refused() {
-    let (sample, line) = (sample::<1>(50, 0), Spline::zero(Degree::Linear, 2));
-    let worst = |loss, radius| WorstCase { loss, radius };
+    let (plain, line) = (sample(Ball::OrderOne, 8, 0.0), Spline::zero(Degree::Linear, 2));
+    let fit = |ball, loss, radius, space: &Spline, budget, sample: &[Site]| {
+        WorstCase { loss, ball, radius }.minimize(space, budget, sample, 1e-9).map(|fit| fit.least)
+    };
+    let huber = Loss::Huber(1.0);
     let refusals = [
-        worst(Loss::Quadratic, 0.1).minimize_order_one(&line, &sample),
-        worst(Loss::Check(0.5), 0.1).minimize_order_two(&line, &sample),
-        worst(Loss::Huber(1.0), f64::NAN).minimize_order_two(&line, &sample),
-        worst(Loss::Huber(1.0), 0.1).minimize_order_one(&Spline::zero(Degree::Quadratic, 2), &sample),
+        fit(Ball::OrderOne, Loss::Quadratic, 0.1, &line, 1.0, &plain),
+        fit(Ball::OrderOne, Loss::Check(0.5), 0.1, &line, 1.0, &plain),
+        fit(Ball::OrderOne, huber, 0.1, &Spline::zero(Degree::Quadratic, 2), 1.0, &plain),
+        fit(Ball::OrderOne, huber, 0.1, &line.clone().squeezed_into(0.5), 1.0, &plain),
+        fit(Ball::OrderOne, huber, 0.1, &line, 0.0, &plain),
+        fit(Ball::OrderOne, huber, 0.1, &line, 1.0, &[]),
+        fit(Ball::OrderTwo, huber, f64::NAN, &line, 1.0, &plain),
+        fit(Ball::OrderTwo, Loss::Check(0.5), 0.1, &line, 1.0, &plain),
+        fit(Ball::OrderTwo, huber, 0.1, &line, 1.0, &sample(Ball::OrderTwo, 8, 0.1)),
+        fit(Ball::Labels, Loss::Quadratic, 0.1, &line, 1.0, &plain),
     ];
     assert!(refusals.iter().all(|fit| matches!(fit, Err(FitError::Needs(_)))), "{refusals:?}");
-    assert_eq!(worst(Loss::Huber(1.0), 0.1).minimize_order_one(&line, &[]).unwrap_err(), FitError::Undetermined);
+}
+
+#[test]
+fn means_over_a_bin_are_those_of_its_points() {
+    for (loss, u) in iproduct!([Loss::Quadratic, Loss::Huber(0.5), Loss::Check(0.3)], [-2.0, -0.25, 0.5]) {
+        let points = (0..2000).map(|i| u - 1.0 + (f64::from(i) + 0.5) / 1000.0).collect_vec();
+        let mean = |of: &dyn Fn(f64) -> f64| points.iter().map(|&u| of(u)).sum::<f64>() / 2000.0;
+        let summed = [mean(&|u| loss.value(u)), mean(&|u| loss.slope(u))];
+        approx::assert_abs_diff_eq!(loss.averaged(u, 1.0)[..2], summed[..], epsilon = 1e-6);
+        let step = (loss.averaged(u + 1e-6, 1.0)[1] - loss.averaged(u - 1e-6, 1.0)[1]) / 2e-6;
+        approx::assert_abs_diff_eq!(loss.averaged(u, 1.0)[2], step, epsilon = 1e-6);
+    }
 }
 
 #[test]

@@ -1,20 +1,22 @@
 //! Corollary 5.5: the rate of Huber regression under every law in a small ball.
 
-use super::proposition_5_3::WIDE;
 use super::proposition_5_4::SKEW;
 use crate::checks::prelude::*;
+use crate::theorems::liu::convergence::design::{HUBER_1, HUBER_2};
 use crate::theorems::liu::convergence::exponents::{Tuning, lowered, radius_terms};
-use crate::theorems::liu::convergence::study::{METHOD, Quantity, Study, WithRate};
+use crate::theorems::liu::convergence::quantity::Quantity;
+use crate::theorems::liu::convergence::study::{METHOD, NOISE, Study, WithRate};
 
 pub fn claim() -> Claim {
     Claim::new("liu/corollary-5.5", "A small radius leaves Huber regression its rate and its bias")
-        .method(&format!("{METHOD} {SKEW}"))
+        .at("Section 5.2, Corollary 5.5")
+        .method(&format!("{METHOD} {NOISE} {SKEW}"))
         .rate(
             "rate",
             r"Under the conditions of Proposition 5.4, at the radius of Corollary 4.3 or 4.5, the mean of
               $\|\hat f - f_\tau'\|^2$ in $L^2(P')$ is
               $\lesssim \tau^{2 - 2r} v_r^2 + \tau^2 n^{-2\beta/(d + 2\beta)} \log^2 n$.",
-            Study::new(Quantity::SkewedError, 4, &WIDE),
+            Study::new(Quantity::SkewedError, 4, [HUBER_1, HUBER_2]).rejecting_a_faster_rate(),
         )
         .step(
             "exponents",

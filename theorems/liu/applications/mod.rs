@@ -1,7 +1,7 @@
 //! Section 5: least squares, robust regression, quantile regression and classification.
 //!
-//! Each claim has one file, and takes its instances and simulations from `convergence`. A claim that follows from an
-//! earlier one imports that one's design, so that both are judged on the same fits.
+//! Each claim has one file, and takes its instances and simulations from `convergence`. Claims that name the same
+//! design are judged on the same fits.
 
 mod corollary_5_5;
 mod corollary_5_8;

@@ -1,27 +1,34 @@
 //! Proposition 5.4: the error of Huber regression under a law in the ball whose noise is skewed.
 
-use super::proposition_5_3::WIDE;
 use crate::checks::prelude::*;
+use crate::theorems::liu::convergence::design::{Design, HUBER_1, HUBER_2};
 use crate::theorems::liu::convergence::noise::{HuberModel, Level};
-use crate::theorems::liu::convergence::study::{METHOD, Quantity, Study, WithRate};
+use crate::theorems::liu::convergence::quantity::Quantity;
+use crate::theorems::liu::convergence::study::{METHOD, NOISE, Study, WithRate};
 
 /// The law under which the experiments score a fit.
-pub const SKEW: &str = r"The threshold is $\tau = 4 \log n$. Under $P'$ a response jumps up by $2\tau$ as often as
-    the ball allows, which skews the noise. The bias term is left out of the predicted slope, so the test is stricter
-    than the bound.";
+pub const SKEW: &str = r"As far as the ball allows, $P'$ lowers the bulk of the noise and raises its upper outliers,
+    which keeps its mean and skews it. Huber's minimizer then moves by less than $\delta$, so the bias term is never
+    needed. It is left out of the predicted exponent, which makes the test stricter than the bound.";
 
 pub fn claim() -> Claim {
+    let fixed_radius = Design { scale: 1.0 / 16.0, decay: 0.0, with_best: false, ..HUBER_1 };
+    let study = |design: Design, more: Option<Design>| {
+        let designs = design.down_to(0.25).chain(more);
+        Study::new(Quantity::SkewedError, 4, designs).rejecting_a_faster_rate().rejecting_any_radius()
+    };
     Claim::new("liu/proposition-5.4", "Under a law in the ball, Huber regression keeps its rate up to a bias")
-        .method(&format!("{METHOD} {SKEW}"))
+        .at("Section 5.2, Proposition 5.4")
+        .method(&format!("{METHOD} {NOISE} {SKEW}"))
         .rate(
             "order 1",
             r"Under the conditions of Proposition 5.3, let $W_1(P', P) \le \delta$, and let $P'$ meet the moment
               condition and have its regression function in $H^\alpha$. Then the mean squared distance in $L^2(P')$
               from $\hat f$ to Huber's minimizer $f_\tau'$ under $P'$ is $\lesssim \tau^{2 - 2r} v_r^2$ plus the
               bound of that proposition.",
-            Study::new(Quantity::SkewedError, 4, &WIDE[..1]),
+            study(HUBER_1, Some(fixed_radius)),
         )
-        .rate("higher orders", r"The same holds for $k > 1$.", Study::new(Quantity::SkewedError, 4, &WIDE[1..]))
+        .rate("higher orders", r"The same holds for $k > 1$.", study(HUBER_2, None))
         .step(
             "from risk to distance",
             r"For $M_n \ge \sup |f_0'|$,

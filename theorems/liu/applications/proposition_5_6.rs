@@ -1,22 +1,27 @@
 //! Proposition 5.6: the error of quantile regression under every law in the ball.
 
 use crate::checks::prelude::*;
-use crate::theorems::liu::convergence::design::{Design, Task};
+use crate::theorems::liu::convergence::design::{CHECK, SMOOTH};
 use crate::theorems::liu::convergence::exponents::{Tuning, lowered, radius_terms};
-use crate::theorems::liu::convergence::study::{METHOD, Quantity, Study, WithRate};
-use crate::theorems::liu::convergence::theorem_4_6::SHIFT;
+use crate::theorems::liu::convergence::quantity::Quantity;
+use crate::theorems::liu::convergence::study::{BINS, METHOD, Study, WithRate};
 
 pub fn claim() -> Claim {
-    let check = Design::new(Task::Check, 1);
     Claim::new("liu/proposition-5.6", "Quantile regression has the nonparametric rate under every law in a small ball")
-        .method(&format!("{METHOD} The quantile is 0.3. {SHIFT}"))
+        .at("Section 5.3, Proposition 5.6")
+        .method(&format!(
+            r"{METHOD} {BINS} The covariate lies in $[0, 1/2]$, and the shifted law $P'$ moves it to 1 with chance
+              $\delta$."
+        ))
         .rate(
             "rate",
             r"Under the conditions of Theorem 4.6 and Assumption 4, let $W_1(P', P) \le \delta$, and let $P'$ meet
               Assumption 4(2) and have its quantile function $f'$ in $H^\alpha$. Then the mean of $\|\hat f - f'\|^2$
               in $L^2(P')$ is $\lesssim n^{-2\beta/(d + 2\beta)} \log^3 n + \delta K \log n$.",
-            Study::new(Quantity::ShiftedError, 3, &[check])
-                .at_full_effort(&[0.5, 3.5].map(|it| check.with_smoothness(it))),
+            Study::new(Quantity::ShiftedError, 3, CHECK.down_to(0.5))
+                .at_full_effort(CHECK.with_smoothness(SMOOTH).down_to(0.5))
+                .rejecting_a_faster_rate()
+                .rejecting_any_radius(),
         )
         .step(
             "exponents",

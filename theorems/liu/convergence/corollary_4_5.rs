@@ -2,21 +2,24 @@
 
 use serde_json::Value;
 
+use super::design::HUBER_2;
 use super::exponents::{Requirement, Tuning, radius_terms};
-use super::study::{METHOD, Quantity, Study, WithRate};
-use super::theorem_4_4::HUBER;
+use super::quantity::Quantity;
+use super::study::{METHOD, NOISE, Study, WithRate};
+use super::theorem_4_2::UPPER_BOUND;
 use crate::checks::prelude::*;
 
 pub fn claim() -> Claim {
     let terms = |required: Requirement, start| radius_terms("(1, 100]", required).starting_from(start);
     Claim::new("liu/corollary-4.5", "Above order 1 a small radius keeps the nonparametric rate")
-        .method(&format!("{METHOD} Exponents are compared in rationals."))
+        .at("Section 4.1, Corollary 4.5")
+        .method(&format!("{METHOD} {NOISE} {UPPER_BOUND} Exponents are compared in rationals."))
         .rate(
             "rate",
             r"Under the conditions of Theorem 4.4, with $c_1 = c_4 = 0$ and $\delta = o(n^{-c/(2(d + 2\beta))})$ for
               $c = \max(4\beta, 2(d + 2m + 1)/k, 2\beta/k + d + 2m + 1)$, the mean excess worst-case risk is
               $\lesssim n^{-2\beta/(d + 2\beta)} \log^2 n$.",
-            Study::new(Quantity::WorstCase, 2, &[HUBER]),
+            Study::new(Quantity::WorstCase, 2, [HUBER_2]).rejecting_a_faster_rate(),
         )
         .step(
             "exponents",

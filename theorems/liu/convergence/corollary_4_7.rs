@@ -1,24 +1,30 @@
 //! Corollary 4.7: the rate under every law in a small ball.
 
+use super::design::{Design, HUBER_1, HUBER_2, SMOOTH_HUBER};
 use super::exponents::{Tuning, lowered, radius_terms};
-use super::study::{METHOD, Quantity, Study, WithRate};
+use super::quantity::Quantity;
+use super::study::{METHOD, NOISE, Study, WithRate};
 use super::theorem_4_6::SHIFT;
-use super::{theorem_4_2, theorem_4_4};
 use crate::checks::prelude::*;
 
 pub fn claim() -> Claim {
     Claim::new("liu/corollary-4.7", "A small radius keeps the nonparametric rate under every law in the ball")
-        .method(&format!("{METHOD} {SHIFT}"))
+        .at("Section 4.2, Corollary 4.7")
+        .method(&format!("{METHOD} {NOISE} {SHIFT}"))
         .rate(
             "order 1",
             r"With $c_1 = c_4 = 0$ and the radius of Corollary 4.3, the mean excess natural risk under any $P'$ with
               $W_1(P', P) \le \delta$ is $\lesssim n^{-2\beta/(d + 2\beta)} \log^2 n$.",
-            Study::new(Quantity::ShiftedExcess, 2, &[theorem_4_2::CHECK]),
+            Study::new(Quantity::ShiftedExcess, 2, [HUBER_1, SMOOTH_HUBER, Design { decay: 0.875, ..SMOOTH_HUBER }])
+                .rejecting_a_faster_rate()
+                .rejecting_the_decay(SMOOTH_HUBER, 0.625),
         )
         .rate(
             "higher orders",
             r"The same holds for $k > 1$, with the radius of Corollary 4.5.",
-            Study::new(Quantity::ShiftedExcess, 2, &[theorem_4_4::HUBER]),
+            Study::new(Quantity::ShiftedExcess, 2, [HUBER_2])
+                .rejecting_a_faster_rate()
+                .rejecting_the_decay(HUBER_2, 0.25),
         )
         .step(
             "exponents",

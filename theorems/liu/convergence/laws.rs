@@ -1,12 +1,11 @@
 //! Finite laws of a covariate and a response, and their worst cases.
 
+use itertools::Itertools;
+
 use crate::checks::prelude::*;
 use crate::expr::Expr;
 use crate::problem::continuous::{ContinuousProblem, Domain, Range as Side};
 use crate::theorems::families::written;
-
-const RAMP: &str = r"For $0 < h \le 1$, the ramp $\min(\max(x/h, 0), h)$ changes by at most
-    $\min(u/h, h) \le \sqrt u$ over a distance $u$, so it lies in $H^{1/2}$.";
 
 /// The covariate, as a formula.
 pub fn covariate() -> Expr {
@@ -18,10 +17,41 @@ pub fn residual(function: &Expr) -> Expr {
     Expr::coordinate(1) - function
 }
 
-/// The steepest ramp from 0 of this height that has smoothness 1/2.
-pub fn ramp(case: &mut Case, height: &Ratio) -> Expr {
-    case.closed_form(RAMP);
-    (covariate() / height).clamp(0, height)
+/// The steepest ramp from 0 of this height that has smoothness 1/2, proved to lie in the Hölder ball.
+///
+/// Between two pieces of a piecewise linear `f`, `√|a - b| - |f(a) - f(b)|` is concave in `a` and `b`, and so is least
+/// at a pair of knots.
+pub fn ramp(case: &mut Case, height: &Ratio) -> Outcome<Expr> {
+    let function = (covariate() / height).clamp(0, height);
+    let knots = [Ratio::ZERO, height.pow(2), Ratio::ONE].map(|x| (function.at(std::slice::from_ref(&x)), x));
+    let pairs = knots.iter().array_combinations().map(|[(u, a), (v, b)]| (u - v).pow(2) - (a - b).abs());
+    let heights = knots.iter().map(|(value, _)| value.abs() - 1);
+    case.require("the ramp is in the Hölder ball", at_most(Real::largest(pairs.chain(heights)), 0))?;
+    Ok(function)
+}
+
+/// The least absolute risk that any function has under a law. At each covariate a median of the responses attains it.
+pub fn least_absolute_risk(law: &Distribution) -> Ratio {
+    let by_covariate = law.atoms().into_group_map_by(|(point, _)| point[0].clone());
+    let least = |atoms: &Vec<(&Point, &Ratio)>| {
+        let risk = |value: &Ratio| atoms.iter().map(|(point, mass)| (&point[1] - value).abs() * *mass).sum::<Ratio>();
+        atoms.iter().map(|(point, _)| risk(&point[1])).min()
+    };
+    by_covariate.values().filter_map(least).sum()
+}
+
+/// The image of a law whose atoms move to these points, proved by that coupling to lie within a radius of it.
+pub fn moved(
+    case: &mut Case,
+    law: &Distribution,
+    to: Vec<Point>,
+    order: Order,
+    radius: &Ratio,
+) -> Outcome<Distribution> {
+    let ground = Ground::new(Norm::Max, order);
+    let cost: Real = law.atoms().zip(&to).map(|((from, mass), to)| ground.cost(from, to) * mass).sum();
+    case.require("the moved law is within δ of P", at_most(cost, ground.budget(radius)))?;
+    Distribution::new(to, law.weights().to_vec()).map_err(Stop::broken)
 }
 
 /// A covariate in the unit interval, and a response.
@@ -38,6 +68,11 @@ pub fn problem(loss: &Expr, law: &Distribution, order: &Order, radius: &Ratio) -
         ground: Ground::new(Norm::Max, order.clone()),
         radius: radius.clone(),
     }
+}
+
+/// The same problem for an adversary who cannot move responses.
+pub fn with_fixed_responses(problem: &ContinuousProblem) -> ContinuousProblem {
+    ContinuousProblem { ground: Ground { fixed: vec![1], ..problem.ground.clone() }, ..problem.clone() }
 }
 
 /// A law, and another in a ball around it.

@@ -3,16 +3,17 @@
 //! The claims have one file each. Their exact parts read instances from `noise` (constant fits), `laws` (finite laws
 //! and their worst cases) and `exponents` (powers of `n`).
 //!
-//! Their rates are simulated. `design` names a sequence of problems, `model` is one problem, `simulation` fits the
-//! estimator along the sequence, and `study` judges the slope. `radius` varies the radius at one sample size.
+//! Their rates are simulated. `design` names a sequence of problems, `model` is one problem, `simulation` fits
+//! splines along the sequence, `quantity` plots a risk of those fits, and `study` judges its slope. `trained` measures
+//! the rate of networks whose inner weights are learned.
 
 mod assumption_1;
 mod corollary_4_3;
 mod corollary_4_5;
 mod corollary_4_7;
-mod theorem_4_2;
+pub(super) mod theorem_4_2;
 mod theorem_4_4;
-pub(super) mod theorem_4_6;
+mod theorem_4_6;
 
 // Exact instances.
 pub(super) mod exponents;
@@ -22,9 +23,10 @@ pub(super) mod noise;
 // Experiments.
 pub(super) mod design;
 mod model;
-pub(super) mod radius;
-mod simulation;
+pub(super) mod quantity;
+pub(super) mod simulation;
 pub(super) mod study;
+mod trained;
 
 use crate::checks::Claim;
 

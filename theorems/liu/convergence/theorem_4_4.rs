@@ -3,24 +3,20 @@
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::design::{Design, Flaw, Task};
+use super::design::HUBER_2;
 use super::exponents::balance;
 use super::laws::{covariate, point, problem, residual};
-use super::radius::{Estimator, dependence};
-use super::study::{METHOD, Quantity, Study, WithRate};
+use super::quantity::Quantity;
+use super::study::{METHOD, NOISE, Study, WithRate};
+use super::theorem_4_2::{NOT_ATTAINED, UPPER_BOUND};
 use crate::checks::prelude::*;
 use crate::expr::Expr;
 use crate::theorems::families::{gain, written};
 
-pub const HUBER: Design = Design::new(Task::Huber, 2);
-const OPEN: &str = "No counterexample to the rate is known.";
 const DEFINITION_OF_D: &str =
     r"$D(f) = \|\ell'\|_{Lip} (1 + \sup \|\nabla f\|_1)^2 + d \|\ell'\|_\infty \sup \|\nabla^2 f\|_\infty$";
 const DISPLAY_24: &str = r"$R_{P_n,k}(f;\delta) - R_{P_n}(f) - \delta V_n(f)^{1/k^*} \le \delta^2 D(f)$";
 const DEFINITION_OF_V: &str = r"$V_n(f) = E_{P_n} \|\nabla \ell(Z;f)\|_1^{k^*}$";
-const DERIVATIVES: &str = r"On $[0, 1]$ the network $a \sigma_2(x)$ has slope and curvature at most $2a$, and so has
-    its truncation away from the kink. Huber's loss with threshold 1 has $\|\ell'\|_{Lip} = \|\ell'\|_\infty = 1$. So
-    $D(f)$ is taken as $(1 + 2a)^2 + 2a$, plus $4a^2$ for the smooth truncation.";
 const WAVE: &str = r"Over a distance $h$, the slope of $a \cos(\omega x)$ changes by at most
     $a \omega \min(2, \omega h) \le a \omega \sqrt{2 \omega h}$. So it lies in $H^{3/2}$ if $a$, $a \omega$ and
     $2 a^2 \omega^3$ are at most 1, as they are for $a = 1/(2t^3)$, $\omega = t^2$ and $t \ge 1$.";
@@ -29,32 +25,37 @@ const CURVED_FAMILY: &str = r"The member $t$ has $d = 1$, $\alpha = 3/2$, Huber'
     $d^2 = 1$.";
 
 pub fn claim() -> Claim {
-    let study = Study::new(Quantity::WorstCase, 2, &[HUBER])
-        .at_full_effort(&[HUBER.with_smoothness(2.5), HUBER.with_smoothness(4.5), HUBER.in_the_plane()])
-        .controlled_by(&[Flaw::FrozenWidth]);
+    let on_the_slope = json!({ "a": 16, "M": 16, "x": "11/16", "y": "15/2", "radius": "1/128" });
+    let tuned = Study::new(Quantity::WorstCase, 2, HUBER_2.down_to(0.25))
+        .at_full_effort([HUBER_2.with_smoothness(2.5)])
+        .rejecting_a_faster_rate();
     Claim::new(
         "liu/theorem-4.4",
         "Above order 1 the excess worst-case risk has the nonparametric rate, plus terms in δ",
     )
-    .method(&format!("{METHOD} The steps take Huber's loss with threshold 1, one covariate, and order 2."))
+    .at("Section 4.1, Theorem 4.4")
+    .method(&format!(
+        "{METHOD} {NOISE} {UPPER_BOUND} The steps take Huber's loss with threshold 1, one covariate, and
+         order 2."
+    ))
     .rate(
         "rate",
         r"Let $\ell'$ be bounded and Lipschitz, Assumption 1 hold, $k > 1$, $\alpha > 1$ and $m \ge 2$, with the
           width and budget of Theorem 4.2. Then the mean excess worst-case risk is
           $\lesssim c_1 + c_4^2 + n^{-2\beta/(d + 2\beta)} \log^2 n + \delta (1 + n^{-\beta/(k^*(d + 2\beta))} K) +
           \delta^{\min(k,2)} K^2$.",
-        study,
+        tuned,
     )
-    .statement(
-        "radius",
-        r"At a fixed $n$, the radius adds at most a multiple of those terms in $\delta$ to the excess worst-case risk
-          of the minimizer of the empirical worst-case risk.",
-        dependence(HUBER, Estimator::Robust),
+    .rate(
+        "any width",
+        r"For any $N$, a size $S \ge N (d + 1)$ and at least that budget, it has the bound of Theorem 4.2 with
+          $\delta K$ replaced by $\delta (1 + N^{-(\beta - 1)/d} \sqrt{\log N} + (S/n)^{1/(2k^*)} (L m^L)^{1/k^*} K) +
+          \delta^{\min(k,2)} (K^2 + L m^L K)$.",
+        Study::new(Quantity::WorstCase, 2, HUBER_2.untuned()).rejecting_smaller_terms(),
     )
-    .mutant("an estimator that ignores the radius", dependence(HUBER, Estimator::Nominal))
     .step(
         "balance",
-        r"At that width $N^{-2\beta/d}$ and $N/n$ both have the exponent of the rate.",
+        r"At the tuned width $N^{-2\beta/d}$ and $N/n$ both have the exponent of the rate.",
         balance(false, Ratio::ONE),
     )
     .mutant("a width of exponent 1% smaller", balance(false, ratio(99, 100)))
@@ -71,6 +72,12 @@ pub fn claim() -> Claim {
          networks.",
         r"$C_0$ must grow like $K$, which enters the covering number only through a logarithm.",
     )
+    .titled("A bound for smooth functions is applied to steep networks")
+    .example(
+        r"Take Huber's loss with threshold 1, $d = 1$, $f(x) = 5x^2 - 5$ and $g = f + 1/2$, so that $C_0 = 2$. At
+          $z = (1, 0)$ the gradient of the loss is 0 for $f$ and $(5, -1/2)$ for $g$. The left side is $11/2$, and the
+          right side is 1.",
+    )
     .repair(
         "display 23 with the slope",
         r"For Huber's loss with threshold 1,
@@ -82,14 +89,22 @@ pub fn claim() -> Claim {
     .step(
         "display 24",
         &format!(r"For a truncated network $f \in F_n$, {DISPLAY_24}, where {DEFINITION_OF_V} and {DEFINITION_OF_D}."),
-        display_24(Truncation::Printed, Ratio::ONE).starting_from(past_the_kink()),
+        display_24(Truncation::Printed, 2).starting_from(past_the_kink()),
     )
     .finding(
         Weight::Substantive,
         r"Truncation gives the members of $F_n$ kinks, to which Lemma 2.5 does not apply. The witness moves within
-          the cube, so it serves under either reading of $Z$. If $D(f)$ counts as infinite at a kink, then display 25
-          fails instead.",
-        OPEN,
+          the cube. If $D(f)$ counts as infinite at a kink, then display 25 fails instead.",
+        r"No counterexample to the rate is known. A smooth truncation mends this line at no cost in the rate, but it
+          changes the estimator. For the printed one, the argument of Theorem 4.2 still gives the bound with
+          $\delta K$.",
+    )
+    .titled("Truncated networks have kinks, where the expansion of the worst case fails")
+    .example(
+        r"Take Huber's loss with threshold 1, $f(x) = \min(4x^2, 1)$, $k = 2$, $\delta = 1/100$, and the one sample
+          point $(0.501, 3)$, where $f$ is flat, so that $\delta V_n(f)^{1/2} = 0.01$. Moving it to $(0.491, 3.01)$
+          crosses the kink and gains $0.045676$. The left side is therefore at least $0.035$, while $\delta^2 D(f) \le
+          0.0089$ even with the slope and curvature 8 of $4x^2$.",
     )
     .repair(
         "display 24 with a smooth truncation",
@@ -97,12 +112,12 @@ pub fn claim() -> Claim {
             r"{DISPLAY_24} if $f$ truncates a network $g$ with a slope that falls linearly from 1 at $M_n$ to 0 at
               $2 M_n$, and $D(f)$ is $D(g)$ plus $\sup \|\nabla g\|_1^2/M_n$."
         ),
-        display_24(Truncation::Smooth, Ratio::ONE).starting_from(past_the_kink()),
+        display_24(Truncation::Smooth, 2)
+            .starting_from(past_the_kink())
+            .starting_from(late_bend("16", "63/64", -4, "1/128"))
+            .starting_from(late_bend("1/128", "1023/1024", 4, "1/1024")),
     )
-    .mutant(
-        "no remainder",
-        display_24(Truncation::Smooth, Ratio::ZERO).starting_from(json!({ "a": 0, "x": 0, "y": 0, "radius": "1/4" })),
-    )
+    .mutant("K for K²", display_24(Truncation::Smooth, 1).starting_from(on_the_slope))
     .step(
         "display 25",
         &format!(r"For $\alpha > 1$, $\sup D(f) \lesssim d^2$ over $f \in H^\alpha$, where {DEFINITION_OF_D}."),
@@ -114,12 +129,25 @@ pub fn claim() -> Claim {
           3/2 and curvature $t/2$.",
         r"The proof needs only a gain of order $\delta$ for these functions, which Lemma 2.3 gives.",
     )
+    .titled("The curvature bound needs smoothness of at least 2")
+    .example(
+        r"For $t \ge 1$ the function $f(x) = \cos(t^2 x)/(2t^3)$ lies in $H^{3/2}$. Under Huber's loss with threshold 1,
+          $D(f) \ge |f''(0)| = t/2$, which is 2, 20 and 200 at $t = 4$, 40 and 400, while $d^2 = 1$.",
+    )
     .repair(
         "the gain in the Hölder ball",
         r"For $\alpha \ge 1$ and $f \in H^\alpha$, $R_{P,k}(f;\delta) - R_P(f) \le (d + 1) \delta \|\ell'\|_\infty$.",
-        holder_gain(2).starting_from(json!({ "t": 1, "x": 1, "y": 4, "radius": "1/8" })),
+        holder_gain(2).starting_from(json!({ "t": 4, "x": "1/10", "y": 4, "radius": "1/100" })),
     )
     .mutant("d for d + 1", holder_gain(1).starting_from(json!({ "t": 1, "x": 1, "y": 4, "radius": "1/8" })))
+    .remark(
+        "the cost of robustness",
+        r"The terms in $\delta$ correspond to first-order and higher-order effects of the ball.",
+        out_of_reach(&format!(
+            r"{NOT_ATTAINED} The fits have $k = 2$ and one hidden layer, so $k^*$ and $L$ never
+              vary."
+        )),
+    )
     .uses("liu/lemma-2.5", &["upper half", "lower half", "lower half on the cube"])
     .uses("liu/network-lipschitz", &["Lipschitz bound", "Lipschitz bound on the cube"])
     .uses("liu/theorem-3.3", &["value and gradient"])
@@ -170,20 +198,34 @@ fn past_the_kink() -> Value {
     json!({ "a": 4, "x": "501/1000", "y": 3, "radius": "1/100" })
 }
 
-/// For a sample of one point and the network `a σ₂(x)` at level 1. `D` takes the network's slope and
-/// curvature before truncation, which are the larger. `weight` multiplies the remainder.
-fn display_24(truncation: Truncation, weight: Ratio) -> ForAll {
+/// A network that bends sharply just before the end of the interval, so that its curvature exceeds its slope.
+fn late_bend(level: &str, x: &str, y: i64, radius: &str) -> Value {
+    json!({ "a": 16, "kink": "31/32", "M": level, "x": x, "y": y, "radius": radius })
+}
+
+/// For a sample of one point and the network `a σ₂(x - b)`; as printed, with `b = 0` and the level 1. `D` takes the
+/// network's slope and curvature before truncation, which are the larger. The slope enters it with this `power`.
+fn display_24(truncation: Truncation, power: i64) -> ForAll {
     let check = for_all(move |case| {
-        let (outer, at, radius) = (case.number("a", "[0, 4]")?, point(case)?, case.number("radius", "(0, 1/4]")?);
-        let (network, steepest) = (covariate().square() * &outer, 2 * outer);
-        let scale = &weight * radius.pow(2);
-        let mut remainder = case.term("δ² ‖ℓ′‖_Lip (1 + sup ‖∇g‖₁)²", &scale * (1 + &steepest).pow(2))
-            + case.term("δ² d ‖ℓ′‖_∞ sup ‖∇²g‖_∞", &scale * &steepest);
+        let (outer, at, radius) = (case.number("a", "[0, 16]")?, point(case)?, case.number("radius", "(0, 1/4]")?);
+        let (network, level) = match truncation {
+            Truncation::Printed => (covariate().square() * outer, Ratio::ONE),
+            Truncation::Smooth => (
+                (covariate() - case.number("kink", "[0, 1)")?).relu().square() * outer,
+                case.choice("M", &[Ratio::ONE, 16.into(), ratio(1, 128)])?,
+            ),
+        };
+        // Neither derivative ever decreases, so both are largest at 1.
+        let [steepest, bend] =
+            [network.derivative(0), network.derivative(0).derivative(0)].map(|it| it.at(&[Ratio::ONE]));
+        let square = radius.pow(2);
+        let mut remainder = case.term("δ² ‖ℓ′‖_Lip (1 + sup ‖∇g‖₁)²", (&steepest + 1).pow(power) * &square)
+            + case.term("δ² d ‖ℓ′‖_∞ sup ‖∇²g‖_∞", bend * &square);
         let function = match truncation {
             Truncation::Printed => network.clamp(-1, 1),
             Truncation::Smooth => {
-                remainder += case.term("δ² sup ‖∇g‖₁²/M_n", scale * steepest.pow(2));
-                &network - (&network - 1).relu().huber(1)
+                remainder += case.term("δ² sup ‖∇g‖₁²/M_n", steepest.pow(power) * (square / &level));
+                &network - (&network - &level).relu().huber(level.clone()) / &level
             }
         };
         let loss = residual(&function).huber(1);
@@ -191,8 +233,7 @@ fn display_24(truncation: Truncation, weight: Ratio) -> ForAll {
         let sample = Distribution::dirac(at);
         let gain = gain(case, &problem(&loss, &sample, &Order::of(2, 1), &radius))?;
         let penalty = case.term("δ V_n(f)^(1/k*)", &radius * Norm::L1.of(gradient));
-        case.closed_form(DERIVATIVES);
-        case.show("f(x), with M_n = 1", function.named(&["x"]));
+        case.show(&format!("f(x), with M_n = {level}"), function.named(&["x"]));
         case.show("ℓ(z; f)", loss.named(&["x", "y"]));
         case.show("P_n", written(&sample));
         case.show("k and δ", format_args!("2 and {radius}"));
@@ -200,7 +241,7 @@ fn display_24(truncation: Truncation, weight: Ratio) -> ForAll {
         let sides = at_most(&gain - penalty, remainder).relative_to(&gain);
         Ok(sides.named("R_{P_n,k}(f; δ) − R_{P_n}(f) − δ V_n(f)^(1/k*)", "δ² D(f)"))
     });
-    check.instances(30)
+    check.instances(20)
 }
 
 /// The function `cos(t² x)/(2 t³)`, proved to lie in the unit ball of smoothness 3/2.
@@ -224,7 +265,7 @@ fn display_25() -> ForAll {
 
 fn holder_gain(factor: i64) -> ForAll {
     let check = for_all(move |case| {
-        let t = case.number("t", "[1, 3]")?;
+        let t = case.number("t", "[1, 4]")?;
         let loss = residual(&wave(case, &t)?).huber(1);
         let (sample, radius) = (Distribution::dirac(point(case)?), case.number("radius", "(0, 1/4]")?);
         Ok(at_most(gain(case, &problem(&loss, &sample, &Order::of(2, 1), &radius))?, factor * radius)

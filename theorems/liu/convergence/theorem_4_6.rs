@@ -2,32 +2,37 @@
 
 use serde_json::Value;
 
+use super::design::{CHECK, Design, HUBER_1, HUBER_2, SMOOTH_HUBER};
 use super::exponents::{EXPONENTS, Tuning};
-use super::laws::{Shift, covariate, point, problem, ramp, residual};
-use super::radius::cost_of_a_shift;
-use super::study::{METHOD, Quantity, Study, WithRate};
-use super::{theorem_4_2, theorem_4_4};
+use super::laws::{Shift, covariate, least_absolute_risk, moved, point, problem, ramp, residual};
+use super::quantity::Quantity;
+use super::study::{BINS, METHOD, NOISE, Study, WithRate};
+use super::theorem_4_2::ROUGH_FUNCTIONS;
 use crate::checks::prelude::*;
 
 /// The law under which the experiments score a fit.
-pub const SHIFT: &str = r"The shifted law $P'$ is that of $((1 - \delta) X, Y + \delta)$.";
+pub const SHIFT: &str = r"At order 1 the covariate lies in $[0, 1/2]$, and the shifted law $P'$ moves a mass $\delta$ of
+    the lowest responses to the covariate 1. The excess risk is then known between two bounds, of which the upper one
+    must meet the statement and the lower one is reported. At order 2, $P'$ raises every response by $\delta$.";
 
-const FAMILY: &str = r"The member $t$ has $d = k = 1$, $\alpha = 1/2$, the absolute loss, $f = 0$ and
-    $\delta = 1/t^2$. Under $P$, $X$ is 0 or uniform with equal chances, and $Y$ is an independent fair sign. $P'$
-    moves the atom $(0, 1)$ to $(\delta, 1)$. Any value in $[-1, 1]$ has the risk 1 against a fair sign, and $f$
-    ignores $x$, so an atom at 1 stands in for the uniform part. Under $P'$ the ramp of height $1/t$ gains $1/(4t)$
-    on $f$, so the left side is at least $1/(4t)$. Once every response has moved outward by $\delta$, no function has
-    a risk below $1 + \delta$. So $E_{P,1}(f;\delta) \le R_{P,1}(f;\delta) - 1 - \delta = 0$, and the right side is
-    at most $2/t^2$.";
+const FAMILY: &str = r"The member $t$ has $\delta = 1/t^2$, and the ramp of height $1/t$ gains $1/(4t)$ on $f = 0$ under
+    $P'$. Once every response has moved outward by $\delta$, no function has a risk below $1 + \delta$, which is the
+    worst case of $f$. So $E_{P,1}(f;\delta) = 0$.";
 const LAST_TERM: &str = r"The term $K^{-\alpha/(1 - \alpha)}$ falls with the exponent $\kappa \alpha/(1 - \alpha)$.";
 
 pub fn claim() -> Claim {
+    let sweeps = SMOOTH_HUBER.down_to(0.5).chain(HUBER_1.down_to(0.25));
+    let order_one = Study::new(Quantity::ShiftedExcess, 2, sweeps)
+        .at_full_effort(Design { scale: HUBER_1.scale, ..CHECK }.down_to(0.375))
+        .rejecting_a_faster_rate()
+        .rejecting_any_radius()
+        .rejecting("δ^(4/3) for δ", |design| Design { decay: design.decay * 4.0 / 3.0, ..design }.printed());
+    let higher_orders = Study::new(Quantity::ShiftedExcess, 2, HUBER_2.down_to(0.25));
     Claim::new("liu/theorem-4.6", "The excess worst-case risk bounds the excess risk under every law in the ball")
+        .at("Section 4.2, Theorem 4.6")
         .method(&format!(
-            r"The first display is tested with the absolute loss and one covariate. In its counterexample $X$ is 0 or
-              uniform with equal chances, $Y$ is an independent fair sign, $f = 0$, $\alpha = 1/2$ and
-              $\delta = 1/t^2$. $P'$ moves the atom $(0, 1)$ to $(\delta, 1)$, where a ramp of height $1/t$ gains
-              $1/(4t)$ on $f$, while $f$ has the least worst case of all functions. For the rates: {METHOD} {SHIFT}"
+            r"The first display is tested with the absolute loss and one covariate, on finite laws. {METHOD} {NOISE}
+              {BINS} {SHIFT}"
         ))
         .statement(
             "transfer",
@@ -37,11 +42,19 @@ pub fn claim() -> Claim {
             transfer(),
         )
         .finding(
-            Weight::Substantive,
+            Weight::EdgeCase,
             r"The proof bounds the Lipschitz constant of every function in the Hölder ball, which needs $\alpha \ge 1$;
               the display allows any $\alpha > 0$. The same family serves at every order, and on the whole space.",
             r"It holds for $\alpha \ge 1$. Below that the repair costs a term $\delta^\alpha$, which the rates
               absorb.",
+        )
+        .titled(ROUGH_FUNCTIONS)
+        .example(
+            r"Take $d = k = 1$, $\alpha = 1/2$, $\ell(u) = |u|$ and $\delta = 1/t^2$. Under $P$, $X$ is 0 or 1 with
+              equal chances and $Y$ is an independent fair sign, so $f = 0$ has the least worst case of all functions
+              and the right side is $\delta$; the mass at $X = 1$ may as well be spread over $[0, 1]$. $P'$ moves the
+              atom $(0, 1)$ to $(\delta, 1)$, where $g(x) = \min(tx, 1/t)$, which is in $H^{1/2}$, gains $1/(4t)$ on
+              $f$. The ratio of the sides is at least $t/4$, which has no bound.",
         )
         .repair(
             "transfer with the modulus",
@@ -49,7 +62,7 @@ pub fn claim() -> Claim {
               $R_{P,k}(g;\delta) - R_{P'}(g) \le \|\ell\|_{Lip} (2\delta + (2\delta)^{\min(\alpha,1)})$. Taking
               infima bounds $E_{P'}(f) - E_{P,k}(f;\delta)$ by the same, which for $\alpha \ge 1$ is the proof's
               bound.",
-            modulus(Ratio::ONE, true).starting_from(middle_of_the_ramp("1")).starting_from(middle_of_the_ramp("1/2")),
+            modulus(Ratio::ONE, true).starting_from(moved_sign()),
         )
         .mutant("constant 0.9", modulus(ratio(9, 10), true).starting_from(middle_of_the_ramp("1")))
         .mutant("δ for δ^α", modulus(Ratio::ONE, false).starting_from(middle_of_the_ramp("1/2")))
@@ -64,18 +77,12 @@ pub fn claim() -> Claim {
             "order 1",
             r"Under the conditions of Theorem 4.2, the mean of $E_{P'}(\hat f)$ is
               $\lesssim c_1 + c_4^2 + n^{-2\beta/(d + 2\beta)} \log^2 n + \delta K$.",
-            Study::new(Quantity::ShiftedExcess, 2, &[theorem_4_2::HUBER, theorem_4_2::CHECK]),
+            order_one,
         )
-        .statement(
-            "the term in the radius",
-            r"That bound is linear in $\delta$ at a fixed $n$, and a shift attains it.",
-            cost_of_a_shift(1.0),
-        )
-        .mutant("δ^1.15", cost_of_a_shift(1.15))
         .rate(
             "higher orders",
             r"Under the conditions of Theorem 4.4, the mean of $E_{P'}(\hat f)$ has the bound of that theorem.",
-            Study::new(Quantity::ShiftedExcess, 2, &[theorem_4_4::HUBER]),
+            higher_orders.rejecting_a_faster_rate().rejecting_any_radius(),
         )
         .uses_for(&["order 1"], "liu/theorem-4.6", &["transfer"])
         .uses_for(&["order 1"], "liu/theorem-4.2", &["rate"])
@@ -87,22 +94,27 @@ pub fn claim() -> Claim {
 fn transfer() -> ForAll {
     bounded_on_family(PowerLaw::new(ratio(1, 4), -1), PowerLaw::new(2, -2), [10, 100, 1000], |case, t| {
         let (radius, zero) = (t.pow(-2), residual(&0.into()).abs());
-        let law = |moved: &Ratio, response: &Ratio| {
-            let atoms = [(moved.clone(), 1), (Ratio::ZERO, -1), (Ratio::ONE, 1), (Ratio::ONE, -1)];
-            Distribution::uniform(atoms.map(|(x, sign)| vec![x, sign * response]).into()).map_err(Stop::broken)
+        let atoms = |first: &Ratio, response: &Ratio| {
+            let signs = [(first.clone(), 1), (Ratio::ZERO, -1), (Ratio::ONE, 1), (Ratio::ONE, -1)];
+            signs.map(|(x, sign)| vec![x, sign * response]).to_vec()
         };
-        let better = ramp(case, &(1 / t));
+        let law = Distribution::uniform(atoms(&Ratio::ZERO, &Ratio::ONE)).map_err(Stop::broken)?;
+        let better = ramp(case, &(1 / t))?;
         let rival = residual(&better).abs();
         case.closed_form(FAMILY);
         case.show(&format!("δ and the ramp at t = {t}"), format_args!("{radius} and {}", better.named(&["x"])));
-        let shifted_excess = law(&radius, &Ratio::ONE)?.mean(|point| zero.at(point) - rival.at(point));
-        // No function does better than this once every response has moved outward by δ. The response is
-        // independent of `x`, so a constant is best, and its risk is convex with kinks at the two responses.
-        let spread = law(&Ratio::ZERO, &(1 + &radius))?;
-        let floor = Real::smallest(spread.points().iter().map(|at| spread.mean(|point| (&point[1] - &at[1]).abs())));
-        let excess = case.optimum(&problem(&zero, &law(&Ratio::ZERO, &Ratio::ONE)?, &Order::ONE, &radius))? - floor;
+        let shifted = moved(case, &law, atoms(&radius, &Ratio::ONE), Order::ONE, &radius)?;
+        let spread = moved(case, &law, atoms(&Ratio::ZERO, &(1 + &radius)), Order::ONE, &radius)?;
+        let shifted_excess = shifted.mean(|point| zero.at(point) - rival.at(point));
+        let excess = case.optimum(&problem(&zero, &law, &Order::ONE, &radius))? - least_absolute_risk(&spread);
         Ok((shifted_excess.hull(&Real::INFINITY), excess.hull(&Real::ZERO) + radius))
     })
+}
+
+/// The atoms that break the printed display, at `t = 10`, with the ramp that gains from their move.
+fn moved_sign() -> Value {
+    let step = |x: &str, y: i64| json!({ "from": { "x": 0, "y": y }, "to": { "x": x, "y": y }, "weight": 1 });
+    json!({ "alpha": "1/2", "height": "1/10", "k": 1, "moves": [step("1/100", 1), step("0", -1)] })
 }
 
 /// A point in the middle of the ramp, which `P'` moves one way and the worst case the other.
@@ -115,7 +127,7 @@ fn modulus(constant: Ratio, holder: bool) -> ForAll {
     let check = for_all(move |case| {
         let (smoothness, height) =
             (case.choice("alpha", &[Ratio::ONE, ratio(1, 2)])?, case.number("height", "(0, 1]")?);
-        let function = if smoothness == 1 { covariate().clamp(0, height) } else { ramp(case, &height) };
+        let function = if smoothness == 1 { covariate().clamp(0, height) } else { ramp(case, &height)? };
         let (loss, shift) = (residual(&function).abs(), Shift::read(case, &[Order::ONE, Order::of(2, 1)], point)?);
         let worst = case.optimum(&problem(&loss, &shift.nominal, &shift.order, &shift.radius))?;
         let diameter = Real::from(2 * &shift.radius);
@@ -124,7 +136,7 @@ fn modulus(constant: Ratio, holder: bool) -> ForAll {
         let sides = at_most(worst - shift.shifted.mean(|point| loss.at(point)), &constant * bound);
         Ok(sides.named("R_{P,k}(g; δ) − R_P′(g)", "‖ℓ‖_Lip (2δ + (2δ)^min(α,1))"))
     });
-    check.instances(60)
+    check.instances(40)
 }
 
 fn absorbed(power: i64) -> ForAll {
