@@ -3,7 +3,8 @@
 //! `liu` and `gao` are the papers. `families` has the instances that both use, and `stated` makes a claim of a claim file.
 
 mod families;
-mod gao;
+#[doc(hidden)]
+pub mod gao;
 pub mod liu;
 mod stated;
 

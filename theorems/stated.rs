@@ -12,7 +12,12 @@ const WORK: u64 = 400_000;
 ///
 /// The comment at the top of the file opens its method.
 pub fn stated(id: &str, text: &str) -> Claim {
-    let mut claim = ClaimFile::parse(id, text).unwrap_or_else(|error| panic!("{id}: {error}")).claim_within(WORK);
+    stated_within(id, text, WORK)
+}
+
+/// The same, with another budget for each relation.
+pub fn stated_within(id: &str, text: &str, work: u64) -> Claim {
+    let mut claim = ClaimFile::parse(id, text).unwrap_or_else(|error| panic!("{id}: {error}")).claim_within(work);
     claim.file = None;
     let method = text.lines().map_while(|line| line.strip_prefix('#')).chain([claim.method.as_str()]).join(" ");
     claim.method(&method)

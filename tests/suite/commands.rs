@@ -104,12 +104,10 @@ fn a_counterexample_that_is_altered_is_rejected() {
         ("/relation", json!("<"), "relation"),
         ("/claim", json!("gao/proposition-9"), "claim"),
         ("/part", json!("no such part"), "part"),
-        ("/part", json!("positive multiplier"), "hypothesis"),
-        ("/part", json!("at most the radius"), "violation"),
-        ("/instance/radius", json!("-3"), "instance"),
-        ("/instance/radius", json!("4"), "instance"),
-        ("/instance/P/0/z", json!(["0", "0"]), "instance"),
-        ("/instance/others/0", json!({ "z": ["2"], "loss": "1", "unread": "0" }), "variables"),
+        ("/instance/r", json!("-3"), "instance"),
+        ("/instance/r", json!("4"), "instance"),
+        ("/instance/P/0/x", json!(["0", "0"]), "instance"),
+        ("/instance/P/0", json!({ "x": "0", "weight": "1", "unread": "0" }), "variables"),
         ("/certificates", json!([]), "instance"),
         ("/certificates", json!(3), "shape"),
         ("/certificates/0/result", json!({ "lower": "3", "upper": "3" }), "instance"),
@@ -118,6 +116,15 @@ fn a_counterexample_that_is_altered_is_rejected() {
         let mut altered = genuine.clone();
         *altered.pointer_mut(place).unwrap() = value;
         assert_eq!(verify(&altered), (1, json!(rule)), "{place}");
+    }
+    let other_parts = [
+        ("gao/lemma-4", "bound", "bound, positive count", "hypothesis"),
+        ("gao/lemma-2", "expansion", "upper half on a convex set", "violation"),
+    ];
+    for (id, part, other, rule) in other_parts {
+        let mut altered = counterexample(id, part);
+        altered["part"] = json!(other);
+        assert_eq!(verify(&altered), (1, json!(rule)), "{other}");
     }
 }
 

@@ -16,7 +16,7 @@ use crate::program::{Folder, repository};
 const MARKUP: &str =
     r#"<script>document.title='run'</script><img src=x> **bold** [a](b) | $x$ & "q" \input{a} 5% #1 ^~_ δ≤ℝ² Ł 数"#;
 
-/// A folder with the report on a refuted, an ambiguous and a supported claim.
+/// A folder with the report on a refuted claim and two supported ones.
 fn audited() -> Folder {
     let folder = Folder::with(&[]);
     let output =

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::inequalities::positive;
 use crate::checks::prelude::*;
-use crate::stats::tails::Multinomial;
+use crate::theorems::families::classes::ClassTable;
 use crate::theorems::families::tables::listed;
 
 /// A finitely supported law in a normed space.
@@ -18,9 +18,9 @@ pub struct FiniteLaw {
 }
 
 impl FiniteLaw {
-    /// The law on the line with `mass` at `distance` and the rest at 0.
-    pub fn two_point(distance: &Ratio, mass: &Ratio) -> Outcome<FiniteLaw> {
-        FiniteLaw::on_line(&[Ratio::ZERO, distance.clone()], vec![1 - mass, mass.clone()])
+    /// The law under a class.
+    pub fn of(table: &ClassTable) -> FiniteLaw {
+        FiniteLaw { distribution: table.law.clone(), norm: table.norm }
     }
 
     /// Points of the line, with relative weights.
@@ -76,9 +76,9 @@ impl FiniteLaw {
         Ok((rounded_up(&(self.diameter().square() * factor))?, fact))
     }
 
-    /// The law of the counts of the points in a sample.
-    pub fn sample(&self, size: usize) -> Multinomial {
-        Multinomial::new(size, self.distribution.weights())
+    /// Some functions by their values at the points, for samples of one size.
+    pub fn class(&self, rows: Vec<Vec<Ratio>>, size: usize) -> ClassTable {
+        ClassTable { law: self.distribution.clone(), norm: self.norm, rows, size }
     }
 }
 

@@ -1,14 +1,20 @@
 //! Gao, "Finite-Sample Guarantees for Wasserstein Distributionally Robust Optimization".
 //!
 //! Each folder is a part of the paper, with one file a claim. All of them take their laws from `laws`, and the forms of
-//! their inequalities from `inequalities`. The `examples` apply the guarantees of `localization`.
+//! their inequalities from `inequalities`. The guarantees for a class are tested on the families of `classes`, and the
+//! `examples` apply them. `causes` names the defects that several claims share, and `disconnected` is one of them.
 
+mod causes;
+mod classes;
 mod concentration;
+mod disconnected;
 mod examples;
 mod inequalities;
 mod laws;
 mod localization;
 mod regularization;
+
+pub use classes::formulas::{Formulas, formulas};
 
 use crate::checks::{Claim, Paper};
 

@@ -11,12 +11,12 @@ expect! {
     example_4: "gao/example-4" => Refuted with gaps,
     lemma_16: "gao/lemma-16" => Supported,
     lemma_17: "gao/lemma-17" => Refuted,
-    lemma_18: "gao/lemma-18" => Suspect with gaps,
+    lemma_18: "gao/lemma-18" => Refuted with gaps,
     lemma_19: "gao/lemma-19" => Refuted with gaps,
     lemma_20: "gao/lemma-20" => Refuted with gaps,
 }
 
-/// The sign patterns that speak against Lemma 18 are too many to enumerate, so the two estimates are checked on few.
+/// The sign patterns that refute Lemma 18 are too many to enumerate, so the two estimates are checked on few.
 #[test]
 fn the_lower_bound_for_sign_patterns_holds_where_it_can_be_enumerated() {
     for (signs, size) in [(1, 2), (1, 8), (1, 12), (2, 2), (2, 4)] {

@@ -1,7 +1,7 @@
 //! The expected verdicts of theorems/gao/regularization.
 
 expect! {
-    variation_expansion: "gao/variation-expansion" => Ambiguous,
+    variation_expansion: "gao/variation-expansion" => Supported,
     duality: "gao/duality" => Supported,
     lemma_1: "gao/lemma-1" => Supported,
     lemma_2: "gao/lemma-2" => Refuted,

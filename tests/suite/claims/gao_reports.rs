@@ -39,7 +39,7 @@ fn a_guarantee_is_multiplied_out() {
 /// Bounded laws satisfy T₁(D²/2), so a quarter of the printed 2D² is needed and no more.
 #[test]
 fn a_loose_constant_is_needed_up_to_the_sharp_one() {
-    assert_eq!(needed("gao/transport-inequalities", "bounded support"), [("2D² H(Q‖P)".to_owned(), 0.24)]);
+    assert_eq!(needed("gao/transport-inequalities", "bounded support"), [("2 * D^2 * kl(Q, P)".to_owned(), 0.24)]);
 }
 
 #[test]
@@ -50,17 +50,26 @@ fn every_other_counterexample_prints_the_formulas_that_it_trusts() {
     });
     let expected = [
         "lemma-2: expansion (certified)",
+        "proposition-1: equality (certified)",
+        "proposition-1: inequality (certified)",
+        "proposition-1: large multiplier at small radii (certified)",
         "corollary-2: Lipschitz penalty (enumerated)",
         "corollary-2: the regularizer reaches the penalty (certified)",
         "corollary-3: second-order terms (enumerated)",
         "lemma-8: order 1 (certified)",
+        "lemma-8: union bound (enumerated)",
         "lemma-4: bound (enumerated)",
         "lemma-4: shells (enumerated)",
         "theorem-2: rescaled class (enumerated)",
+        "corollary-5: level (enumerated)",
+        "corollary-5: contraction (enumerated)",
         "lemma-14: squared gradients (enumerated)",
         "lemma-15: shells (enumerated)",
+        "example-1: regularizer (certified)",
         "example-1: regression (enumerated)",
+        "example-1: inflated radius (enumerated)",
         "example-1: classification (enumerated)",
+        "example-4: logistic loss (enumerated)",
         "lemma-20: Lipschitz constant (enumerated)",
     ];
     assert_eq!(direct.collect_vec(), expected);
@@ -82,4 +91,40 @@ fn a_counterexample_stands_alone_and_its_formulas_parse() {
             }
         }
     }
+}
+
+#[test]
+fn every_root_cause_has_one_weight_and_an_example() {
+    let findings = parts().filter_map(|(name, part)| Some((name, part.finding?))).collect_vec();
+    for (title, shared) in findings.iter().into_group_map_by(|(_, finding)| finding.title.clone()) {
+        let names = shared.iter().map(|(name, _)| name).collect_vec();
+        assert!(title.is_some(), "{names:?} have no title");
+        assert!(shared.iter().map(|(_, finding)| finding.weight).all_equal(), "{names:?} differ in weight");
+        assert!(shared.iter().any(|(_, finding)| finding.example.is_some()), "{names:?} have no example");
+    }
+}
+
+/// The method or the statement of each of these says why no family needs it.
+#[test]
+fn only_the_known_spare_terms_are_untested() {
+    let spare = |(name, part): (String, PartReport)| {
+        let untested = part.terms.iter().filter(|term| term.needed == 0.0).map(|term| &term.term).join("; ");
+        (!untested.is_empty()).then(|| format!("{name}: {untested}"))
+    };
+    let expected = [
+        "corollary-3: gradient penalty, fixed cover: σ√(2t/n) √(τt/n) · Vₙ(f); ρₙ/n",
+        "corollary-3: robust loss, fixed cover: σ√(2t/n) √(τt/n) in the radius; 2ħτt/n; ρₙ/n",
+        "lemma-4: bound, positive count: 1/n",
+        "theorem-2: bound, positive count: 2/(n√r*) · ‖f‖; 2/n",
+        "corollary-4: bound, positive count: 2/(n√r*) in the radius; 2/n",
+        "theorem-3: bound, positive count: 2/(n√r*) · V(f); ħτt/(n√r*) · V(f); 2Rad(G)/(n√r*) · V(f); 2/n; 2Rad(G)/n",
+        "corollary-6: gradient penalty, small δ: δρₙ · Vₙ(f)",
+        "corollary-6: robust loss, small δ: δρₙ in the radius",
+        "corollary-6: robust loss, moves beyond Z: δρₙ in the radius",
+        "lemma-15: bound, positive count: 1/n; 2Rad(G)/n",
+        "example-1: classification, linear in L: the floor √r*/2",
+        "example-4: small δ: the floor γ/c",
+        "lemma-20: with the curvature of the loss: 2L²/(η²ζ√n)",
+    ];
+    assert_eq!(parts().filter_map(spare).collect_vec(), expected);
 }

@@ -23,6 +23,7 @@ macro_rules! expect {
 
 mod gao_concentration;
 mod gao_examples;
+mod gao_formulas;
 mod gao_localization;
 mod gao_regularization;
 mod gao_reports;

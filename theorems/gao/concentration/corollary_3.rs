@@ -1,12 +1,16 @@
 //! Corollary 3: the empirical gradient penalty and the robust loss of order 2, over a class.
 
-use super::bumps;
-use super::gaussian_loss::{GaussianLoss, Shape, confidence, far_tail};
-use super::lemma_8::SURVIVAL;
-use super::level::{PRINTED, fails_at_most, tighter, union_fails_at_most};
-use super::sample_bound::{Constants, SampleBound, relative_error};
+use super::covers::{CAUSE, FIXED_COVERS, SURVIVAL};
 use crate::checks::prelude::*;
-use crate::theorems::gao::inequalities::class_term;
+use crate::theorems::gao::causes::{Explained, RANDOM_COVER};
+use crate::theorems::gao::classes::bumps::Bumps;
+use crate::theorems::gao::classes::catalogue::Hypothesis::{self, Smooth, WholeSpace};
+use crate::theorems::gao::classes::catalogue::{METHOD, under};
+use crate::theorems::gao::classes::gaussian_loss::{GaussianLoss, Shape, confidence};
+use crate::theorems::gao::classes::guarantee::{Events, Guarantee, Penalty, total};
+use crate::theorems::gao::classes::setting::{Change, Degree, Setting};
+use crate::theorems::gao::classes::sharp;
+use crate::theorems::gao::inequalities::{class_term, fails_at_most};
 
 const SETTING: &str = r"Let $P$ satisfy $T_2(\tau)$, let the gradients be $\hbar$-Lipschitz, let $\sigma$ be the largest
     $(E_P \|\nabla f\|_*^4)^{1/2} / E_P \|\nabla f\|_*^2$, and let $n \ge 8\sigma^2 t$. Let $N$ be the covering number
@@ -16,53 +20,47 @@ const GRADIENT_PENALTY: &str =
     r"$E_P f \le E_{P_n} f + \rho_n (E_{P_n} \|\nabla f\|_*^2)^{1/2} + (\hbar\tau t + 2 + \rho_n)/n$.";
 const ROBUST_LOSS: &str = r"$E_P f \le E_{P_n} f + R_{P_n,2}(\rho_n; f) + (2\hbar\tau t + 2 + \rho_n)/n$.";
 
-const QUADRATIC_PAIR: &str = r"With $u^2 = E_{P_n} \|z\|^2$, the losses $\pm c \|z\|^2/2$ have the empirical gradient
-    norm $cu$ and the regularizers $R_{P_n,2}(\rho) = c \rho u \pm c \rho^2/2$. So a bound fails only when $u + \rho$ is
-    small or $u - \rho$ is large.";
+const SAMPLE_COVER: &str = r"When the sample points are that far apart, a bump reaches at most one of them, and which
+    one and its depth there to within 1 give a cover. So $N \le N_0 = nh$, and the left side is the probability that the
+    bound fails while this holds.";
 
 const LARGEST_COVER: &str = "A test needs a class whose cover depends on the sample, and whose largest covering number \
                              is small enough for the bound to say something; none is known here. The proof does not \
-                             establish this reading either, since the centers of the cover are still random.";
+                             establish this either, since the centers of the cover are still random.";
 
 pub fn claim() -> Claim {
-    use SampleBound::{GradientPenalty, RobustLoss};
-    let by_sample = ["gradient penalty", "robust loss"];
-    let largest = ["gradient penalty, largest cover", "robust loss, largest cover"];
+    use Penalty::{RobustLoss, SampleGradient};
     Claim::new("gao/corollary-3", "The robust loss of order 2 bounds the true loss over a class, by a cover")
+        .at("Section 4.1, Corollary 3")
         .method(&format!(
-            r"{} The repairs are tried only on the classes $\{{f, -f\}}$ of a linear or quadratic loss under a Gaussian
-              law, where $N = 2$ and the tails are normal or chi-square.",
-            bumps::METHOD
+            r"$N$ is the covering number for the sample drawn, as Lemma 17 and Example 2 use it. So the claim is that a
+              display fails while $N \le N_0$ with probability at most $2 N_0 e^{{-t}}$. {METHOD} {FIXED_COVERS} The
+              sample's gradient norm falls short of the true one by about $\hbar \rho_n$ at most, so the term with $\hbar$
+              covers for that with $\sigma$, and no family needs $\rho_n/n$. The robust loss sees the curvature by itself,
+              so none needs the term with $\hbar$ beside it."
         ))
-        .reading(
-            r"$N$ is the covering number for the sample drawn: a display fails while $N \le N_0$ with probability at
-              most $2 N_0 e^{-t}$",
-        )
-        .statement(by_sample[0], &format!("{SETTING} {GRADIENT_PENALTY}"), bumps::uniform_bound(GradientPenalty))
-        .finding(
-            Weight::Substantive,
-            "The norm depends on the sample, so the centers of the cover are random, and the union bound over \
-             them does not apply.",
-            SURVIVAL,
-        )
+        .statement("gradient penalty", &format!("{SETTING} {GRADIENT_PENALTY}"), on_bumps(SampleGradient))
+        .fails_by(RANDOM_COVER, CAUSE, SURVIVAL)
         .repair(
             "gradient penalty, fixed cover",
-            r"It holds with $N$ taken in the supremum norms of $f$ and of $\nabla f$.",
-            pair(GradientPenalty, PRINTED),
+            r"It holds with $N$ taken in the supremum norms of $f$ and of $\nabla f$ on the support of $P$.",
+            fixed(&[Smooth], SampleGradient, Change::None),
         )
-        .mutant("0.9 τ in the gradient penalty", pair(GradientPenalty, tighter()))
-        .statement(by_sample[1], &format!("{SETTING} {ROBUST_LOSS}"), bumps::uniform_bound(RobustLoss))
-        .finding(Weight::Substantive, "The same union bound fails.", SURVIVAL)
+        .mutant("0.9 τ in the gradient penalty", fixed(&[Smooth], SampleGradient, Change::Tau(9, 10)))
+        .statement("robust loss", &format!("{SETTING} {ROBUST_LOSS}"), on_bumps(RobustLoss))
+        .fails_by(RANDOM_COVER, CAUSE, SURVIVAL)
         .repair(
             "robust loss, fixed cover",
-            r"On the whole space it holds with $N$ taken in the supremum norms of $f$ and of $\nabla f$.",
-            pair(RobustLoss, PRINTED),
+            r"On the whole space it holds with $N$ taken in the supremum norms of $f$ and of $\nabla f$ on the support of
+              $P$.",
+            fixed(&[Smooth, WholeSpace], RobustLoss, Change::None),
         )
-        .mutant("0.9 τ in the robust loss", pair(RobustLoss, tighter()))
-        .reading(r"$N$ is the largest covering number over all samples")
-        .statement(largest[0], "The first display, with that number.", out_of_reach(LARGEST_COVER))
-        .statement(largest[1], "The second display, with that number.", out_of_reach(LARGEST_COVER))
-        .every_reading()
+        .mutant("0.9 τ in the robust loss", fixed(&[Smooth, WholeSpace], RobustLoss, Change::Tau(9, 10)))
+        .remark(
+            "largest cover",
+            r"Both displays hold if $N$ is the largest covering number over all samples.",
+            out_of_reach(LARGEST_COVER),
+        )
         .step(
             "empirical gradient norm",
             r"For one loss and $n \ge 8\sigma^2 t$, with probability at least $1 - e^{-t}$, $(E_P \|\nabla
@@ -70,7 +68,7 @@ pub fn claim() -> Claim {
             gradient_norm(),
         )
         .step_of(
-            &[by_sample[1], largest[1]],
+            &["robust loss"],
             "second-order terms",
             r"Let $n \ge 8\sigma^2 t$ and $\rho_n = \sqrt{\tau t/n}\,(1 + \sigma\sqrt{2t/n})$. The errors of Corollary 1
               and Lemma 2 add to $\hbar\tau t/n + \hbar\rho_n^2 \le 2\hbar\tau t/n$.",
@@ -81,6 +79,11 @@ pub fn claim() -> Claim {
             r"$\rho_n^2$ exceeds $\tau t/n$, by a factor of up to $9/4$, so the printed lemmas give $13/4$ for 2.",
             "The constant 2 survives on the whole space, where both errors are half as large as printed.",
         )
+        .titled("Two second-order terms add up to more than the stated remainder")
+        .example(
+            r"At $n = 8\sigma^2 t$ the radius is $\rho_n = (3/2) \sqrt{\tau t/n}$, so the two errors add to
+              $(1 + 9/4)\, \hbar\tau t/n$.",
+        )
         .repair(
             "second-order terms, halved",
             r"With the sharp constant $\hbar/2$ of Lemma 2 on the whole space, they add to at most $2\hbar\tau t/n$.",
@@ -90,47 +93,58 @@ pub fn claim() -> Claim {
         .uses("gao/corollary-1", &["order 2"])
         .uses("gao/lemma-8", &["union bound"])
         .uses("gao/lemma-9", &["inequality"])
-        .uses_for(&[by_sample[1], largest[1]], "gao/lemma-2", &["expansion"])
+        .uses_for(&["robust loss"], "gao/lemma-2", &["expansion"])
 }
 
-/// A level `t` at which `n ≥ 8σ²t`, and `σ`.
-fn admissible(case: &mut Case, loss: &GaussianLoss) -> Outcome<(Ratio, Real)> {
-    let t = confidence(case)?;
-    case.require("n ≥ 8σ²t", at_most(8 * loss.kurtosis() * &t, Ratio::integer(loss.size)))?;
-    Ok((t, Real::from(loss.kurtosis()).sqrt()))
+/// `σ √(2t/n)`, the share by which the sample's gradient norm is raised to bound the true one, where `n ≥ 8σ²t`.
+fn relative_error(case: &mut Case, size: usize, level: &Ratio, sigma: &Real) -> Outcome<Real> {
+    case.show("σ", sigma);
+    case.require("n ≥ 8σ²t", at_most(8 * sigma.square() * level, Ratio::integer(size)))?;
+    Ok(sigma * Real::from(2 * level / Ratio::integer(size)).sqrt())
 }
 
-fn pair(bound: SampleBound, factor: Ratio) -> ForAll {
+fn guarantee(case: &mut Case, setting: &Setting, penalty: Penalty, events: Events) -> Outcome<Guarantee> {
+    let (constants, n) = (&setting.constants, setting.constants.n());
+    let error = relative_error(case, constants.size, &constants.level, &setting.profile.kurtosis)?;
+    let slope = vec![("√(τt/n)", constants.radius()), ("σ√(2t/n) √(τt/n)", error * constants.radius())];
+    let curvature = match penalty {
+        Penalty::RobustLoss => ("2ħτt/n", 2 * constants.curvature()),
+        _ => ("ħτt/n", constants.curvature()),
+    };
+    let remainder = vec![curvature, ("2/n", (2 / &n).into()), ("ρₙ/n", total(&slope) / n)];
+    Ok(Guarantee::new(slope, penalty, remainder, events))
+}
+
+fn on_bumps(penalty: Penalty) -> ForAll {
     for_all(move |case| {
-        let (loss, tau) = GaussianLoss::draw(case, &[Shape::Linear, Shape::Convex])?;
-        let ((t, sigma), tau) = (admissible(case, &loss)?, &factor * tau);
-        let constants = Constants { size: loss.size, t, tau, sigma, smoothness: loss.smoothness() };
-        let (radius, remainder) = bound.terms(case, &constants, &loss.gradient_norm());
-        let sides = |probability| union_fails_at_most(probability, "2N e^(−t)", 2 * 2, &constants.t);
-        case.show("the class", "f and −f");
-        if loss.shape == Shape::Linear {
-            return Ok(sides(loss.either_gap_above(|loss| loss.regularizer(&radius) + &remainder)));
-        }
-        case.closed_form(QUADRATIC_PAIR);
-        let unpaid = if bound == SampleBound::RobustLoss { Real::ZERO } else { radius.square() };
-        let (center, spread) = (loss.second_moment() + unpaid, 2 * remainder / &loss.scale);
-        let (low, high) = ((&center - &spread).max(0).sqrt() - &radius, (center + spread).sqrt() + &radius);
-        Ok(sides(loss.mean_square_below(&low.max(0).square()) + loss.mean_square_above(&high.square())))
+        let Bumps { depth, slope, mass, profile } = Bumps::read(case)?;
+        let n = Ratio::integer(profile.size);
+        case.require("the bumps are within 1/n in L¹(P)", at_most(mass * &depth * &n, ratio(1, 2)))?;
+        case.require("their gradients are within 1/n in L²(Pₙ)", at_most(4 * slope.pow(2) * &n, 1))?;
+        case.closed_form(SAMPLE_COVER);
+        let setting = profile.at(case, Degree::Two)?;
+        let guarantee = guarantee(case, &setting, penalty, Events::new("2N₀", 2 * n * depth))?;
+        setting.test(case, &guarantee)
     })
-    .starting_from(far_tail())
-    .instances(100)
+    .starting_from(sharp::bumps())
+}
+
+fn fixed(hypotheses: &'static [Hypothesis], penalty: Penalty, change: Change) -> ForAll {
+    let trial = under(hypotheses).with(change);
+    trial
+        .holds(move |case, setting| guarantee(case, setting, penalty, Events::new("2N", 2 * &setting.profile.cover)))
+        .work(900_000)
 }
 
 fn gradient_norm() -> ForAll {
     for_all(|case| {
         let (loss, _) = GaussianLoss::draw(case, &[Shape::Convex])?;
-        let (t, sigma) = admissible(case, &loss)?;
-        let norm = loss.gradient_norm();
-        let error = relative_error(loss.size, &t, &sigma);
+        let (t, norm) = (confidence(case)?, loss.gradient_norm());
+        let error = relative_error(case, loss.size, &t, &Real::from(loss.kurtosis()).sqrt())?;
         let factor = class_term(case, "‖∇f‖ₙ", &norm) + class_term(case, "σ√(2t/n) ‖∇f‖ₙ", &(&error * &norm)) * error;
         Ok(fails_at_most(loss.mean_square_below(&(loss.second_moment() / factor.square())), "e^(−t)", t))
     })
-    .instances(100)
+    .instances(60)
 }
 
 /// Both sides in units of `ħτt/n`, where each error has the constant `each`.

@@ -4,21 +4,10 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use crate::checks::prelude::*;
-use crate::problem::distance::DistanceProblem;
-use crate::stats::tails::Multinomial;
 use crate::theorems::families::tables::listed;
+use crate::theorems::families::wasserstein;
 use crate::theorems::gao::inequalities::positive;
 use crate::theorems::gao::laws::FiniteLaw;
-
-/// A law on two to four points of the line, or on as many unit vectors. The space is all the points,
-/// those of weight 0 included.
-pub fn any_law(case: &mut Case) -> Outcome<FiniteLaw> {
-    if case.choice("space", &["line", "unit vectors"])? == "line" {
-        return law_on_line(case, 4);
-    }
-    let weights = case.list("P", 2..=4, |case| case.number("weight", "(0, 1]"))?;
-    FiniteLaw::on_unit_vectors(weights).inspect(|law| law.show(case))
-}
 
 /// A law on at most `most` points of the line.
 pub fn law_on_line(case: &mut Case, most: usize) -> Outcome<FiniteLaw> {
@@ -34,11 +23,12 @@ pub fn bit(at_zero: &str, at_one: &str) -> Value {
     json!([{ "z": 0, "weight": at_zero }, { "z": 1, "weight": at_one }])
 }
 
-/// The size of a sample whose outcomes are few enough to enumerate.
-pub fn sample_size(case: &mut Case, law: &FiniteLaw) -> Outcome<usize> {
-    const MAX_OUTCOMES: u64 = 170;
-    let few = |size: &usize| Multinomial::outcome_count(*size, law.distribution.points().len()) <= MAX_OUTCOMES;
-    case.integer("n", 1..=(1..=60).take_while(few).count())
+/// A loss that is not constant, by its values at a law's points.
+pub fn one_loss(case: &mut Case, law: &FiniteLaw) -> Outcome<Vec<Ratio>> {
+    let values = case.vector("f", law.distribution.points().len(), "(-inf, inf)")?;
+    case.assume("the loss is not constant", !values.iter().all_equal())?;
+    case.show("f", listed(law.distribution.points(), &values));
+    Ok(values)
 }
 
 /// A length, from 0 to the diameter of a law's support.
@@ -67,41 +57,17 @@ impl Product {
     }
 }
 
-/// A law P, and a law Q that has a density with respect to it.
-pub struct Tilt<'a> {
-    law: &'a FiniteLaw,
-    tilted: Distribution,
-}
-
-impl Tilt<'_> {
-    pub fn draw<'a>(case: &mut Case, law: &'a FiniteLaw) -> Outcome<Tilt<'a>> {
-        let (points, weights) = (law.distribution.points(), law.distribution.weights());
-        let density = case.vector("density", points.len(), "[0, 2]")?;
-        let masses = density.iter().zip(weights).map(|(density, weight)| density * weight).collect_vec();
-        case.require("Q has some mass", positive(masses.iter().sum::<Ratio>()))?;
-        let tilted = Distribution::new(points.to_vec(), masses).map_err(Stop::broken)?;
-        case.assume("Q is not P", tilted != law.distribution)?;
-        case.show("the law Q", listed(tilted.points(), tilted.weights()));
-        Ok(Tilt { law, tilted })
-    }
-
-    /// `W_p(Q, P)²`.
-    pub fn squared_distance(&self, case: &mut Case, order: Order) -> Outcome<Real> {
-        let power = 2 / order.exponent();
-        let (first, second) = (self.tilted.clone(), self.law.distribution.clone());
-        let cost = case.optimum(&DistanceProblem { first, second, ground: Ground::new(self.law.norm, order) })?;
-        Ok(cost.max(0).pow(power))
-    }
-
-    /// `H(Q‖P)`.
-    pub fn entropy(&self) -> Real {
-        let masses = self.tilted.weights().iter().zip(self.law.distribution.weights());
-        masses.filter(|(q, _)| q.is_positive()).map(|(q, p)| Real::from(q / p).ln() * q).sum()
-    }
-
-    /// The claim that Q does not violate T_p(τ), where the statement writes τ as `constant`.
-    pub fn obeys(&self, case: &mut Case, order: Order, constant: &str, tau: impl Into<Real>) -> Outcome<Comparison> {
-        let sides = at_most(self.squared_distance(case, order)?, tau.into() * self.entropy());
-        Ok(sides.named("W(Q, P)²", format!("{constant} H(Q‖P)")))
-    }
+/// The claim that a law Q, which is read by its density, does not violate T₁ with a constant that is written thus.
+pub fn obeys(case: &mut Case, law: &FiniteLaw, constant: &str, tau: Ratio) -> Outcome<Comparison> {
+    let (points, weights) = (law.distribution.points(), law.distribution.weights());
+    let density = case.vector("density", points.len(), "[0, 2]")?;
+    let masses = density.iter().zip(weights).map(|(density, weight)| density * weight).collect_vec();
+    case.require("Q has some mass", positive(masses.iter().sum::<Ratio>()))?;
+    let tilted = Distribution::new(points.to_vec(), masses).map_err(Stop::broken)?;
+    case.assume("Q is not P", tilted != law.distribution)?;
+    case.show("the law Q", listed(tilted.points(), tilted.weights()));
+    let charged = tilted.weights().iter().zip(weights).filter(|(q, _)| q.is_positive());
+    let entropy: Real = charged.map(|(q, p)| Real::from(q / p).ln() * q).sum();
+    let distance = wasserstein(case, &tilted, &law.distribution, Ground::new(law.norm, Order::ONE))?;
+    Ok(at_most(distance.square(), entropy * tau).named("W(Q, P)²", format!("{constant} H(Q‖P)")))
 }

@@ -1,9 +1,9 @@
 //! Lemma 5: a square-exponential moment gives T₁.
 
-use super::finite_space::{Tilt, law_on_line};
-use super::level::{PRINTED, tighter};
+use super::finite_space::law_on_line;
 use crate::checks::prelude::*;
 use crate::theorems::gao::laws::FiniteLaw;
+use crate::theorems::stated::stated_within;
 
 const INFIMUM: &str =
     r"Let $\tau$ be the infimum of $(2/b)(1 + \ln E_P\, e^{b\|z - c\|^2})$ over $b > 0$ and centers $c$ in $Z$.";
@@ -14,86 +14,36 @@ const LOWER_BOUND: &str = r"If $P$ has mass $q \ge 3/8 > 1/e$ at distance $r$ or
     centers of the largest such $2r^2$.";
 
 pub fn claim() -> Claim {
-    Claim::new("gao/lemma-5", "A square-exponential moment gives T₁")
-        .method(
-            r"Finite laws on the line, with $W_1$ from the solver. The lemma leaves $C$ undefined; it is taken from
-              Example 1. The infimum is bounded above by trying each center, and below by $2r^2$ whenever every center
-              has mass above $1/e$ at distance $r$ or more.",
-        )
-        .statement(
-            "transport inequality",
-            r"$P$ satisfies $T_1(\tau)$, where $\tau$ is the infimum of $(2/b)(1 + \ln E_P\, e^{b\|z - c\|^2})$ over
-              $b > 0$ and centers $c$ in $Z$.",
-            transport(PRINTED),
-        )
-        .mutant("1.8/b", transport(tighter()))
-        .reading(r"$Z$ is any subset of the space, as Section 2 has it")
-        .statement("constant, any space", &format!("{INFIMUM} {CONSTANT}"), constant(Centers::Space, PRINTED))
+    stated_within("gao/lemma-5", include_str!("lemma-5.toml"), 80_000)
+        .remark("constant, any space", &format!("{INFIMUM} {CONSTANT} Here $Z$ need not hold 0."), without_origin())
         .finding(
             Weight::EdgeCase,
-            r"The right side is the value at the center 0, which need not lie in $Z$.",
-            r"Nothing else is affected: the center may be any point of the ambient space, so $T_1((2/a)(1 + C))$ holds
-              all the same.",
+            r"The right side is the value at the center 0, and the infimum is over centers in $Z$.",
+            r"Nothing is affected: the center may be any point of the ambient space, so $T_1((2/a)(1 + C))$ holds all the
+              same.",
         )
-        .reading(r"$Z$ contains 0, or the center may lie outside it")
-        .statement("constant", r"$\tau \le (2/a)(1 + C)$.", constant(Centers::WithOrigin, PRINTED))
-        .mutant("1.8/a", constant(Centers::WithOrigin, tighter()))
+        .titled("The center 0 need not lie in the sample space")
+        .example(
+            r"Let $P$ be uniform on $Z = \{-1, 1\}$ and let $a = 5/4$, so that $(2/a)(1 + C) = 3.6$. Either center has
+              half of the mass at distance 2, so its value is at least 8 for every $b$.",
+        )
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Centers {
-    Space,
-    WithOrigin,
-}
-
-/// The two summands of the constant at a center and a rate `b`: `2/b` and `(2/b) ln E e^(b ‖z − c‖²)`.
-fn summands(law: &FiniteLaw, center: &Point, rate: &Ratio) -> [Real; 2] {
-    let moment = law.distribution.mean(|z| (law.distance(z, center).square() * rate).exp());
-    [(2 / rate).into(), 2 / rate * moment.ln()]
-}
-
-fn transport(factor: Ratio) -> ForAll {
-    for_all(move |case| {
-        let law = law_on_line(case, 4)?;
-        let points = law.distribution.points();
-        let center = &points[case.integer("center", 0..=points.len() - 1)?];
-        let [first, second] = summands(&law, center, &case.number("b", "(0, 20]")?);
-        case.show("the center c", &center[0]);
-        let tilt = Tilt::draw(case, &law)?;
-        let entropy = tilt.entropy() * &factor;
-        let bound = case.term("(2/b) H(Q‖P)", first * &entropy)
-            + case.term("(2/b) ln E e^(b‖z − c‖²) H(Q‖P)", second * entropy);
-        Ok(at_most(tilt.squared_distance(case, Order::ONE)?, bound).named("W(Q, P)²", "τ H(Q‖P)"))
-    })
-    .starting_from(json!({
-        "P": [{ "z": 0, "weight": 0 }, { "z": -1, "weight": 1 }, { "z": 1, "weight": 1 }],
-        "center": 0, "b": 20, "density": [0, "99/100", "101/100"],
-    }))
-    .instances(120)
-}
-
-fn constant(centers: Centers, factor: Ratio) -> ForAll {
-    let signs = |a: &str| json!({ "P": [{ "z": -1, "weight": 1 }, { "z": 1, "weight": 1 }], "a": a });
-    for_all(move |case| {
+fn without_origin() -> ForAll {
+    for_all(|case| {
         let (law, rate) = (law_on_line(case, 3)?, case.number("a", "(0, 20]")?);
-        let origin = vec![Ratio::ZERO];
-        let centers = law.distribution.points().iter().chain((centers == Centers::WithOrigin).then_some(&origin));
-        let [first, second] = summands(&law, &origin, &rate);
+        let value = |center: &Point| {
+            let moment = law.distribution.mean(|z| (law.distance(z, center).square() * &rate).exp());
+            2 / &rate * (1 + moment.ln())
+        };
         case.show("Z", "the points of P");
-        case.show("C", &second / &first);
-        let bound = case.term("2/a", first * &factor) + case.term("2C/a", second * &factor);
-        let value = |center| summands(&law, center, &rate).into_iter().sum::<Real>();
-        let mut infimum = Real::smallest(centers.clone().map(value));
-        // A value that was tried can confirm the bound, but only a lower bound can refute it.
-        if bound.is_below(&infimum) {
-            case.closed_form(LOWER_BOUND);
-            infimum = Real::smallest(centers.map(|center| lower_bound(&law, center))).hull(&infimum);
-        }
-        Ok(at_most(infimum, bound).named("τ", "(2/a)(1 + C)"))
+        case.closed_form(LOWER_BOUND);
+        let centers = || law.distribution.points().iter();
+        let infimum = Real::smallest(centers().map(|center| lower_bound(&law, center)))
+            .hull(&Real::smallest(centers().map(value)));
+        Ok(at_most(infimum, value(&vec![Ratio::ZERO])).named("τ", "(2/a)(1 + C)"))
     })
-    .starting_from(signs("5/4"))
-    .starting_from(signs("20"))
-    .instances(60)
+    .starting_from(json!({ "P": [{ "z": -1, "weight": 1 }, { "z": 1, "weight": 1 }], "a": "5/4" }))
 }
 
 /// The bound of [`LOWER_BOUND`] on the value at a center, for every `b`.

@@ -1,6 +1,6 @@
 //! Lemma 6: a transportation-information inequality passes to products.
 
-use super::finite_space::{Product, Tilt, bit};
+use super::finite_space::{Product, bit, obeys};
 use super::level::{PRINTED, tighter};
 use crate::checks::prelude::*;
 use crate::theorems::gao::laws::gaussian_t2;
@@ -10,8 +10,9 @@ const SHIFT: &str = r"If $P$ is the law of $n$ independent standard normal varia
 
 pub fn claim() -> Claim {
     Claim::new("gao/lemma-6", "The law of a sample inherits a transportation-information inequality")
+        .at("Appendix A.1, Lemma 6")
         .method(
-            r"At order 1, $P$ is a finite law and $Q$ any law on the product, with $W_1$ from the solver. Above it,
+            r"The paper cites this lemma from Villani. At order 1, $P$ is a finite law and $Q$ any law on the product, with $W_1$ from the solver. Above it,
               $P = N(0, 1)$ and $Q$ is the product shifted by a vector $m$, so that $W_p = \|m\|_p$ and
               $H = \|m\|_2^2/2$.",
         )
@@ -35,7 +36,7 @@ fn finite(factor: Ratio) -> ForAll {
     for_all(move |case| {
         let product = Product::draw(case)?;
         let tau = &factor * product.factor.t1(case)? * Ratio::integer(product.size);
-        Tilt::draw(case, &product.law)?.obeys(case, Order::ONE, "τn", tau)
+        obeys(case, &product.law, "τn", tau)
     })
     .starting_from(json!({ "P": bit("1", "1"), "n": 2, "density": ["49/50", 1, 1, "51/50"] }))
     .instances(120)

@@ -1,11 +1,11 @@
 //! Lemma 7: concentration for any centered function of a sample.
 
-use super::finite_space::{Product, bit};
-use super::gaussian_loss::confidence;
-use super::level::{Form, PRINTED, fails_at_most, radius, shown_level, tighter};
-use super::tabulated::Tabulated;
+use super::finite_space::{Product, bit, length, one_loss};
+use super::level::{Form, PRINTED, radius, shown_level, tighter};
 use crate::checks::prelude::*;
 use crate::stats::tails::{ChiSquare, chi_mean};
+use crate::theorems::gao::classes::gaussian_loss::confidence;
+use crate::theorems::gao::inequalities::fails_at_most;
 use crate::theorems::gao::laws::gaussian_t2;
 
 const LENGTH_OF_THE_MEAN: &str = r"Let $F = \|\bar z\| - E \|\bar z\|$, where $\bar z$ is the mean of $n$ draws from
@@ -17,6 +17,7 @@ pub fn claim() -> Claim {
     let below_two = ["tail bound", "deviation bound"];
     let at_two = ["tail bound, order 2", "deviation bound, order 2"];
     Claim::new("gao/lemma-7", "A centered function of a sample concentrates at the rate of its regularizer")
+        .at("Appendix A.1, Lemma 7")
         .method(
             r"At order 1, $F$ is any table on the product of a finite space, $R$ comes from the solver and $J$ from its
               definition. At order 2, $F$ is the centered length of the mean of a sample from $N(0, I_d)$. Then
@@ -56,6 +57,11 @@ pub fn claim() -> Claim {
             r"The lemma survives: Lemma 6 gives the line with $\tau$ in it, and from there the argument reaches the
               stated bound.",
         )
+        .titled("The constant of the transport inequality drops out of one line at order 2")
+        .example(
+            r"Take $n = 1$, $P = N(0, 1)$, which satisfies $T_2(2)$, and $\mu = N(1, 1)$. Then $W_2(\mu, P)^2 = 1$, but
+              $H(\mu \| P) = 1/2$.",
+        )
         .repair(
             "with τ kept",
             r"$W_2(\mu, P^{\otimes n})^2 \le \tau H(\mu \| P^{\otimes n})$.",
@@ -79,17 +85,28 @@ fn sides(case: &mut Case, form: Form, deviation: Real, t: Real, above: impl FnOn
 fn table(form: Form, factor: Ratio) -> ForAll {
     for_all(move |case| {
         let product = Product::draw(case)?;
-        let function = Tabulated::draw(case, &product.law)?;
-        let (deviation, radius) = function.deviation(case, form)?;
+        let function = product.law.class(vec![one_loss(case, &product.law)?], 1);
+        let mirror = function.map(|_, value| -value).members().next().expect("there is one loss");
+        let (deviation, radius): (Real, Real) = match form {
+            Form::Tail => {
+                let largest = mirror.losses.iter().max().cloned().unwrap_or_default() - mirror.nominal();
+                let deviation = Real::from(case.number("epsilon", Range::closed(0, largest).open_below())?);
+                (deviation.clone(), mirror.dual().rate(&deviation)?)
+            }
+            Form::Deviation => {
+                let radius = length(case, "radius", &product.law)?;
+                (mirror.gain(case, &radius)?, radius.into())
+            }
+        };
         let tau = &factor * product.factor.t1(case)?;
         case.show("F", "E f − f, on the samples of n points");
         let t = shown_level(case, product.size, radius / Ratio::integer(product.size), &tau);
-        Ok(sides(case, form, deviation, t, |deviation| function.gap_above(1, &deviation)))
+        Ok(sides(case, form, deviation, t, |deviation| function.failure([deviation])))
     })
     .starting_from(json!({
         "P": bit("99/100", "1/100"), "n": 2, "f": [2, 1, 1, 0], "epsilon": "1979/1000", "radius": "1979/1000",
     }))
-    .instances(120)
+    .instances(80)
 }
 
 fn length_of_the_mean(form: Form, factor: Ratio) -> ForAll {

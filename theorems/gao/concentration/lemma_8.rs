@@ -1,75 +1,73 @@
 //! Lemma 8: Theorem 1 for a class, by a union bound over a cover.
 
-use super::finite_class::{Cover, Penalty, uniform_bound};
-use super::gaussian_loss::{GaussianLoss, Shape, confidence, far_tail};
-use super::level::{PRINTED, radius, tighter, union_fails_at_most};
-use super::linear_ball;
+use serde_json::Value;
+
+use super::covers::{self, CAUSE, FIXED_COVERS, SURVIVAL};
+use super::level::level;
 use crate::checks::prelude::*;
-use crate::theorems::gao::inequalities::class_term;
+use crate::theorems::gao::causes::{Explained, RANDOM_COVER};
+use crate::theorems::gao::classes::catalogue::Hypothesis::{Lipschitz, Smooth};
+use crate::theorems::gao::classes::catalogue::METHOD;
+use crate::theorems::gao::classes::finite;
+use crate::theorems::gao::classes::guarantee::Penalty::TrueRegularizer;
+use crate::theorems::gao::classes::setting::Change;
+use crate::theorems::gao::inequalities::union_fails_at_most;
+use crate::theorems::gao::laws::FiniteLaw;
 
 const SETTING: &str = r"Let $P$ satisfy $T_p(\tau)$, let every loss satisfy $f \le M + L\|z\|^p$, and let $N$ be the
     covering number of the class at radius $1/n$ in the larger of the $L^1(P)$ and $L^1(P_n)$ norms.";
 const BOUND: &str = r"With probability at least $1 - N e^{-t}$, every $f$ has
     $E_P f \le E_{P_n} f + R_{P,p}(\sqrt{\tau t/n}; -f) + 2/n$.";
 const UNION_BOUND: &str = r"Some gap $E_P f - E_{P_n} f$ exceeds $\varepsilon + 2/n$ with probability at most
-    $N \max_f \exp(-n I_p(\varepsilon; -f)^2/\tau)$. It is tested at $p = 1$, with $I_1(\varepsilon; -f)$ lowered to
-    $\varepsilon/\|f\|_{\mathrm{Lip}}$, which only raises the bound.";
-
-/// Why a cover in the printed norm fails.
-pub const CAUSE: &str = "The norm depends on the sample, so the centers of the cover are random, and the union bound \
-    over them does not apply. In the instance, 0 and the loss at the sampled point cover the class, and that loss \
-    has a gap of 12.";
-
-/// What is left of Section 4.1.
-pub const SURVIVAL: &str = r"The radius of order $n^{-1/2}$ survives for classes with a small cover that is fixed
-    before sampling, and Section 4.2 does not use covers.";
+    $N \max_f \exp(-n I_p(\varepsilon; -f)^2/\tau)$. It is tested at $p = 1$.";
 
 pub fn claim() -> Claim {
+    let repair = |hypotheses, change| covers::fixed(hypotheses, TrueRegularizer, change);
     Claim::new("gao/lemma-8", "The regularizer bounds the gap over a class, by a cover in the sample's norm")
+        .at("Appendix B.1, Lemma 8")
         .method(&format!(
-            r"The lemma does not repeat $T_p(\tau)$, but every instance satisfies it. At order 1 the classes and spaces
-              are finite, every sample is enumerated, and $R$ comes from the solver. The covering number $N$ is bounded
-              by the largest of greedy covers over all samples. {} The repair at order 2 is tried on the classes
-              $\{{f, -f\}}$ only.",
-            linear_ball::METHOD
+            r"The lemma does not repeat $T_p(\tau)$, but every instance satisfies it. In the counterexamples the bound on
+              $N$ holds for every sample, so its randomness is no excuse. {METHOD} {FIXED_COVERS}"
         ))
-        .statement(
-            "order 1",
-            &format!("Take $p = 1$. {SETTING} {BOUND}"),
-            uniform_bound(Cover::Printed, Penalty::Regularizer, PRINTED),
-        )
-        .finding(Weight::Substantive, CAUSE, SURVIVAL)
+        .statement("order 1", &format!("Take $p = 1$. {SETTING} {BOUND}"), covers::on_coordinates(TrueRegularizer))
+        .fails_by(RANDOM_COVER, CAUSE, SURVIVAL)
+        .formerly("order 1", "order 1", covers::from_format_1)
         .repair(
             "order 1, fixed cover",
             r"It holds with $N$ taken in the supremum norm on the support of $P$, and $4/n$ for $2/n$: apply Theorem 1
               to the member of each cell that has the least regularizer.",
-            uniform_bound(Cover::Fixed, Penalty::Regularizer, PRINTED),
+            repair(&[Lipschitz], Change::None),
         )
-        .mutant("0.9 τ at order 1", uniform_bound(Cover::Fixed, Penalty::Regularizer, tighter()))
-        .statement("order 2", &format!("Take $p = 2$. {SETTING} {BOUND}"), linear_ball::uniform_bound())
-        .finding(Weight::Substantive, "The cover again follows the sample.", SURVIVAL)
-        .repair("order 2, fixed cover", r"The same repair holds with $p = 2$.", smooth_pair(PRINTED))
-        .mutant("0.9 τ at order 2", smooth_pair(tighter()))
-        .step(
-            "union bound",
-            &format!("{SETTING} {UNION_BOUND}"),
-            uniform_bound(Cover::Printed, Penalty::Uniform, PRINTED),
-        )
-        .finding(Weight::Substantive, "Theorem 1 is applied to centers that are chosen after the sample.", SURVIVAL)
+        .mutant("0.9 τ at order 1", repair(&[Lipschitz], Change::Tau(9, 10)))
+        .statement("order 2", &format!("Take $p = 2$. {SETTING} {BOUND}"), covers::on_a_cube(TrueRegularizer))
+        .fails_by(RANDOM_COVER, CAUSE, SURVIVAL)
+        .repair("order 2, fixed cover", r"The same repair holds with $p = 2$.", repair(&[Smooth], Change::None))
+        .mutant("0.9 τ at order 2", repair(&[Smooth], Change::Tau(9, 10)))
+        .step("union bound", &format!("{SETTING} {UNION_BOUND}"), union_bound())
+        .fails_by(RANDOM_COVER, "Theorem 1 is applied to centers that are chosen after the sample.", SURVIVAL)
+        .formerly("union bound", "union bound", from_format_1)
         .uses_for(&["order 1"], "gao/theorem-1", &["tail bound", "deviation bound"])
         .uses_for(&["order 2"], "gao/theorem-1", &["tail bound, order 2", "deviation bound, order 2"])
 }
 
-fn smooth_pair(factor: Ratio) -> ForAll {
-    for_all(move |case| {
-        let (loss, tau) = GaussianLoss::draw(case, Shape::ALL)?;
-        let t = confidence(case)?;
-        let radius = radius(loss.size, &t, &(&factor * tau));
-        let penalty = |loss: &GaussianLoss| loss.negated().regularizer(&radius);
-        let share = class_term(case, "R(√(τt/n); −f)", &penalty(&loss).max(penalty(&loss.negated())));
-        let remainder = case.event_term("4/n", 4 / Ratio::integer(loss.size));
-        case.show("the class", "f and −f");
-        Ok(union_fails_at_most(loss.either_gap_above(|loss| &share * penalty(loss) + &remainder), "N e^(−t)", 2, t))
+fn union_bound() -> ForAll {
+    for_all(|case| {
+        let table = finite::coordinates(case)?;
+        let (deviation, tau) = (Real::from(case.number("ε", "(0, 20]")?), FiniteLaw::of(&table).t1(case)?);
+        let rates: Outcome<Vec<Real>> =
+            table.map(|_, value| -value).members().map(|member| member.dual().rate(&deviation)).collect();
+        let exponent = level(table.size, Real::smallest(rates?), &tau);
+        let failure = table.failure(std::iter::repeat(deviation + 2 / Ratio::integer(table.size)));
+        let cover = covers::largest_sample_cover(case, &table);
+        Ok(union_fails_at_most(failure, "N max exp(−n I(ε; −f)²/τ)", cover, exponent))
     })
-    .starting_from(far_tail())
+    .starting_from(json!({ "unit vectors": 13, "n": 1, "h": 13, "ε": "39/4" }))
+}
+
+/// An instance of format 1 gives the radius, which is `ε` over the Lipschitz norm.
+fn from_format_1(old: &Value) -> Option<Value> {
+    let number = |name: &str| old[name].as_str()?.parse::<Ratio>().ok();
+    Some(
+        json!({ "unit vectors": old["unit vectors"], "n": old["n"], "h": old["h"], "ε": number("h")? * number("radius")? }),
+    )
 }

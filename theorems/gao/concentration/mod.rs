@@ -1,9 +1,8 @@
 //! Sections 3.2 to 4.1 and their lemmas: concentration for one loss, and for a class by covering.
 //!
-//! Each claim is one file, which reads its instances from the families. At order 1, `finite_space` has the laws,
-//! `tabulated` one loss on them, and `finite_class` a class with its cover. At order 2, `gaussian_loss` has one loss,
-//! and `linear_ball` and `bumps` the classes whose covers follow the sample. `level` turns a confidence level into a
-//! radius and a probability, and `sample_bound` has the terms of Corollary 3.
+//! Each claim is a Rust file, which starts from a claim file of the same name where the language can state its finite
+//! part. `finite_space` has the laws on products, `level` turns a confidence level into a radius, and `covers` has the
+//! bounds by covering that Lemma 8 and Corollary 2 share.
 
 mod corollary_1;
 mod corollary_2;
@@ -17,15 +16,9 @@ mod root_n_radius;
 mod theorem_1;
 mod transport_inequalities;
 
-// The instance families.
-mod bumps;
-mod finite_class;
+mod covers;
 mod finite_space;
-mod gaussian_loss;
 mod level;
-mod linear_ball;
-mod sample_bound;
-mod tabulated;
 
 use crate::checks::Claim;
 

@@ -6,6 +6,7 @@ use rand_pcg::Pcg64;
 use rayon::prelude::*;
 
 use super::level::{PRINTED, tighter};
+use crate::checks::FALSE_ALARM;
 use crate::checks::prelude::*;
 use crate::problem::distance::DistanceProblem;
 use crate::problem::finite::FiniteProblem;
@@ -28,6 +29,7 @@ pub fn claim() -> Claim {
         "gao/root-n-radius",
         "A radius of order 1/√n makes the robust loss bound the true loss, in any dimension",
     )
+    .at("Section 1, the informal theorem")
     .method(
         r"The space is $\mathbb{R}^d$, and $P$ is uniform on $[0, 1]^d$ for $d$ = 3, 5, 10 and 20, while $n$ runs from
           32 to 512. The class holds the losses $\theta \cdot z$ with $\|\theta\| = 1$ and $|z_j - b|$ with
@@ -47,6 +49,17 @@ pub fn claim() -> Claim {
     .mutant(
         "the class of all 1-Lipschitz losses, which needs the radius W₁",
         measured(move |lab| Ok(judged(&distances(lab)?, root_n))),
+    )
+    .statement(
+        "the paper's radius",
+        r"The radius $\rho_n$ of Corollary 4 is enough for this class, and its ratio to the radius needed does not grow
+          with $n$. Here $\tau = 1/\pi$, $t$ makes the stated probability at least 0.9, and
+          $\sqrt{n r_*} = \sqrt{d/3} + 1 + \sqrt{2 \ln 2d}$, by Lemma 16 and Massart's lemma.",
+        measured(|lab| Ok(covered(lab, printed_radius))),
+    )
+    .mutant(
+        "that radius falling like 1/n",
+        measured(|lab| Ok(covered(lab, |dimension, size| printed_radius(dimension, size) / size.sqrt()))),
     )
     .statement(
         "distance",
@@ -142,6 +155,36 @@ fn judged(curves: &Curves, rate: impl Fn(usize) -> Rate) -> Measurement {
     Measurement { summary, ..each.reduce(Measurement::and).expect("there are dimensions") }
 }
 
+/// The radius of Corollary 4. Up to 512 draws it counts at most 5 shells, so `t = ln 50` will do.
+fn printed_radius(dimension: usize, size: f64) -> f64 {
+    let complexity = (dimension as f64 / 3.0).sqrt() + 1.0 + (2.0 * libm::log(2.0 * dimension as f64)).sqrt();
+    (2.0 * (libm::log(50.0) / std::f64::consts::PI).sqrt() + 4.0 * complexity + 2.0 / complexity) / size.sqrt()
+}
+
+/// Compares a radius with the one that is needed, at every dimension and size.
+fn covered(lab: &Lab, radius: impl Fn(usize, f64) -> f64) -> Measurement {
+    let in_units = |(&dimension, curve): (&usize, Vec<(f64, Estimate)>)| {
+        let scaled = |(size, needed): (f64, Estimate)| {
+            let unit = lab.term("ρₙ", radius(dimension, size));
+            (size, Estimate { mean: needed.mean / unit, error: needed.error / unit, ..needed })
+        };
+        curve.into_iter().map(scaled).collect()
+    };
+    let shares: Curves = DIMENSIONS.iter().zip(radii(lab)).map(in_units).collect();
+    let estimates = || shares.iter().flatten().map(|(_, share)| share);
+    let risk = FALSE_ALARM / estimates().count() as f64;
+    let (lows, highs): (Vec<f64>, Vec<f64>) = estimates().map(|share| share.interval(risk)).unzip();
+    let support = match [lows, highs].map(|ends| ends.iter().any(|end| *end > 1.0)) {
+        [true, _] => Support::Against,
+        [false, true] => Support::Unclear,
+        [false, false] => Support::For,
+    };
+    let (least, most) = estimates().map(|share| share.mean).minmax().into_option().expect("there are dimensions");
+    let summary = format!("The radius needed is from {} to {} times this one.", two_digits(least), two_digits(most));
+    let level = Measurement::new(support, Evidence::Statistical, 0, summary).with_tightness(most);
+    level.and(judged(&shares, |_| Rate::near(0.0, 0.1)))
+}
+
 fn plot(radii: &Curves, distances: &Curves) -> Plot {
     let panels = DIMENSIONS.iter().zip(radii).zip(distances).map(|((&dimension, radii), distances)| {
         let [upper, lower] = [distances, radii].map(|curve| SlopeFit::of_estimates(curve).slope);
@@ -153,10 +196,12 @@ fn plot(radii: &Curves, distances: &Curves) -> Plot {
             .with_slope("slope −1/d", -1.0 / dimension as f64)
             .with(Mark::Measured, "to bound the true loss", radii.iter().map(|(size, estimate)| (*size, estimate.mean)))
             .with_slope("slope −1/2", -0.5)
+            .with(Mark::Line, "Corollary 4", radii.iter().map(|(size, _)| (*size, printed_radius(dimension, *size))))
     });
-    let caption = "Samples are uniform on the unit cube of dimension d. Upper curve: the mean W₁ between two samples; \
-                   the mean of W₁(Pₙ, P) lies in the band, down to half of it. Lower curve: the radius at which, with \
-                   probability 0.9, the robust loss bounds the true loss of every linear and absolute-deviation loss.";
+    let caption = "Samples are uniform on the unit cube of dimension d. One curve is the mean W₁ between two samples; \
+                   the mean of W₁(Pₙ, P) lies in the band, down to half of it. The lowest is the radius at which, with \
+                   probability 0.9, the robust loss bounds the true loss of every linear and absolute-deviation loss. \
+                   The plain line is the radius that Corollary 4 gives for that class.";
     Plot::new("radius", "The radius that a Wasserstein ball needs", caption, panels)
 }
 

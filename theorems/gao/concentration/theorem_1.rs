@@ -1,11 +1,12 @@
 //! Theorem 1: the regularizer controls the lower tail of an empirical mean.
 
-use super::finite_space::{any_law, bit, sample_size};
-use super::gaussian_loss::{GaussianLoss, Shape, confidence, far_tail};
-use super::level::{Form, PRINTED, decay, fails_at_most, level, radius, shown_level, tighter};
-use super::tabulated::Tabulated;
+use super::level::{Form, PRINTED, level, radius, shown_level, tighter};
 use crate::checks::prelude::*;
-use crate::theorems::gao::laws::{FiniteLaw, rounded_up};
+use crate::stats::tails::normal_above;
+use crate::theorems::gao::classes::gaussian_loss::{GaussianLoss, Shape, confidence, far_tail};
+use crate::theorems::gao::inequalities::{decay, fails_at_most};
+use crate::theorems::gao::laws::{FiniteLaw, gaussian_t2, rounded_up};
+use crate::theorems::stated::stated_within;
 
 const TAIL: &str = "exp(−n I(ε; −f)²/τ)";
 const REGULARIZER: &str = "R(√(τt/n); −f)";
@@ -13,31 +14,13 @@ const REGULARIZER: &str = "R(√(τt/n); −f)";
 const QUADRATIC_GAP: &str = r"The loss $f = -z^2$ is bounded above, and $P = N(0, 1)$ satisfies $T_1(2)$. At $n = 1$ the
     gap is $F(z) = z^2 - 1$. So at $z = t + 1$ with $t \ge 1$ it is at least $t^2$, while $1 + |z| \le 3t$.";
 
+const CLIPPED: &str = r"For $f = z^2/2$ under $N(0, 1)$ and $\rho = E (|z| - a)_+$, the multiplier $a$ shows that
+    $R_{P,1}(\rho; -f) = E (z^2 - a^2)_+/2$.";
+
 pub fn claim() -> Claim {
     let below_two = ["tail bound", "deviation bound"];
     let at_two = ["tail bound, order 2", "deviation bound, order 2"];
-    Claim::new("gao/theorem-1", "The regularizer bounds how far an empirical loss falls below the true one")
-        .method(
-            r"Every probability is computed. At order 1 the samples of a finite law are enumerated, the regularizer $R$
-              comes from the solver, and the rate function $I_1$ from its definition. At order 2 the law is
-              $N(\mu e_1, I_d)$ and the loss linear or quadratic, so that $R$ and $I_2$ have closed forms and the tails
-              are normal or chi-square. For a linear loss the same numbers serve every order from 1 to 2. The families
-              contain $-f$ with $f$, which tests the bounds for the upper tail too.",
-        )
-        .statement(
-            below_two[0],
-            r"Let $1 \le p < 2$, let $P$ satisfy $T_p(\tau)$, and let $f \le M + L\|z\|^p$. For $\varepsilon > 0$,
-              $E_P f - E_{P_n} f > \varepsilon$ has probability at most $\exp(-n I_p(\varepsilon; -f)^2/\tau)$.",
-            finite(Form::Tail, PRINTED),
-        )
-        .mutant("0.9 τ in the tail bound", finite(Form::Tail, tighter()))
-        .statement(
-            below_two[1],
-            r"For $t > 0$, with probability at least $1 - e^{-t}$,
-              $E_P f \le E_{P_n} f + R_{P,p}(\sqrt{\tau t/n}; -f)$.",
-            finite(Form::Deviation, PRINTED),
-        )
-        .mutant("0.9 τ in the deviation bound", finite(Form::Deviation, tighter()))
+    stated_within("gao/theorem-1", include_str!("theorem-1.toml"), 250_000)
         .statement(at_two[0], r"The tail bound holds at $p = 2$.", gaussian(Form::Tail, PRINTED))
         .mutant("0.9 τ in the tail bound at order 2", gaussian(Form::Tail, tighter()))
         .statement(at_two[1], r"The deviation bound holds at $p = 2$.", gaussian(Form::Deviation, PRINTED))
@@ -55,12 +38,18 @@ pub fn claim() -> Claim {
             r"The theorem survives: if $-f$ grows faster than every $L\|z\|^p$, its regularizer is infinite and the
               bound says nothing. The later results assume Lipschitz or smooth losses, which grow slowly both ways.",
         )
+        .titled("The growth condition is put on the loss, where the proof needs it on the negated loss")
+        .example(
+            r"Take $p = n = 1$, $P = N(0, 1)$ and $f(z) = -z^2$, which is bounded above. The gap is $F(z) = z^2 - 1$,
+              which no $M + L |z|$ bounds.",
+        )
         .repair(
             "growth of −f",
-            r"The theorem holds with $-f \le M + L\|z\|^p$ as its hypothesis.",
-            finite(Form::Deviation, PRINTED).instances(60),
+            r"The theorem holds with $-f \le M + L\|z\|^p$ as its hypothesis. This is tested at $p = 1$ on
+              $f = z^2/2$, which the printed hypothesis excludes.",
+            convex_loss(PRINTED),
         )
-        .mutant("0.9 τ in the repair", finite(Form::Deviation, tighter()))
+        .mutant("τ/8 in the repair", convex_loss(ratio(1, 8)))
         .uses_for(&below_two[..1], "gao/lemma-7", &below_two[..1])
         .uses_for(&below_two[1..], "gao/lemma-7", &below_two[1..])
         .uses_for(&at_two[..1], "gao/lemma-7", &at_two[..1])
@@ -68,23 +57,21 @@ pub fn claim() -> Claim {
         .figure(|_| tails())
 }
 
-fn finite(form: Form, factor: Ratio) -> ForAll {
+/// The loss `z²/2` at order 1, where the worst case for `−f` pulls the tails beyond `a` in to `a`.
+fn convex_loss(factor: Ratio) -> ForAll {
     for_all(move |case| {
-        let law = any_law(case)?;
-        let (size, loss) = (sample_size(case, &law)?, Tabulated::draw(case, &law)?);
-        let (deviation, radius) = loss.deviation(case, form)?;
-        let tau = &factor * law.t1(case)?;
+        let (reach, size) = (case.number("a", "(0, 6]")?, case.integer("n", 1..=300)?);
+        let loss = GaussianLoss { shape: Shape::Convex, scale: Ratio::ONE, dimension: 1, offset: Ratio::ZERO, size };
+        case.closed_form(CLIPPED);
+        let density = Real::from(-reach.pow(2) / 2).exp() / (2 * Real::pi()).sqrt();
+        let tail = normal_above(&(&reach).into());
+        let (radius, regularizer) = (2 * (&density - &tail * &reach), density * &reach + tail * (1 - reach.pow(2)));
+        let tau = &factor * gaussian_t2(case, &Ratio::ONE)?;
         let t = shown_level(case, size, radius, &tau);
-        Ok(match form {
-            Form::Tail => fails_at_most(loss.gap_above(size, &deviation), TAIL, t),
-            Form::Deviation => {
-                fails_at_most(loss.gap_above(size, &case.event_term(REGULARIZER, deviation)), "e^(−t)", t)
-            }
-        })
+        Ok(fails_at_most(loss.gap_above(&case.event_term(REGULARIZER, regularizer)), "e^(−t)", t))
     })
-    .starting_from(json!({
-        "space": "line", "P": bit("99/100", "1/100"), "n": 1, "f": [1, 0], "epsilon": "989/1000", "radius": "989/1000",
-    }))
+    .starting_from(json!({ "a": "1/2", "n": 100 }))
+    .instances(60)
 }
 
 fn gaussian(form: Form, factor: Ratio) -> ForAll {
@@ -104,6 +91,7 @@ fn gaussian(form: Form, factor: Ratio) -> ForAll {
         })
     })
     .starting_from(far_tail())
+    .instances(100)
 }
 
 fn growth_of_the_gap() -> ForAll {
@@ -117,11 +105,12 @@ fn growth_of_the_gap() -> ForAll {
 fn tails() -> Outcome<Plot> {
     const SIZE: usize = 40;
     let two_points = |title: &str, mass: Ratio| {
-        let law = FiniteLaw::two_point(&Ratio::ONE, &mass)?;
-        let (loss, (tau, _)) = (Tabulated { law: &law, values: vec![1.into(), 0.into()] }, law.t1_constant()?);
+        let law = FiniteLaw::on_line(&[Ratio::ZERO, Ratio::ONE], vec![1 - &mass, mass.clone()])?;
+        let (loss, (tau, _)) = (law.class(vec![vec![1.into(), 0.into()]], SIZE), law.t1_constant()?);
+        // The loss has slope 1, so within its range the rate function is the deviation itself.
         panel(title, 1 - mass, |deviation| {
-            let exponent = level(SIZE, loss.negated().rate(deviation)?, &tau);
-            Ok((loss.gap_above(SIZE, &deviation.into()), decay(exponent)))
+            let exponent = level(SIZE, deviation, &tau);
+            Ok((loss.failure([deviation.into()]), decay(exponent)))
         })
     };
     let gaussian = |title: &str, shape: Shape, dimension: usize| {

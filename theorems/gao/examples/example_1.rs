@@ -2,18 +2,20 @@
 
 use serde_json::Value;
 
-use super::experiment::{Prediction, experiment, with_mutants};
-use super::labels;
+use super::experiment::{RATE, experiment};
 use super::populations::Classifiers;
 use crate::checks::prelude::*;
-use crate::theorems::families::tables::listed;
-use crate::theorems::gao::localization::guarantee::{Constants, Guarantee, Penalty};
-use crate::theorems::gao::localization::setting::Class;
-use crate::theorems::gao::localization::table::ClassTable;
-use crate::theorems::gao::localization::{corollary_5, regularizer};
+use crate::theorems::gao::causes::{Explained, LABELS, MISSING_FACTOR, SQUARED_CONSTANT};
+use crate::theorems::gao::classes::guarantee::{Constants, Guarantee, Penalty, total};
+use crate::theorems::gao::classes::labels;
+use crate::theorems::gao::classes::predictors::{Predictors, Task};
+use crate::theorems::gao::classes::sharp::noisy_label;
+use crate::theorems::gao::inequalities::positive;
+use crate::theorems::gao::localization::corollary_5;
+use crate::theorems::stated::stated_within;
 
 /// The statements that are about a sample.
-const GUARANTEES: &[&str] = &["regression", "classification", "classification, sampled", "robust loss"];
+const GUARANTEES: &[&str] = &["regression", "classification", "robust loss", "inflated radius"];
 
 const REGRESSION: &str = r"Let the loss be $f = \ell(\theta \cdot x - y)$.";
 const CLASSIFICATION: &str = r"Let the loss be $f = \ell(y \theta \cdot x)$ with $y = \pm 1$.";
@@ -27,81 +29,89 @@ const ROBUST_LOSS: &str = r"$E f - E_n f \le R_{P_n,1}(\rho_n; f) + \epsilon_n$.
 const REGULARIZER: &str = r"As a function of $x$ the loss is $L \|\theta\|$-Lipschitz, and attains that norm at
     infinity. So $R_{P_n,1}(\rho; f) = L \rho \|\theta\|$, by Lemma 1.";
 
-/// The penalty on the slope alone.
-const ON_SLOPE: Penalty = Penalty::Variation("‖θ‖");
-
 pub fn claim() -> Claim {
-    let claim = Claim::new("gao/example-1", "The stated radius covers linear prediction with a Lipschitz loss")
-        .method(
-            r"Laws on two or three points $(x, y)$ and up to three slopes $\theta$, with the loss $L |u|$ in regression
-              and $L (1 - u)_+$ in classification. The constant $C$ is computed, and every sample is enumerated. The
-              printed count of shells is taken only where it is positive. The experiment samples 16 classifiers on the
-              corners of a cube in five dimensions, with noisy labels.",
-        )
+    let inflated = r"$E f - E_n f \le (\rho_n + \epsilon_n/c) \|\theta\|$, if every $\|\theta\| \ge c > 0$.";
+    stated_within("gao/example-1", include_str!("example-1.toml"), 40_000)
+        .formerly("regularizer", "regularizer", |old| {
+            Some(json!({ "Pn": old["sample"], "theta": old["θ"], "L": old["L"], "r": old["ρ"] }))
+        })
         .statement(
             "regression",
             &format!("{REGRESSION} {SETTING} {PENALTY}"),
-            printed(Task::Regression, ON_SLOPE).starting_from(noisy_label(4, 100, 10)),
+            printed(Task::Regression, Form::Penalty).starting_from(noisy_label()),
         )
-        .finding(Weight::Substantive, labels::CAUSE, r"With labels that move, the radius of order $n^{-1/2}$ survives.")
+        .fails_by(LABELS, labels::CAUSE, labels::SURVIVAL)
+        .example(
+            r"Let $(x, y)$ be $(1/10, 0)$ or $(-1/10, 4)$ with equal chances, and take $\ell(u) = |u|$, $B = 1$ and
+              $a = 4$, so that $C = 0.04$. At $\theta = 0$ the loss is $y$ and the penalty vanishes, so for $n = 100$ the
+              bound on the gap is $\epsilon_n = 0.0204$, whatever $t$ is. The gap exceeds this whenever fewer than 50
+              labels are 4, which has probability 0.46. At $t = 10$ the example allows $5 e^{-10} \approx 0.0002$.",
+        )
         .repair(
             "labels that move",
-            r"Give $(x, y)$ the Euclidean norm, take $C$ for the pair, and apply the repair of Corollary 5 with the
-              variation $\sqrt{1 + \|\theta\|^2}$.",
-            moving_labels(1).starting_from(noisy_label(1, 100, 5)).starting_from(noisy_label(1, 400, 2)),
+            r"Give $(x, y)$ the Euclidean norm, and take $C$ for the pair. With probability at least
+              $1 - \lceil \log_2 \sqrt{1 + B^2} \rceil e^{-t}$ every $\theta$ has
+              $E f - E_n f \le 2 L (\sqrt{\tau t/n} + 2 \sqrt{r_*}) \sqrt{1 + \|\theta\|^2}$.",
+            moving_labels(Predictors::in_pair),
         )
-        .mutant("the variation in x alone", moving_labels(0).starting_from(noisy_label(1, 100, 5)))
+        .mutant("the variation in x alone", moving_labels(|slope| slope.abs().into()))
+        .statement(
+            "inflated radius",
+            &format!("{REGRESSION} {SETTING} {inflated}"),
+            printed(Task::Regression, Form::Inflated).starting_from(changed(noisy_label(), json!({ "class": [{ "θ": "1/100" }] }))),
+        )
+        .fails_by(LABELS, "This display follows from the one before it, and fails with it.", labels::SURVIVAL)
         .statement(
             "classification",
             &format!("{CLASSIFICATION} {SETTING} {PENALTY}"),
-            printed(Task::Classification, ON_SLOPE).starting_from(flat_loss()),
+            printed(Task::Classification, Form::Penalty).starting_from(flat_loss()),
         )
-        .finding(
-            Weight::EdgeCase,
+        .fails_by(
+            SQUARED_CONSTANT,
             r"The labels do no harm here, as $y x$ has the same constant $C$. But the example inherits the factor $L^2$
               of Corollary 5, and its generous $\tau$ does not make up for that when $L$ and $t$ are both small.",
-            r"With the repair of that corollary, the radius of order $n^{-1/2}$ survives.",
+            corollary_5::SURVIVAL,
         )
         .repair(
             "classification, linear in L",
-            r"The repair of Corollary 5, applied to $y x$ with these $\tau$ and $r_*$.",
-            classification(Ratio::ONE).starting_from(fair_margin(Ratio::ONE, 400)).starting_from(flat_loss()),
+            r"The repair of Corollary 5 holds for $y x$, with these $\tau$ and $r_*$. Its floor ends the peeling, and
+              no finite class needs it.",
+            classification(Ratio::ONE),
         )
-        .mutant("radius/16", classification(ratio(1, 16)).starting_from(fair_margin(Ratio::ONE, 400)))
+        .mutant("radius/16", classification(ratio(1, 16)))
         .statement(
             "classification, sampled",
-            r"The printed bound holds at $L = 1$ for the hinge loss in five dimensions, and the radius needed falls like
-              $n^{-1/2}$.",
-            experiment::<Classifiers>(Prediction::Guarantee),
-        );
-    with_mutants::<Classifiers>(claim)
-        .statement(
-            "regularizer",
-            r"Let the loss be $f = \ell(\theta \cdot x - y)$, where $\ell$ attains its Lipschitz norm $L$ at infinity
-              and only $x$ may move. The penalty is the regularizer: $R_{P_n,1}(\rho; f) = \rho \|\theta\|$.",
-            penalty("ρ ‖θ‖", |_| Ratio::ONE).starting_from(steep_loss()),
+            &format!("Take the hinge loss in five dimensions. {RATE}"),
+            experiment::<Classifiers>(-0.5),
         )
-        .finding(
-            Weight::Slip,
-            r"A factor $L$ is missing.",
-            r"The hinge and logistic losses have $L = 1$, and are not affected.",
-        )
-        .repair(
-            "regularizer, with L",
-            r"On $X = \mathbb{R}^d$, $R_{P_n,1}(\rho; f) = L \rho \|\theta\|$.",
-            penalty("L ρ ‖θ‖", Ratio::clone),
-        )
-        .mutant("1.01 L", penalty("L ρ ‖θ‖", |lipschitz| lipschitz * ratio(101, 100)).starting_from(steep_loss()))
+        .mutant("a radius of order 1/n", experiment::<Classifiers>(-1.0))
         .statement(
             "robust loss",
             &format!("{CLASSIFICATION} {SETTING} {ROBUST_LOSS}"),
-            printed(Task::Classification, Penalty::Regularizer).starting_from(fair_margin(ratio(1, 100), 100)),
+            printed(Task::Classification, Form::RobustLoss).starting_from(fair_margin(ratio(1, 100), "6")),
         )
-        .finding(
-            Weight::Slip,
+        .fails_by(
+            MISSING_FACTOR,
             r"The regularizer is $L \rho_n \|\theta\|$, and $\rho_n$ already holds a factor $L$, so a small $L$ enters
               twice.",
             r"On $X = \mathbb{R}^d$ and with the radius $\rho_n/L$, this is the bound for classification above.",
+        )
+        .remark(
+            "independent of d",
+            r"The bound is independent of the dimension $d$: for inputs with independent signs as coordinates,
+              $\sqrt{n r_*} \lesssim 1$.",
+            isotropic(),
+        )
+        .finding(
+            Weight::EdgeCase,
+            r"No $d$ is written in the bound, but $C/a \ge E \|x\|^2$, which is $d$ for coordinates of variance 1. The
+              radius then grows like $\sqrt{d}$.",
+            r"The sentence holds for inputs whose length does not grow with $d$. The exponent $-1/2$ is free of $d$ in
+              any case.",
+        )
+        .titled("The constant of the radius depends on the dimension through the length of the input")
+        .example(
+            r"For $x$ uniform on $\{-1, 1\}^d$, $C = a d$ whatever $a$ is, so $\rho_n \ge 4 L^2 \sqrt{d/n}$.",
         )
         .uses_for(GUARANTEES, "gao/corollary-5", &["bound"])
         .uses_for(GUARANTEES, "gao/lemma-16", &["bound"])
@@ -109,14 +119,23 @@ pub fn claim() -> Claim {
         .uses_for(&["regularizer", "robust loss"], "gao/lemma-1", &["equality"])
 }
 
-fn noisy_label(label: i64, size: usize, level: i64) -> Value {
-    let law = json!([{ "x": "1/10", "y": 0, "weight": 1 }, { "x": "-1/10", "y": label, "weight": 1 }]);
-    json!({ "law": law, "B": 1, "class": [{ "θ": 0 }], "L": 1, "a": 4, "n": size, "t": level })
+/// An instance with some variables replaced.
+fn changed(mut instance: Value, changes: Value) -> Value {
+    changes.as_object().into_iter().flatten().for_each(|(name, value)| instance[name] = value.clone());
+    instance
 }
 
-fn fair_margin(lipschitz: Ratio, size: usize) -> Value {
+fn fair_margin(lipschitz: Ratio, level: &str) -> Value {
     let law = json!([{ "x": 1, "y": 1, "weight": 1 }, { "x": -1, "y": 1, "weight": 1 }]);
-    json!({ "law": law, "B": 1 / &lipschitz, "class": [{ "θ": 1 }], "L": lipschitz, "a": 4, "n": size, "t": 6 })
+    json!({ "law": law, "B": 1 / &lipschitz, "class": [{ "θ": 1 }], "L": lipschitz, "a": 4, "n": 100, "t": level })
+}
+
+/// One of the two slopes has a gap on every sample, however low the level.
+fn both_signs() -> Value {
+    changed(
+        fair_margin(Ratio::ONE, "1/10000"),
+        json!({ "B": "1/2", "class": [{ "θ": "1/2" }, { "θ": "-1/2" }], "n": 1 }),
+    )
 }
 
 fn flat_loss() -> Value {
@@ -125,131 +144,106 @@ fn flat_loss() -> Value {
     json!({ "law": law, "B": 100, "class": class, "L": "1/100", "a": 1, "n": 1, "t": "1/100" })
 }
 
-fn steep_loss() -> Value {
-    json!({ "sample": [{ "x": 1, "y": 0, "weight": 1 }], "θ": 1, "L": 2, "ρ": "1/2" })
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Task {
-    Regression,
-    Classification,
-}
-
-impl Task {
-    fn point(self, case: &mut Case) -> Outcome<Point> {
-        let x = case.number("x", "[-10, 10]")?;
-        let y = match self {
-            Task::Regression => case.number("y", "[-4, 4]")?,
-            Task::Classification => case.choice("y", &[1, -1])?.into(),
-        };
-        Ok(vec![x, y])
-    }
-
-    /// Shows a law of `(x, y)` and the loss in a counterexample.
-    fn show(self, case: &mut Case, name: &str, law: &Distribution) {
-        case.show(name, listed(law.points(), law.weights()));
-        case.show("the loss", if self == Task::Regression { "L |θx − y|" } else { "L max(0, 1 − yθx)" });
-    }
-
-    /// The loss at `L = 1`.
-    fn loss(self, slope: &Ratio, point: &Point) -> Ratio {
-        match self {
-            Task::Regression => (slope * &point[0] - &point[1]).abs(),
-            Task::Classification => (1 - slope * &point[0] * &point[1]).max(Ratio::ZERO),
-        }
-    }
-}
-
-/// Linear predictors under a finite law.
-struct Predictors {
-    table: ClassTable,
+/// Predictors with the example's constants.
+struct Example {
+    predictors: Predictors,
     lipschitz: Ratio,
     constants: Constants,
     /// `√r*`.
     root: Real,
 }
 
-impl Predictors {
-    /// The first `moving` coordinates of `(x, y)` count in `C`, and `label_slope` counts in the variation.
-    fn read(case: &mut Case, task: Task, moving: usize, label_slope: i64) -> Outcome<Predictors> {
-        let law = case.distribution("law", 2..=3, |case| task.point(case))?;
-        case.assume("x is not always 0", law.points().iter().any(|point| !point[0].is_zero()))?;
-        let radius = case.number("B", "(0, 100]")?;
-        let slopes = case.list("class", 1..=3, |case| case.number("θ", Range::closed(-&radius, &radius)))?;
+impl Example {
+    /// The first `moving` coordinates of `(x, y)` count in `C` and in `κ`.
+    fn read(case: &mut Case, task: Task, moving: usize) -> Outcome<Example> {
+        let predictors = Predictors::read(case, task)?;
         let (lipschitz, rate) = (case.number("L", "(0, 4]")?, case.number("a", "(0, 4]")?);
-        let size = case.integer("n", 1..=if law.points().len() == 2 { 400 } else { 12 })?;
+        let (law, size) = (&predictors.table.law, predictors.table.size);
         let moment = law.mean(|point| (Norm::L2.power(&point[..moving], &2.into()) * &rate).exp()).ln();
         let (tau, fixed_point) = (2 * (1 + &moment) / &rate, &moment / &rate / size as i64);
-        task.show(case, "the law of (x, y)", &law);
         case.show("C", &moment);
         case.show("τ", &tau);
         case.show("r*", &fixed_point);
-        let variation = |slope: &Ratio| Real::from(slope.pow(2) + label_slope.pow(2)).sqrt();
-        let losses = |slope| law.points().iter().map(|point| &lipschitz * task.loss(slope, point)).collect();
-        let (rows, variations) = slopes.iter().map(|slope| (losses(slope), variation(slope))).unzip();
-        let table = ClassTable { weights: law.weights().to_vec(), rows, variations, size };
-        table.show_members(case);
-        let constants = Constants::read(case, size, tau, variation(&radius))?;
-        Ok(Predictors { table, lipschitz, constants, root: fixed_point.sqrt() })
+        case.spend(1500);
+        let kappa = if moving == 1 { (&predictors.norm).into() } else { Predictors::in_pair(&predictors.norm) };
+        let constants = Constants::read(case, size, tau, kappa)?;
+        Ok(Example { predictors, lipschitz, constants, root: fixed_point.sqrt() })
     }
 
-    fn repaired(&self, case: &mut Case, penalty: Penalty) -> Guarantee {
+    /// Tests a guarantee, given the variation of a slope.
+    fn test(&self, case: &mut Case, guarantee: &Guarantee, variation: impl Fn(&Ratio) -> Real) -> Comparison {
+        let guarantee = Guarantee { norm: "‖θ‖", ..guarantee.clone() };
+        let bound = guarantee.bound(case, &self.constants).over(&self.lipschitz);
+        let Predictors { table, slopes, .. } = &self.predictors;
+        guarantee.against(case, &self.constants, table.failure(slopes.iter().map(|slope| bound.at(&variation(slope)))))
+    }
+}
+
+/// The right sides that the example displays.
+#[derive(Clone, Copy)]
+enum Form {
+    Penalty,
+    RobustLoss,
+    Inflated,
+}
+
+fn printed(task: Task, form: Form) -> ForAll {
+    for_all(move |case| {
+        let example = Example::read(case, task, 1)?;
+        let mut guarantee = corollary_5::printed(case, &example.constants, &example.lipschitz, &example.root)?;
+        let mut scale = Ratio::ONE;
+        match form {
+            Form::Penalty => {}
+            Form::RobustLoss => {
+                case.closed_form(REGULARIZER);
+                (guarantee.penalty, scale) = (Penalty::RobustLoss, example.lipschitz.clone());
+            }
+            Form::Inflated => {
+                let least = Real::smallest(example.predictors.slopes.iter().map(Ratio::abs));
+                case.require("no slope is 0", positive(&least))?;
+                case.show("c", &least);
+                guarantee.slope.push(("εₙ/c", total(&std::mem::take(&mut guarantee.remainder)) / least));
+            }
+        }
+        Ok(example.test(case, &guarantee, |slope| (slope.abs() * &scale).into()))
+    })
+    .instances(100)
+}
+
+fn moving_labels(variation: fn(&Ratio) -> Real) -> ForAll {
+    for_all(move |case| {
+        let example = Example::read(case, Task::Regression, 2)?;
         case.cite(Fact::BOLLEY_VILLANI);
-        Guarantee { penalty, ..corollary_5::repaired(&self.constants, &self.lipschitz, &self.root) }
-    }
-
-    /// Tests a guarantee, with its radius times `scale`.
-    fn test(&self, case: &mut Case, guarantee: &Guarantee, scale: &Ratio) -> Comparison {
-        let (slope, remainder) = guarantee.bound(case, &self.constants);
-        guarantee.against(case, &self.constants, self.table.failure(&(slope * scale), &remainder))
-    }
-}
-
-fn printed(task: Task, penalty: Penalty) -> ForAll {
-    for_all(move |case| {
-        let predictors = Predictors::read(case, task, 1, 0)?;
-        let guarantee = corollary_5::printed(case, &predictors.constants, &predictors.lipschitz, &predictors.root)?;
-        let scale = if penalty == Penalty::Regularizer {
-            case.closed_form(REGULARIZER);
-            predictors.lipschitz.clone()
-        } else {
-            Ratio::ONE
-        };
-        Ok(predictors.test(case, &Guarantee { penalty, ..guarantee }, &scale))
+        let guarantee = corollary_5::for_residuals(&example.constants, &example.lipschitz, &example.root);
+        Ok(example.test(case, &guarantee, variation))
     })
-    .instances(100)
-}
-
-fn moving_labels(label_slope: i64) -> ForAll {
-    for_all(move |case| {
-        let predictors = Predictors::read(case, Task::Regression, 2, label_slope)?;
-        let penalty = if label_slope == 0 { ON_SLOPE } else { Penalty::Variation("√(1 + ‖θ‖²)") };
-        let guarantee = predictors.repaired(case, penalty);
-        Ok(predictors.test(case, &guarantee, &Ratio::ONE))
-    })
-    .instances(100)
+    .starting_from(noisy_label())
+    .starting_from(changed(noisy_label(), json!({ "a": "1/100", "t": 30 })))
+    .starting_from(changed(noisy_label(), json!({ "a": "1/100", "t": "1/10000" })))
+    .starting_from(both_signs())
+    .instances(60)
 }
 
 /// The repaired guarantee, with its radius times `scale`.
 fn classification(scale: Ratio) -> ForAll {
     for_all(move |case| {
-        let predictors = Predictors::read(case, Task::Classification, 1, 0)?;
-        let guarantee = predictors.repaired(case, ON_SLOPE);
-        Ok(predictors.test(case, &guarantee, &scale))
+        let example = Example::read(case, Task::Classification, 1)?;
+        case.cite(Fact::BOLLEY_VILLANI);
+        let guarantee = corollary_5::repaired(&example.constants, &example.lipschitz, &example.root);
+        Ok(example.test(case, &guarantee, |slope| (slope.abs() * &scale).into()))
     })
-    .instances(100)
+    .starting_from(flat_loss())
+    .starting_from(fair_margin(ratio(1, 100), "6"))
+    .starting_from(fair_margin(Ratio::ONE, "20"))
+    .starting_from(fair_margin(Ratio::ONE, "1/1000"))
+    .starting_from(both_signs())
+    .instances(60)
 }
 
-/// The regularizer is `factor(L) ρ |θ|`, which is written as `formula`.
-fn penalty(formula: &'static str, factor: fn(&Ratio) -> Ratio) -> ForAll {
-    for_all(move |case| {
-        let sample = case.distribution("sample", 1..=3, |case| Task::Regression.point(case))?;
-        let (slope, lipschitz) = (case.number("θ", "[-10, 10]")?, case.number("L", "(0, 4]")?);
-        let radius = case.number("ρ", "(0, 10]")?;
-        Task::Regression.show(case, "the sample's law of (x, y)", &sample);
-        let loss = |point: &Point| Real::from(&lipschitz * Task::Regression.loss(&slope, point));
-        let gain = regularizer::on_the_line(case, sample, loss, &(&lipschitz * slope.abs()).into(), &radius)?;
-        Ok(equal(gain, factor(&lipschitz) * radius * slope.abs()).named("R(ρ; f)", formula))
+/// At `d = t²` every input has the squared length `d`, so `n r* = C/a = d`.
+fn isotropic() -> ForAll {
+    bounded_on_family(PowerLaw::new(1, 1), PowerLaw::new(1, 0), [1, 4, 16], |case, t| {
+        case.closed_form(r"In dimension $d = t^2$ every input has $\|x\|^2 = d$, so $n r_* = C/a = d$.");
+        Ok((t.into(), Real::ONE))
     })
-    .instances(100)
 }

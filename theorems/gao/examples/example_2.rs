@@ -1,10 +1,13 @@
 //! Example 2: linear prediction with a smooth loss, at order 2.
 
-use super::experiment::{Prediction, experiment, with_mutants};
-use super::labels::{self, Labels};
+use super::experiment::with_rate;
 use super::populations::Regressions;
 use crate::checks::prelude::*;
-use crate::theorems::gao::localization::guarantee::{Constants, Events, Guarantee, Penalty};
+use crate::theorems::gao::causes::{Explained, LABELS};
+use crate::theorems::gao::classes::gaussian_loss::{GaussianLoss, Shape, confidence, far_tail};
+use crate::theorems::gao::classes::guarantee::{Constants, Events, Guarantee, Penalty};
+use crate::theorems::gao::classes::labels::{self, Labels};
+use crate::theorems::gao::inequalities::fails_at_most;
 
 const REGRESSION: &str = r"Let the loss be $f = \ell(\theta \cdot x - y)$.";
 const CLASSIFICATION: &str = r"Let the loss be $f = \ell(y \theta \cdot x)$ with $y = \pm 1$.";
@@ -22,36 +25,82 @@ const UNIT_SLOPE: &str = r"With $\ell(u) = u$ and $\theta = 1$, the loss has a s
 pub fn claim() -> Claim {
     let start = || json!({ "w": "1/1000", "n": 400, "t": 10 });
     let claim = Claim::new("gao/example-2", "The stated radius covers linear prediction with a smooth loss")
+        .at("Section 5.1, Example 2")
         .method(
             r"The input is uniform on $[1 - w, 1 + w]$, the label is an independent fair $\pm 1$, $\ell(u) = u$ and
               $\theta = 1$, so that $B = L = \sigma = 1$; take $\hbar = 1$. The regularizer and the gradient penalty are
               both $\rho_n$, and the larger remainder is used, so a failure breaks both displays. Its chance lies
-              between two binomial tails. The repair is sampled on 16 regressions with Gaussian data in three dimensions
+              between two binomial tails. The repair is tested on Gaussian pairs. The rate is sampled on 16 regressions with Gaussian data in three dimensions
               and a pseudo-Huber loss, whose true losses come from quadrature.",
         )
         .statement("regression", &format!("{REGRESSION} {BOUNDS}"), random_labels("x − y").starting_from(start()))
-        .finding(
-            Weight::Substantive,
-            labels::CAUSE,
-            r"With labels that move, the radius of order $n^{-1/2}$ survives on a finite class.",
-        )
+        .fails_by(LABELS, labels::CAUSE, labels::SURVIVAL)
         .repair(
             "labels that move",
-            r"Let $(x, y)$ satisfy $T_2(\tau)$ in the Euclidean norm, take gradients in both, and let the class have $N$
-              members. With probability at least $1 - 2 N e^{-t}$ each has
-              $E f - E_n f \le \rho_n V_n(f) + \hbar (1 + B^2) \tau t/n$, and the radius needed falls like
-              $n^{-1/2}$.",
-            experiment::<Regressions>(Prediction::Guarantee),
-        );
-    with_mutants::<Regressions>(claim)
+            r"Let $(x, y)$ satisfy $T_2(\tau)$ in the Euclidean norm, and let $V(f)$ be the root mean square of the
+              gradient in both. With probability at least $1 - e^{-t}$ one $\theta$ has
+              $E f - E_n f \le \sqrt{\tau t/n}\, V(f) + \hbar (1 + \|\theta\|^2) \tau t/n$. The repair of Corollary 3
+              takes this to a class with a fixed cover.",
+            gaussian_pair(1),
+        )
+        .mutant("the gradient in x alone", gaussian_pair(0))
         .statement("classification", &format!("{CLASSIFICATION} {BOUNDS}"), random_labels("y x").starting_from(start()))
-        .finding(
-            Weight::Substantive,
+        .fails_by(
+            LABELS,
             r"The loss is a function of $y x$, which need not satisfy $T_2$ when $x$ does.",
             r"Assuming $T_2$ of $y x$ removes the labels from the problem.",
         )
-        .uses("gao/corollary-3", &["gradient penalty", "robust loss"])
+        .remark(
+            "a loss that is not constant",
+            r"If no member of the class is constant, then $\inf_\theta E\, \ell'^2 > 0$, so that
+              $1/E\, \ell'^2 \lesssim 1$.",
+            small_slopes(),
+        )
+        .finding(
+            Weight::EdgeCase,
+            r"Each mean is positive, but their infimum need not be, unless the set of parameters is closed as well.",
+            "Nothing is affected, since the example assumes the infimum to be positive.",
+        )
+        .titled("Losses that are not constant can have slopes that come arbitrarily near 0")
+        .example(
+            r"Let $x$ be uniform on $[-1, 1]$, $y = 0$, $\Theta = (0, 1]$, and let $\ell$ be Huber's loss, with
+              $\ell'(u) = u$ for $|u| \le 1$. No member is constant, and $E\, \ell'(\theta x)^2 = \theta^2/3$ has the
+              infimum 0.",
+        );
+    with_rate::<Regressions>(claim)
+        .uses("gao/lemma-8", &["union bound"])
+        .uses("gao/corollary-1", &["order 2"])
+        .uses("gao/corollary-3", &["second-order terms"])
+        .uses("gao/lemma-2", &["expansion"])
         .uses("gao/lemma-17", &["bound"])
+}
+
+/// Under `N(0, I)` the residual `θx − y` is normal with the variance `1 + θ²`. The label's slope counts `weight` times.
+fn gaussian_pair(weight: i64) -> ForAll {
+    for_all(move |case| {
+        let (outer, tau) = GaussianLoss::draw(case, Shape::ALL)?;
+        let (deviation, t) = (case.number("√(1 + ‖θ‖²)", "[1, 10]")?, confidence(case)?);
+        let power = if outer.shape == Shape::Linear { 1 } else { 2 };
+        let loss = GaussianLoss { scale: &outer.scale * deviation.pow(power), ..outer.clone() };
+        let share = Real::from(1 + (weight - 1) / deviation.pow(2)).sqrt();
+        let squared_radius = tau * &t / loss.size as i64;
+        let allowed = case
+            .event_term("√(τt/n) V(f)", Real::from(&squared_radius).sqrt() * loss.gradient_norm() * share)
+            + case.event_term("ħ(1 + ‖θ‖²)τt/n", outer.smoothness() * deviation.pow(2) * squared_radius);
+        Ok(fails_at_most(loss.gap_above(&allowed), "e^(−t)", t))
+    })
+    .starting_from(far_tail())
+    .starting_from(
+        json!({ "f": Shape::Concave.to_string(), "c": 1, "d": 1, "mu": 0, "n": 1, "t up to": 500, "t": 500 }),
+    )
+    .instances(60)
+}
+
+fn small_slopes() -> ForAll {
+    bounded_on_family(PowerLaw::new(3, 2), PowerLaw::new(1, 0), [1, 10, 100], |case, t| {
+        case.closed_form(r"For Huber's loss, $x$ uniform on $[-1, 1]$ and $\theta = 1/t$, $E\, \ell'^2 = 1/(3t^2)$.");
+        Ok(((3 * t.pow(2)).into(), Real::ONE))
+    })
 }
 
 /// The losses `x − y` and `y x` both take values 2 apart under the two labels at `x = 1`, and have slopes of size 1.
@@ -71,14 +120,16 @@ fn random_labels(loss: &'static str) -> ForAll {
                 ("ρₙ/n", &radius / &n),
             ],
             slope: vec![("ρₙ", radius)],
-            penalty: Penalty::Variation("Vₙ(f)"),
+            penalty: Penalty::SampleGradient,
+            floor: None,
+            norm: "‖θ‖",
             events: Events {
                 formula: "2(nCₙ)^d".to_owned(),
                 count: 2 * n * Real::between(2 - &labels.width, 2 + &labels.width),
             },
         };
-        let (radius, remainder) = guarantee.bound(case, &constants);
-        Ok(guarantee.against(case, &constants, labels.failure(&Ratio::ONE, &(radius + remainder))))
+        let allowed = guarantee.bound(case, &constants).at(&Real::ONE);
+        Ok(guarantee.against(case, &constants, labels.failure(&Ratio::ONE, &allowed)))
     })
     .instances(100)
 }

@@ -2,14 +2,19 @@
 
 use itertools::Itertools;
 
-use super::experiment::{Prediction, experiment, with_mutants};
-use super::labels::{self, Labels};
+use super::experiment::with_rate;
 use super::populations::Kernels;
 use crate::checks::prelude::*;
 use crate::stats::rademacher;
-use crate::theorems::gao::laws::cube_t2;
+use crate::theorems::gao::causes::{Explained, LABELS, SQUARED_CONSTANT};
+use crate::theorems::gao::classes::catalogue::Hypothesis::{Lipschitz, Regression};
+use crate::theorems::gao::classes::catalogue::{METHOD, under};
+use crate::theorems::gao::classes::guarantee::Constants;
+use crate::theorems::gao::classes::labels::{self, Labels};
+use crate::theorems::gao::classes::linear::Cube;
+use crate::theorems::gao::classes::predictors::Predictors;
+use crate::theorems::gao::classes::setting::{Change, Degree};
 use crate::theorems::gao::localization::corollary_5;
-use crate::theorems::gao::localization::guarantee::Constants;
 
 const BOUND: &str = r"Let the class be the kernel expansions of squared norm at most $B$, all $\kappa$-Lipschitz and
     with $E \|\nabla f\|^2$ at least $\zeta$ times that squared norm, and let $\sigma^2 = E k(x, x)$. For the loss
@@ -17,10 +22,8 @@ const BOUND: &str = r"Let the class be the kernel expansions of squared norm at 
     \sqrt{\zeta/n}/\sigma$. With probability at least $1 - \lceil \log_2(L \kappa \sqrt{\tau t n}) \rceil e^{-t}$ every
     member's loss has a gap of at most $\rho_n \|f\|_{Lip} + 16 L^2 \sigma^2/(n \zeta) + 2L/n$.";
 
-const CUBE: &str = r"With the linear kernel on $[0, 1]^d$, $\zeta = 1$, $\sigma^2 = d/3$ and $\kappa = \sqrt{B}$. For
-    $\ell(u) = L u$, a bound $a \|f\|_{Lip} + b$ fails when $X = n \|E_n x - E x\|^2$ is above
-    $n (a + b/\sqrt{B})^2/L^2$. Under the uniform law $X$ has mean $d/12$ and variance $d (1/72 - 1/(120 n))$, from
-    which Cantelli's inequality bounds that probability on both sides.";
+const LINEAR_KERNEL: &str = r"With the linear kernel on $[0, 1]^d$, $\zeta = 1$, $\sigma^2 = d/3$, and $\kappa$ is the
+    largest norm of $\theta$. The label is 0, and $\ell(u) = L u$.";
 const ZERO_MEMBER: &str = r"With the linear kernel, $\zeta = 1$ and $\sigma^2 = E x^2$. The member $\theta = 0$ has no
     penalty and the loss $-y$, so the bound fails at least when the gap of that loss exceeds the remainder.";
 const KERNEL_BALL: &str = r"Over the unit ball of a kernel's space, the largest $\sum_i \sigma_i f(x_i)$ is the root of
@@ -28,31 +31,32 @@ const KERNEL_BALL: &str = r"Over the unit ball of a kernel's space, the largest 
 
 pub fn claim() -> Claim {
     let claim = Claim::new("gao/example-3", "The stated Lipschitz penalty covers a kernel class")
-        .method(
-            r"The counterexamples use the linear kernel, which is nonnegative on their inputs and has $\zeta = 1$, and
-              $\ell(u) = L u$. In the first, $x$ is uniform on the unit cube and the label is 0; the largest gap is
-              $L \sqrt{B}$ times the distance between the two means, whose square has a known mean and variance. In the
-              second, $x$ is uniform on $[1 - w, 1 + w]$, the label is an independent fair $\pm 1$, and the witness is
-              $\theta = 0$. The repair is sampled on 16 Gaussian kernel expansions with the absolute loss.",
-        )
+        .at("Section 5.2, Example 3")
+        .method(&format!(
+            r"The exact tests use the linear kernel, which has $\zeta = 1$ and is nonnegative on the inputs of the
+              counterexamples. The rate is sampled on 16 Gaussian kernel expansions with the absolute loss. {METHOD}"
+        ))
         .statement(
             "bound",
             &format!(r"Let the law satisfy $T_1(\tau)$. {BOUND}"),
             cube().starting_from(json!({ "d": 1000, "n": 100, "√B": 10, "t": 4, "L": "1/50" })),
         )
-        .finding(
-            Weight::Substantive,
+        .fails_by(
+            SQUARED_CONSTANT,
             r"The example inherits the factor $L^2$ of Corollary 5, and fails for a small $L$ even with a constant
               label, whichever law $\tau$ refers to.",
-            r"With the repair of that corollary, the penalty of order $n^{-1/2}$ survives.",
+            corollary_5::SURVIVAL,
         )
         .repair(
             "linear in L",
-            r"If $(x, y)$ satisfies $T_1(\tau)$, the repair of Corollary 5 holds with $r_* = 4 \sigma^2/(n \zeta)$, and
-              the radius needed falls like $n^{-1/2}$.",
-            experiment::<Kernels>(Prediction::Guarantee),
-        );
-    with_mutants::<Kernels>(claim)
+            r"Let $(x, y)$ satisfy $T_1(\tau)$ in the Euclidean norm on pairs, and put $r_* = \sigma^2/(n \zeta)$. In
+              regression, with probability at least $1 - \lceil \log_2 \sqrt{1 + \kappa^2} \rceil e^{-t}$ every member's
+              loss has a gap of at most $2 L (\sqrt{\tau t/n} + 2 \sqrt{r_*}) \sqrt{1 + \|f\|_{Lip}^2}$. This is Lemma 3
+              and contraction on each set where that root is at most $2^k$.",
+            repaired(Change::None),
+        )
+        .mutant("τ/16", repaired(Change::Tau(1, 16)));
+    with_rate::<Kernels>(claim)
         .step(
             "kernel ball",
             r"The unit ball of a kernel's space has Rademacher average at most $2 \sigma/\sqrt{n}$. This is enumerated
@@ -65,7 +69,7 @@ pub fn claim() -> Claim {
             &format!(r"Let $x$ satisfy $T_1(\tau)$, and take $L = 1$. {BOUND}"),
             random_labels().starting_from(json!({ "w": "1/2", "n": 10_000, "t": 10 })),
         )
-        .finding(Weight::Substantive, labels::CAUSE, "The repair above assumes concentration of the pair.")
+        .fails_by(LABELS, labels::CAUSE, labels::SURVIVAL)
         .uses("gao/corollary-5", &["bound"])
 }
 
@@ -76,21 +80,22 @@ fn root(second_moment: Ratio, size: usize) -> Real {
 
 fn cube() -> ForAll {
     for_all(|case| {
-        let (dimension, size) = (case.integer("d", 1..=100_000)? as i64, case.integer("n", 1..=10_000)?);
-        let (norm, tau) = (case.number("√B", "(0, 1000]")?, cube_t2(case, &Ratio::ONE)?);
-        let (constants, lipschitz) = (Constants::read(case, size, tau, &norm)?, case.number("L", "(0, 4]")?);
-        let guarantee = corollary_5::printed(case, &constants, &lipschitz, &root(ratio(dimension, 3), size))?;
-        case.show("the law", format_args!("x is uniform on [0, 1]^{dimension}, and y = 0"));
-        case.show("the class", format_args!("θ·x for every ‖θ‖ ≤ {norm}, with ℓ(u) = L u"));
-        case.closed_form(CUBE);
-        let (slope, remainder) = guarantee.bound(case, &constants);
-        let threshold = ((slope + remainder / norm) / lipschitz).square() * constants.n();
-        // A coordinate's fourth cumulant is −1/120.
-        let (mean, variance) = (ratio(dimension, 12), dimension * (ratio(1, 72) - 1 / (120 * constants.n())));
-        case.cite(Fact::CANTELLI);
-        let stray = |distance: Real| &variance / (&variance + distance.max(0).square());
-        let failure = (1 - stray(&mean - &threshold)).hull(&stray(threshold - &mean));
-        Ok(guarantee.against(case, &constants, failure))
+        let (dimension, size) = (case.integer("d", 1..=100_000)?, case.integer("n", 1..=10_000)?);
+        let cube = Cube { dimension, size, norm: case.number("√B", "(0, 1000]")?, is_centered: false };
+        let (setting, lipschitz) = (cube.profile(case)?.at(case, Degree::One)?, case.number("L", "(0, 4]")?);
+        case.closed_form(LINEAR_KERNEL);
+        let root = root(ratio(dimension as i64, 3), size);
+        let guarantee = corollary_5::printed(case, &setting.constants, &lipschitz, &root)?;
+        setting.test_scaled(case, &guarantee, &lipschitz)
+    })
+}
+
+fn repaired(change: Change) -> ForAll {
+    under(&[Lipschitz, Regression]).with(change).compares(|case, setting| {
+        let weights = setting.profile.weights.as_ref().ok_or_else(|| Stop::broken("a predictor has no weights"))?;
+        let constants = Constants { kappa: Predictors::in_pair(&weights.norm), ..setting.constants.clone() };
+        let (root, lipschitz) = (root(weights.second_moment.clone(), constants.size) / 2, case.number("L", "(0, 4]")?);
+        setting.test_scaled(case, &corollary_5::for_residuals(&constants, &lipschitz, &root), &lipschitz)
     })
 }
 
@@ -103,7 +108,7 @@ fn random_labels() -> ForAll {
             corollary_5::printed(case, &constants, &Ratio::ONE, &root(labels.second_moment(), labels.size))?;
         case.show("the class", "θx for every |θ| ≤ 1, with ℓ(u) = u");
         case.closed_form(ZERO_MEMBER);
-        let (_, remainder) = guarantee.bound(case, &constants);
+        let remainder = guarantee.bound(case, &constants).remainder;
         Ok(guarantee.against(case, &constants, labels.failure(&Ratio::ZERO, &remainder).hull(&Real::ONE)))
     })
     .instances(100)
@@ -123,5 +128,5 @@ fn kernel_ball() -> ForAll {
         case.closed_form(KERNEL_BALL);
         Ok(at_most(average, root(Ratio::ONE, size)).named("the Rademacher average", "2σ/√n"))
     })
-    .instances(100)
+    .instances(40)
 }

@@ -1,15 +1,20 @@
 //! Example 4: gradient regularization of two-layer networks.
 
-use super::experiment::{Prediction, experiment, with_mutants};
-use super::labels::{self, Labels};
+use super::experiment::with_rate;
 use super::populations::Networks;
 use crate::checks::prelude::*;
+use crate::expr::Expr;
 use crate::stats::rademacher;
-use crate::theorems::gao::localization::corollary_6::{self, GRADIENT_PENALTY, LINEAR_REGULARIZER, ROBUST_LOSS};
-use crate::theorems::gao::localization::gaussian::{Ball, Ripples};
-use crate::theorems::gao::localization::guarantee::{Constants, Guarantee, RADEMACHER};
-use crate::theorems::gao::localization::peeling::Count;
-use crate::theorems::gao::localization::setting::Change;
+use crate::theorems::gao::causes::{CONSTANT_TERM, DROPPED_CONDITION, Explained, LABELS};
+use crate::theorems::gao::classes::catalogue::Hypothesis::{Network, Smooth};
+use crate::theorems::gao::classes::catalogue::{METHOD, under};
+use crate::theorems::gao::classes::guarantee::{Constants, Events, Guarantee, Penalty, RADEMACHER};
+use crate::theorems::gao::classes::labels::{self, Labels};
+use crate::theorems::gao::classes::ripples;
+use crate::theorems::gao::classes::setting::{Change, Degree};
+use crate::theorems::gao::inequalities::positive;
+use crate::theorems::gao::localization::Count;
+use crate::theorems::gao::localization::corollary_6::{self, GRADIENT_PENALTY, ROBUST_LOSS};
 use crate::theorems::gao::localization::theorem_3::{GRADIENTS, RADIUS};
 
 /// The class and its constants, which Lemmas 19 and 20 share.
@@ -33,51 +38,70 @@ const LOCALIZED_CLASS: &str = r"The localized class is the numbers $c (\theta + 
     $\sqrt{r} + \ell(0)$. Their Rademacher average is half of that range, times the mean size of the mean of $n$
     signs.";
 
+const UNREACHED: &str = "The proof does not give this bound, since it lacks the condition on δ and the example allows a \
+    set with a boundary. But no network is known that breaks it, and linear ones, whose gradients are the same on every \
+    sample, cannot show either defect.";
+
 pub fn claim() -> Claim {
     let stated = |concentrated: &str, conclusion: &str| {
         let law = format!(r"Let {concentrated} satisfy $T_2(\tau)$.");
         format!("{NETWORKS} {law} {GRADIENTS} {CONSTANTS} {RADIUS} {conclusion} {RADEMACHER}")
     };
-    let tail = || json!({ "d": 1, "s": 10, "B": 100, "n": 10_000, "t": 40 });
     let claim = Claim::new("gao/example-4", "The stated gradient penalty covers two-layer networks")
-        .method(
-            r"The exact tests have one unit and $\ell(u) = u$, so $L = \eta = 1$. With the activation $1 - \cos u$ and a
-              standard normal input in dimension $n + 1$, some $W_1$ is orthogonal to the whole sample. With the
-              identity the class is linear, and the chance of failure is a chi-square or binomial tail. Counterexamples
-              take the larger of $\mathrm{Rad}(G)$ and Lemma 20's bound on it. The repair is sampled on 16 networks with
-              two units and a nonlinear loss, whose true losses come from quadrature. With a constant label, the bound
-              with the robust loss is tested on $X = \mathbb{R}^d$ only. The example allows any subset, and on an
-              orthant the faces can hold the regularizer far below the gradient penalty, as they do for Corollary 6.",
-        )
+        .at("Section 5.2, Example 4")
+        .method(&format!(
+            r"The exact tests have one unit and $\ell(u) = u$, so $L = \eta = 1$, with the identity or $1 - \cos u$ as
+              activation. Counterexamples take the larger of $\mathrm{{Rad}}(G)$ and Lemma 20's bound on it. The rate is
+              sampled on 16 networks with two units and a nonlinear loss, whose true losses come from quadrature.
+              {METHOD}"
+        ))
         .statement(
             "gradient penalty",
             &stated("the law", GRADIENT_PENALTY),
-            ripples().starting_from(json!({ "n": 64, "B": 128, "t": 4 })),
+            cosine_unit().starting_from(json!({ "n": 64, "B": 128, "t": 4 })),
         )
-        .finding(
-            Weight::Substantive,
+        .fails_by(
+            DROPPED_CONDITION,
             r"The example inherits the condition $\delta < 1/2$ that Corollary 6 leaves out, and fails when the input
               has more coordinates than there are draws, even with a constant label.",
-            r"For a fixed network the condition holds from some $n$ on, and the radius of order $n^{-1/2}$ survives.",
+            corollary_6::SURVIVAL,
         )
         .repair(
             "small δ",
-            r"If $(x, y)$ satisfies $T_2(\tau)$, $\phi(0) = 0$ and the loss is centred to vanish at $W_2 = 0$, the
-              repair of Corollary 6 holds with that $r_*$, and the radius needed falls like $n^{-1/2}$.",
-            experiment::<Networks>(Prediction::Guarantee),
-        );
-    with_mutants::<Networks>(claim)
+            r"Let the label be constant, $\phi(0) = 0$ and $\delta < 1/2$. Put $\gamma = \sigma \sqrt{2 d_2/n}$ and
+              $c = 2 (1 + \delta)/(\eta \sqrt{\zeta})$. With probability at least
+              $1 - (\max(0, \lceil \log_2(B/\gamma) \rceil) + 2) e^{-t}$ every $f$ has
+              $E f - E_n f \le c L (\sqrt{\tau t/n} + 2 \gamma) \max(V_n(f), \gamma/c)$. This is Lemma 3 and the repair of
+              Lemma 19 on each set $\|W_2\| \le 2^k \gamma$, so it needs no localized average. The floor ends the
+              peeling, and no family needs it.",
+            repaired(Change::None, true),
+        )
+        .mutant("τ/100", repaired(Change::Tau(1, 100), true))
+        .mutant("any δ, with 1/2 in its place", repaired(Change::None, false))
+        .remark(
+            "logistic loss",
+            r"On a bounded set the logistic loss $l(u, y) = \ln(1 + e^{y u})$ has $l' > 0$, so that $\eta > 0$.",
+            logistic_slope(),
+        )
+        .finding(
+            Weight::Slip,
+            r"The derivative in $u$ has the sign of the label. Its size is what the example uses.",
+            r"Nothing is affected, once $|l'|$ is read for $l'$.",
+        )
+        .titled("An absolute value is missing from the least slope of the loss")
+        .example(r"At $u = 0$ and $y = -1$ the derivative of $\ln(1 + e^{y u})$ in $u$ is $-1/2$.");
+    with_rate::<Networks>(claim)
         .step(
             "localized average",
             &format!("{NETWORKS} {LOCALIZED}"),
             localized().starting_from(json!({ "ℓ(0)": 1, "r": "1/100", "n": 1 })),
         )
-        .finding(
-            Weight::Substantive,
+        .fails_by(
+            CONSTANT_TERM,
             r"At $W_2 = 0$ the loss is the constant $\ell(0)$ with no gradient, so it lies in every localized class.
               Then $r_*$ is at least of order $n^{-1/2}$, and the radius of order $n^{-1/4}$; the logistic loss is such
               a case.",
-            r"Subtracting $\ell(0)$ changes no gap and removes this obstacle.",
+            r"A constant changes no gap. The repair of the statement avoids this step, and keeps the order $n^{-1/2}$.",
         )
         .reading(r"$\tau$, which the example does not introduce, is the constant of $x$ alone, as in Examples 1 and 2")
         .statement(
@@ -85,32 +109,59 @@ pub fn claim() -> Claim {
             &stated("$x$", ROBUST_LOSS),
             random_labels().starting_from(json!({ "w": "1/2", "n": 1_000_000, "t": 10 })),
         )
-        .finding(
-            Weight::Substantive,
-            labels::CAUSE,
-            r"Under the other reading the bound is supported on $X = \mathbb{R}^d$, and not tested on a subset.",
-        )
+        .fails_by(LABELS, labels::CAUSE, labels::SURVIVAL)
         .reading(r"$\tau$ is the constant of $(x, y)$, as in Corollary 6, so that the label is constant")
         .statement(
             "robust loss",
-            r"On $X = \mathbb{R}^d$, Corollary 6's bound with the robust loss holds likewise, where the count of shells
-              is positive.",
-            constant_label(Change::None).starting_from(tail()),
+            r"Corollary 6's bound with the robust loss holds for these networks, where the count of shells is positive.",
+            out_of_reach(UNREACHED),
         )
-        .mutant("τ/100", constant_label(Change::Tau(1, 100)).starting_from(tail()))
-        .uses("gao/corollary-6", &["gradient penalty", "robust loss", "robust loss, half-space"])
+        .uses("gao/corollary-6", &["gradient penalty"])
+        .uses_for(&["robust loss", "robust loss, random labels"], "gao/lemma-2", &["expansion"])
         .uses("gao/lemma-11", &["contraction"])
         .uses("gao/lemma-19", &["bound"])
         .uses("gao/lemma-20", &["bound"])
 }
 
-/// The guarantee with the sample's gradient norm for one unit, given `σ²` and `1/ζ`, which also bounds `G`.
-fn penalty(case: &mut Case, constants: &Constants, second_moment: &Ratio, gradient_ratio: &Real) -> Outcome<Guarantee> {
-    let shells = Count::Positive.shells(case, constants)?;
+/// One of the two guarantees for one unit, given `σ²` and `1/ζ`, which also bounds `G`.
+fn printed(
+    case: &mut Case,
+    constants: Constants,
+    second_moment: &Ratio,
+    gradient_ratio: &Real,
+    penalty: Penalty,
+) -> Outcome<Guarantee> {
+    let constants = with_lemma_20(case, constants, second_moment, gradient_ratio);
+    let shells = Count::Positive.shells(case, &constants)?;
     let fixed_point = 2 * second_moment * gradient_ratio / constants.n();
     case.show("r*", &fixed_point);
-    corollary_6::show_shortfall(case, constants, gradient_ratio);
-    Ok(corollary_6::penalty(constants, gradient_ratio, &fixed_point.sqrt(), shells))
+    Ok(corollary_6::guarantee(case, &constants, [gradient_ratio, &fixed_point.sqrt()], penalty, shells))
+}
+
+/// With one unit and `ℓ(u) = u`, `ζ` is the squared variation over the squared weight.
+fn repaired(change: Change, asks_for_small_shortfall: bool) -> ForAll {
+    under(&[Smooth, Network]).with(change).holds(move |case, setting| {
+        let (constants, profile) = (&setting.constants, &setting.profile);
+        let weights = profile.weights.as_ref().ok_or_else(|| Stop::broken("a network has no weights"))?;
+        let shortfall = match asks_for_small_shortfall {
+            true => corollary_6::small_shortfall(case, constants, &profile.gradient_ratio)?,
+            false => ratio(1, 2).into(),
+        };
+        let scale = Real::from(2 * &weights.second_moment / constants.n()).sqrt();
+        let factor = 2 * (1 + shortfall) * &weights.norm / &profile.gradient;
+        let slope = vec![("cL√(τt/n)", &factor * constants.radius()), ("2cLγ", 2 * &factor * &scale)];
+        let events = Events::shells("B/γ", &(&weights.norm / &scale)).or_none().plus(2);
+        Ok(Guarantee::floored(slope, Penalty::SampleGradient, ("γ/c", scale / factor), events))
+    })
+}
+
+fn logistic_slope() -> ForAll {
+    for_all(|case| {
+        let (output, label) = (case.number("u", "[-4, 4]")?, case.choice("y", &[1, -1])?);
+        let loss = (Expr::coordinate(0) * Ratio::from(label)).softplus();
+        Ok(positive(loss.derivative(0).at(&[output])).named("0", "l′(u, y)"))
+    })
+    .starting_from(json!({ "u": 0, "y": -1 }))
 }
 
 /// Widens `Rad(G)` to hold Lemma 20's bound as well, at `ħ_φ = 1` and with `d₂ = 1`, as the example quotes it.
@@ -120,18 +171,18 @@ fn with_lemma_20(case: &mut Case, constants: Constants, second_moment: &Ratio, g
     Constants { gradient_average: constants.gradient_average.hull(&bound), ..constants }
 }
 
-fn ripples() -> ForAll {
+fn cosine_unit() -> ForAll {
     for_all(|case| {
-        let setting = Ripples::setting(case)?;
+        let setting = ripples::plain(case)?.at(case, Degree::Two)?;
         let dimension = setting.constants.n() + 1;
         case.show(
             "the network",
             "one unit, with φ(u) = 1 − cos u, ℓ(u) = u and y = 0; its members with W₂ = B are shown",
         );
-        case.show("ζ", setting.gradient_ratio.recip());
-        let constants = with_lemma_20(case, setting.constants.clone(), &dimension, &setting.gradient_ratio);
-        let guarantee = penalty(case, &constants, &dimension, &setting.gradient_ratio)?;
-        Ok(setting.test(case, &guarantee))
+        case.show("ζ", setting.profile.gradient_ratio.recip());
+        let (constants, gradient_ratio) = (setting.constants.clone(), &setting.profile.gradient_ratio);
+        let guarantee = printed(case, constants, &dimension, gradient_ratio, Penalty::SampleGradient)?;
+        setting.test(case, &guarantee)
     })
     .instances(100)
 }
@@ -143,27 +194,11 @@ fn random_labels() -> ForAll {
         let constants = Constants { smoothness: Real::ONE, ..Constants::read(case, labels.size, &labels.tau, 1)? };
         case.show("the network", "one unit, with φ(u) = u, ℓ(u) = u and B = ħ = 1");
         case.closed_form(ZERO_MEMBER);
-        let constants = with_lemma_20(case, constants, &labels.second_moment(), &Real::ONE);
-        let guarantee =
-            corollary_6::robust(&constants, penalty(case, &constants, &labels.second_moment(), &Real::ONE)?);
-        let (_, remainder) = guarantee.bound(case, &constants);
+        let guarantee = printed(case, constants.clone(), &labels.second_moment(), &Real::ONE, Penalty::RobustLoss)?;
+        let remainder = guarantee.bound(case, &constants).remainder;
         Ok(guarantee.against(case, &constants, labels.failure(&Ratio::ZERO, &remainder).hull(&Real::ONE)))
     })
     .instances(100)
-}
-
-/// The activation is the identity, so the class is a linear ball.
-fn constant_label(change: Change) -> ForAll {
-    for_all(move |case| {
-        let ball = Ball::read(case)?;
-        let second_moment = ball.deviation.pow(2) * ball.dimension as i64;
-        case.show("the network", "one unit, with φ(u) = u, ℓ(u) = u and y = 0");
-        case.closed_form(LINEAR_REGULARIZER);
-        let setting = ball.into_setting(case)?.changed(change);
-        let guarantee =
-            corollary_6::robust(&setting.constants, penalty(case, &setting.constants, &second_moment, &Real::ONE)?);
-        Ok(setting.test(case, &guarantee))
-    })
 }
 
 /// One unit on one point, where the localized class is the interval of [`LOCALIZED_CLASS`].

@@ -13,6 +13,7 @@ const COVERING_NUMBER: &str = r"For the losses $L \theta \cdot x$ with $x$ on th
 
 pub fn claim() -> Claim {
     Claim::new("gao/lemma-17", "A linear class with a smooth loss has a cover of size (C/ε)^d")
+        .at("Appendix C, Lemma 17")
         .method(
             r"The loss is $\ell(u) = L u$, the label is 0, and $x$ is uniform on $[-w, w]$ along the first axis. The
               distance between two members is then $L \max(m |\Delta\theta_1|, \|\Delta\theta\|)$, where $m$ is the
@@ -33,6 +34,13 @@ pub fn claim() -> Claim {
             r"The last term of $C$ is a Lipschitz constant in $\theta$, and lacks the factor $B$ that the other two
               have. The constant of the volume argument is missing too.",
             r"The cover enters only through its logarithm, so the radius keeps its order.",
+        )
+        .titled("A factor is missing from the covering number of the linear class")
+        .example(
+            r"Take $d = 1$, $\ell(u) = u$, $\hbar = 1/100$, $B = 10$ and $\epsilon = 1/10$, with $x$ uniform on
+              $[-1/10, 1/10]$, $y = 0$ and the one draw $1/10$. The gradients of two members differ by
+              $|\theta - \theta'|$, so a cover of $[-10, 10]$ needs 100 members. The lemma allows
+              $C/\epsilon = 1.01/0.1 = 10.1$.",
         )
         .repair(
             "volume bound",
@@ -95,4 +103,5 @@ fn bound(form: Form, constant: fn(&Terms, &Ratio) -> Real) -> ForAll {
         };
         Ok(at_most(fewest.hull(&grid), base.powi(dimension)).named("the covering number", formula))
     })
+    .instances(100)
 }

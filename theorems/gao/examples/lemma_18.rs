@@ -7,25 +7,27 @@ use super::orthonormal::{Layer, length};
 use crate::checks::prelude::*;
 use crate::number::Interval;
 use crate::stats::rademacher;
+use crate::theorems::gao::causes::{Explained, NUCLEAR_NORM_BOUND};
 
 const ORTHONORMAL: &str = "orthonormal rows";
 
 const NUCLEAR_NORM: &str = r"Over the orthogonal $2 \times 2$ matrices $W$, the supremum is the nuclear norm of the
     matrix $A$ with rows $\sum_i \sigma_{ij} x_i$, which is $\sqrt{\|A\|_F^2 + 2 |\det A|}$.";
 
+const SIGN_PATTERNS: &str = r"Index $p = 2^q$ coordinates by the patterns $a$ of $q$ signs, add $q$ more, and let $x$ be
+    uniform on the $pq$ points $(e_a + e_b)/\sqrt{2}$, with $n = \lambda p q$. Put $\ell = a_b/2$ there and $\ell = 0$ at
+    $(e_b - e_a)/\sqrt{2}$; these points are at least 1 apart, so $\ell$ extends with $L = 1$. The sums $S_{ab}$ of the
+    signs drawn at each point give each $a$ an independent uniform pattern. A signed permutation sends the first $a$ with
+    each pattern to that pattern's coordinate, and the others to where $\ell = 0$. Hence the average is at least
+    $(1 - 1/e) E|S| / (2 \lambda)$, and $E|S| \ge \lambda/\sqrt{1 + 3 \lambda}$ by its second and fourth moments.";
+
 pub fn claim() -> Claim {
     Claim::new("gao/lemma-18", "Contraction for vector-valued functions, and for matrices with orthonormal rows")
+        .at("Appendix C, Lemma 18")
         .method(
-            r"The first part is enumerated on tables of vectors in the plane, and the repair of the second is enclosed
-              over all rotations and reflections. The evidence against the second part is argued, not replayed: its
-              instances are too large to compute, and the code only evaluates the lower bound that the following
-              argument gives. Index $p = 2^q$ coordinates by the patterns $a$ of $q$ signs, add $q$ more, and let $x$ be
-              uniform on the $pq$ points $(e_a + e_b)/\sqrt{2}$, with $n = \lambda p q$. Put $\ell = a_b/2$ there and
-              $\ell = 0$ at $(e_b - e_a)/\sqrt{2}$; these points are at least 1 apart, so $\ell$ extends with $L = 1$.
-              The sums $S_{ab}$ of the signs drawn at each point give each $a$ an independent uniform pattern. A signed
-              permutation sends the first $a$ with each pattern to that pattern's coordinate, and the others to where
-              $\ell = 0$. Hence the average is at least $(1 - 1/e) E|S| / (2 \lambda)$, and
-              $E|S| \ge \lambda/\sqrt{1 + 3 \lambda}$ by its second and fourth moments.",
+            r"The paper cites the first part from Maurer. It is enumerated on tables of vectors in the plane, and the
+              repair of the second is enclosed over all rotations and reflections. The counterexample to the second part
+              is far too large to enumerate, so its replay evaluates a lower bound that we derived.",
         )
         .statement(
             "vector contraction",
@@ -38,13 +40,13 @@ pub fn claim() -> Claim {
             ORTHONORMAL,
             r"For the maps $W x$ with $m$ orthonormal rows, $\mathrm{Rad}(\ell \circ H) \le \sqrt{2} L \sqrt{m E
               \|x\|^2/n}$.",
-            measured(|_| Ok(sign_patterns())),
+            sign_patterns(),
         )
-        .finding(
-            Weight::Substantive,
-            r"By the argument on sign patterns, the ratio of the two sides grows like $\sqrt{\log m}$, so no constant
-              would mend the bound. The ratio passes 1 only for $m$ near $2^{64}$.",
-            r"The repair costs a factor $\sqrt{m}$ and keeps the order $n^{-1/2}$.",
+        .fails_by(
+            NUCLEAR_NORM_BOUND,
+            r"For a loss that rewards each row for matching a pattern of signs, the ratio of the two sides grows like
+              $\sqrt{\log m}$. It is shown to pass 1 only for $m$ near $2^{64}$, so the failure is of no practical size.",
+            r"The repair costs a factor $\sqrt{m}$ and keeps the order $n^{-1/2}$. Lemma 19 keeps its printed constant.",
         )
         .repair(
             "factor m",
@@ -60,10 +62,15 @@ pub fn claim() -> Claim {
               $\sup_W \sum_{i,j} \sigma_{ij} w_j \cdot x_i$ is at most $\sqrt{m \sum_i \|x_i\|^2}$.",
             nuclear_norm().starting_from(json!({ "sample": [{ "x": [1, 0] }, { "x": [0, 1] }] })),
         )
-        .finding(
-            Weight::Substantive,
+        .fails_by(
+            NUCLEAR_NORM_BOUND,
             r"The supremum is a nuclear norm, and the proof bounds it by the Frobenius norm, which is the smaller.",
             "The second part is left without a proof, and its repair has one.",
+        )
+        .example(
+            r"Take $m = d = n = 2$, with the two unit vectors as the sample. The supremum is then the nuclear norm of the
+              matrix of signs, which is 2 or $2\sqrt{2}$ with equal chances. Its mean $1 + \sqrt{2}$ exceeds the stated
+              $\sqrt{2 \cdot 2} = 2$.",
         )
 }
 
@@ -91,30 +98,25 @@ fn vector_contraction(factor: Real) -> ForAll {
         let of_vectors = rademacher::over_signs(2 * size, |signs| rademacher::largest_sum(&flat, signs)) / size as i64;
         Ok(at_most(average, &factor * of_vectors).named("Rad(ℓ∘H)", "(√2 L/n) E sup Σ σᵢⱼ hⱼ(xᵢ)"))
     })
+    .instances(100)
 }
 
-fn sign_patterns() -> Measurement {
-    const SIGNS: [i64; 4] = [8, 32, 128, 512];
-    const DRAWS: i64 = 16;
-    let ratios = SIGNS.map(|signs| least_ratio(signs, DRAWS));
-    let support =
-        if ratios.iter().any(|ratio| Real::ONE.is_below(ratio)) { Support::Against } else { Support::Unclear };
-    let figures = SIGNS.iter().zip(&ratios).map(|(q, ratio)| format!("{} at $q = {q}$", two_digits(ratio.to_f64())));
-    let summary = format!(
-        r"With $\lambda = {DRAWS}$, the argued lower bound on the left side, over the right side, is {}.",
-        figures.format(", ")
-    );
-    Measurement::new(support, Evidence::Numeric, SIGNS.len(), summary)
-}
-
-/// The lower bound on the average over the lemma's upper bound, for `q` signs and `λ` draws a point.
-fn least_ratio(signs: i64, draws: i64) -> Real {
-    let patterns = Ratio::dyadic(1, signs as isize);
-    let (rows, size) = (&patterns + signs, patterns * signs * draws);
-    // E S² = λ and E S⁴ ≤ λ + 3λ², and Hölder's inequality gives E|S| ≥ (E S²)^(3/2) / √(E S⁴).
-    let mean_size = draws / Real::from(1 + 3 * draws).sqrt();
-    let attained = (1 - Real::from(-1).exp()) * mean_size / (2 * draws);
-    attained / Real::from(2 * rows / size).sqrt()
+fn sign_patterns() -> ForAll {
+    for_all(|case| {
+        let (signs, draws) = (case.integer("q", 1..=512)? as i64, case.integer("λ", 1..=100)? as i64);
+        let patterns = Ratio::dyadic(1, signs as isize);
+        let (rows, size) = (&patterns + signs, patterns * signs * draws);
+        case.show("m", &rows);
+        case.show("n", &size);
+        case.closed_form(SIGN_PATTERNS);
+        // E S² = λ and E S⁴ ≤ λ + 3λ², and Hölder's inequality gives E|S| ≥ (E S²)^(3/2) / √(E S⁴).
+        let mean_size = draws / Real::from(1 + 3 * draws).sqrt();
+        let attained = (1 - Real::from(-1).exp()) * mean_size / (2 * draws);
+        // A 1-Lipschitz loss varies by at most 2 on the unit sphere.
+        Ok(at_most(attained.hull(&Real::ONE), Real::from(2 * rows / size).sqrt())
+            .named("Rad(ℓ∘H)", "√2 L √(m E‖x‖²/n)"))
+    })
+    .starting_from(json!({ "q": 64, "λ": 16 }))
 }
 
 /// Here `ℓ` is the distance to a centre.
@@ -127,6 +129,7 @@ fn rotations(factor: Real) -> ForAll {
         let average = layer.average(|image| vec![loss(image)], |sums| sums[0]);
         Ok(at_most(average, &factor * layer.scale() * layer.rows as i64).named("Rad(ℓ∘H)", "√2 L m √(E‖x‖²/n)"))
     })
+    .instances(100)
 }
 
 /// The step for two rows in the plane.

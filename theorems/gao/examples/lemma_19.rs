@@ -15,6 +15,7 @@ const SUPREMUM: &str = r"Over $\|W_2\|_2 \le B$, the largest $\sum_i \sigma_i W_
 pub fn claim() -> Claim {
     let root_two = || Real::from(2).sqrt();
     Claim::new("gao/lemma-19", "A two-layer network has Rademacher average at most B √(2 d₂ E‖x‖²/n)")
+        .at("Appendix C, Lemma 19")
         .method(
             r"Laws on one or two points in one or two dimensions, with every sample and sign enumerated. The supremum
               over $W_2$ is a Euclidean norm, and that over $W_1$ is enclosed on arcs that cover all rotations and
@@ -27,10 +28,15 @@ pub fn claim() -> Claim {
             bound(false, root_two()).starting_from(one_point("sigmoid")),
         )
         .finding(
-            Weight::Substantive,
+            Weight::EdgeCase,
             r"The bound vanishes with $x$, but the class keeps the constants $W_2 \phi(0)$. The proof applies Lemma 18
               to $W_2 \phi$, which is not one fixed function.",
             r"Activations such as $\tanh$ meet the repair's hypothesis, and the order $n^{-1/2}$ survives for all.",
+        )
+        .titled("The activation must vanish at 0, which is not assumed")
+        .example(
+            r"Take one sigmoid unit, $B = n = 1$, and $x = 1/10$ surely. The member with $W_1 = 1$ and $W_2$ of the
+              drawn sign reaches $\phi(1/10) > 1/2$, while the bound is $\sqrt{2}/10$.",
         )
         .repair(
             "activation through 0",
@@ -38,7 +44,7 @@ pub fn claim() -> Claim {
             bound(true, root_two()).starting_from(one_point("identity")),
         )
         .mutant("0.99 for √2", bound(true, ratio(99, 100).into()).starting_from(one_point("identity")))
-        .uses("gao/lemma-18", &["orthonormal rows"])
+        .uses("gao/lemma-18", &["supremum over the rows"])
 }
 
 fn one_point(activation: &str) -> Value {
@@ -64,4 +70,5 @@ fn bound(through_zero: bool, factor: Real) -> ForAll {
         let bound = &factor * Real::integer(layer.rows).sqrt() * layer.scale();
         Ok(at_most(average * &radius, bound * radius).named("the Rademacher average", "B√(2d₂ E‖x‖²/n)"))
     })
+    .instances(100)
 }

@@ -1,12 +1,11 @@
 //! Section 5 and its lemmas: linear, kernel and network classes.
 //!
-//! Each claim is one file. An example applies a guarantee of Section 4.2 in two ways: exactly, on a small family such
-//! as the random `labels`, and by sampling, where `experiment` judges one of the `populations`. `orthonormal` encloses
-//! the suprema over weight matrices that Lemmas 18 and 19 need.
+//! Each claim is one file. An example applies a guarantee of Section 4.2 in two ways: exactly, on the families of the
+//! paper's `classes`, and by sampling, where `experiment` measures a rate on one of the `populations`.
+//! `orthonormal` encloses the suprema over weight matrices that Lemmas 18 and 19 need.
 
 // Instance families and experiments.
 mod experiment;
-mod labels;
 mod orthonormal;
 mod populations;
 
@@ -20,7 +19,7 @@ mod lemma_19;
 mod lemma_20;
 
 use crate::checks::Claim;
-use crate::theorems::stated::stated;
+use crate::theorems::stated::stated_within;
 
 /// The claims of this part of the paper, in its order.
 pub fn claims() -> Vec<Claim> {
@@ -29,7 +28,7 @@ pub fn claims() -> Vec<Claim> {
         example_2::claim(),
         example_3::claim(),
         example_4::claim(),
-        stated("gao/lemma-16", include_str!("lemma-16.toml")),
+        stated_within("gao/lemma-16", include_str!("lemma-16.toml"), 200_000),
         lemma_17::claim(),
         lemma_18::claim(),
         lemma_19::claim(),

@@ -10,9 +10,8 @@ use rand_pcg::Pcg64;
 
 use super::experiment::Population;
 use crate::checks::prelude::*;
-use crate::theorems::gao::localization::guarantee::{Constants, Events, Guarantee, Penalty};
-use crate::theorems::gao::localization::peeling::{Count, SPAN};
-use crate::theorems::gao::localization::{corollary_5, corollary_6};
+use crate::theorems::gao::classes::guarantee::{Constants, total};
+use crate::theorems::gao::localization::{corollary_5, corollary_6, theorem_3};
 
 /// How many members of each class are drawn.
 const MEMBERS: usize = 16;
@@ -20,7 +19,7 @@ const MEMBERS: usize = 16;
 /// The hinge loss of linear classifiers of norm at most 4, on the corners of a cube in five dimensions.
 ///
 /// The label is the majority of three coordinates, flipped one time in eight.
-pub struct Classifiers(Tabulated);
+pub struct Classifiers(OnAtoms);
 
 impl Population for Classifiers {
     const NAME: &'static str = "linear classifiers with the hinge loss";
@@ -33,7 +32,7 @@ impl Population for Classifiers {
         let atoms = iproduct!(0..32, 0..8).map(signed_input).collect_vec();
         let members = (0..MEMBERS).map(|_| in_ball::<5>(rng, 4.0)).collect_vec();
         let losses = |theta: &[f64; 5]| atoms.iter().map(|atom| (1.0 - dot(theta, atom)).max(0.0)).collect();
-        Classifiers(Tabulated::new(members.iter().map(|theta| (losses(theta), dot(theta, theta))).collect()))
+        Classifiers(OnAtoms::new(members.iter().map(|theta| (losses(theta), dot(theta, theta))).collect()))
     }
 
     fn true_losses(&self) -> &[f64] {
@@ -45,11 +44,10 @@ impl Population for Classifiers {
     }
 
     /// Every input has length 1, so `C = a`, which is taken to be 8.
-    fn guarantee(&self, size: usize) -> Option<(Guarantee, Ratio)> {
+    fn radius(&self, size: usize) -> Option<f64> {
         let constants = Constants::new(size, ratio(9, 4), 4.into(), 4);
         let root = Real::integer(size).sqrt().recip();
-        let guarantee = corollary_5::printed_terms(&constants, &Ratio::ONE, &root);
-        Some((Guarantee { penalty: Penalty::Variation("‖θ‖"), ..guarantee }, constants.level))
+        Some(total(&corollary_5::printed_slope(&constants, &Ratio::ONE, &root)).to_f64())
     }
 }
 
@@ -101,27 +99,18 @@ impl Population for Regressions {
         }
     }
 
-    /// The covariance of `(x, y)` has largest eigenvalue `(3 + √5)/4`, and `ħ = (1 + B²) L/4`.
-    fn guarantee(&self, size: usize) -> Option<(Guarantee, Ratio)> {
-        let constants = Constants {
-            smoothness: real(5.0 * Regressions::LIPSCHITZ / 4.0),
-            ..Constants::new(size, (3 + Real::from(5).sqrt()) / 2, ratio(11, 2), 0)
-        };
+    /// The covariance of `(x, y)` has largest eigenvalue `(3 + √5)/4`.
+    fn radius(&self, size: usize) -> Option<f64> {
+        let constants = Constants::new(size, (3 + Real::from(5).sqrt()) / 2, ratio(11, 2), 0);
         let shortfall = real(self.kurtosis) * Real::from(2 * &constants.level / constants.n()).sqrt();
-        let guarantee = Guarantee {
-            slope: vec![("√(τt/n)", constants.radius()), ("σ√(2t/n) √(τt/n)", &shortfall * constants.radius())],
-            penalty: Penalty::Variation("Vₙ(f)"),
-            remainder: vec![("ħ(1 + B²)τt/n", constants.curvature() / constants.n())],
-            events: Events { formula: "2N".to_owned(), count: Real::integer(2 * MEMBERS) },
-        };
-        shortfall.is_at_most(ratio(1, 2)).then_some((guarantee, constants.level))
+        shortfall.is_at_most(ratio(1, 2)).then(|| (constants.radius() * (1 + shortfall)).to_f64())
     }
 }
 
 /// The absolute values of Gaussian kernel expansions with centres −2, 0 and 2 and norm at most 64, under the uniform
 /// law on 61 points of `[−3, 3]`.
 pub struct Kernels {
-    table: Tabulated,
+    table: OnAtoms,
     /// The largest `ζ` with `E f'² ≥ ζ ‖f‖²` on the span of the centres.
     coercivity: f64,
 }
@@ -156,7 +145,7 @@ impl Population for Kernels {
             (grid(10).map(|x| theta.dot(&(whiten * Kernels::values(x))).abs()).collect(), steepest)
         };
         Kernels {
-            table: Tabulated::new((0..MEMBERS).map(member).collect()),
+            table: OnAtoms::new((0..MEMBERS).map(member).collect()),
             coercivity: energy.symmetric_eigenvalues().min() / on_atoms.len() as f64,
         }
     }
@@ -170,10 +159,10 @@ impl Population for Kernels {
     }
 
     /// Pinsker's inequality gives `τ = 6²/2`. Here `σ = 1`, and no slope exceeds the kernel norm.
-    fn guarantee(&self, size: usize) -> Option<(Guarantee, Ratio)> {
+    fn radius(&self, size: usize) -> Option<f64> {
         let constants = Constants::new(size, 18, ratio(9, 2), Kernels::NORM);
         let root = 2 / (real(self.coercivity) * constants.n()).sqrt();
-        Some((corollary_5::repaired(&constants, &Ratio::ONE, &root), constants.level))
+        Some(total(&corollary_5::printed_slope(&constants, &Ratio::ONE, &root)).to_f64())
     }
 }
 
@@ -233,7 +222,7 @@ impl Population for Networks {
     }
 
     /// `Rad(G)` is Massart's bound in the hypothesis and 0 in the radius, so both err on the strict side.
-    fn guarantee(&self, size: usize) -> Option<(Guarantee, Ratio)> {
+    fn radius(&self, size: usize) -> Option<f64> {
         let ([most, least], n) = (Networks::SLOPES, size as f64);
         let gradient_ratio = (most / least).powi(2) / normal_mean(|u| Networks::activation(u)[1].powi(2));
         let constants = Constants {
@@ -241,25 +230,24 @@ impl Population for Networks {
             ..Constants::new(size, 2, ratio(9, 2), real(most * Networks::NORM))
         };
         let massart = real(gradient_ratio / 2.0 * (2.0 * libm::log(MEMBERS as f64) / n).sqrt());
-        let small = (corollary_6::shortfall(&constants, &real(gradient_ratio)) + 2 * massart).is_below(ratio(1, 2));
+        let shortfall = corollary_6::shortfall(&constants, &real(gradient_ratio));
         // r* = 2 L² σ² d₂ / (η² ζ n), with σ² = 3 and d₂ = 2.
-        let (root, shells) =
-            (real((12.0 * gradient_ratio / n).sqrt()), Count::Repaired.events(SPAN, &constants.span()));
-        small.then(|| (corollary_6::penalty(&constants, &real(gradient_ratio), &root, shells), constants.level))
+        let [slope, _] = theorem_3::terms(&constants, &real((12.0 * gradient_ratio / n).sqrt()));
+        (&shortfall + 2 * massart).is_below(ratio(1, 2)).then(|| (total(&slope) * (1 + shortfall)).to_f64())
     }
 }
 
 /// Members with a fixed variation, under the uniform law on finitely many atoms.
-struct Tabulated {
+struct OnAtoms {
     /// Each member's losses at the atoms, and its squared variation.
     members: Vec<(Vec<f64>, f64)>,
     true_losses: Vec<f64>,
 }
 
-impl Tabulated {
-    fn new(members: Vec<(Vec<f64>, f64)>) -> Tabulated {
+impl OnAtoms {
+    fn new(members: Vec<(Vec<f64>, f64)>) -> OnAtoms {
         let true_losses = members.iter().map(|(losses, _)| losses.iter().sum::<f64>() / losses.len() as f64).collect();
-        Tabulated { members, true_losses }
+        OnAtoms { members, true_losses }
     }
 
     fn observe(&self, rng: &mut Pcg64, sums: &mut [[f64; 2]]) {

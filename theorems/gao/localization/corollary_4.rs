@@ -1,11 +1,13 @@
 //! Corollary 4: the finite-sample guarantee for the robust loss of order 1.
 
-use super::families::Family;
-use super::guarantee::Penalty;
-use super::peeling::{PeelingBound, ball_mutants};
-use super::table::ClassTable;
-use super::{regularizer, theorem_2};
+use super::peeling::PeelingBound;
+use super::theorem_2::{self, SPARE_TERMS};
 use crate::checks::prelude::*;
+use crate::theorems::gao::classes::catalogue::Hypothesis::{Averages, Lipschitz, SteepAtInfinity};
+use crate::theorems::gao::classes::catalogue::METHOD;
+use crate::theorems::gao::classes::guarantee::{Guarantee, Penalty};
+use crate::theorems::gao::classes::setting::Change;
+use crate::theorems::gao::classes::sharp::rare_point_without_shells;
 
 const BOUND: &str = r"Let each member attain its Lipschitz norm at infinity, and let $\rho_n = 2 \sqrt{\tau t/n} + 4
     \sqrt{r_*} + 2/(n \sqrt{r_*})$. With probability at least $1 - \lceil \log_2(\kappa \sqrt{\tau t n}) \rceil e^{-t}$
@@ -14,35 +16,24 @@ const BOUND: &str = r"Let each member attain its Lipschitz norm at infinity, and
 pub fn claim() -> Claim {
     let claim =
         Claim::new("gao/corollary-4", "The robust loss of order 1 bounds the true loss at a radius of order n^(-1/2)")
-            .method(
-                r"The tables and the linear ball of Theorem 2, on the whole space. A table's function is extended by
-                  $\min_j (f(z_j) + \|f\|_{Lip} |z - z_j|)$, which attains its norm at infinity. The regularizer is then
-                  $\rho \|f\|_{Lip}$, as the step below confirms by solving for it, and the chance that some member
-                  breaks the bound is a multinomial or chi-square tail.",
-            );
+            .at("Section 4.2.1, Corollary 4")
+            .method(&format!(
+                r"{METHOD} A table's functions are extended to the line by $\min_j (f(z_j) + \|f\|_{{Lip}} |z - z_j|)$,
+                  and their robust losses are solved for around each sample. On the other families the regularizer is
+                  $\rho \|f\|_{{Lip}}$, by Lemma 1. {SPARE_TERMS}"
+            ));
     let statement = PeelingBound {
-        name: "bound",
         statement: &format!("{} {BOUND}", theorem_2::SETTING),
-        whole_space: false,
-        check: |count, change| theorem_2::bound(&[Family::Table, Family::Ball], Penalty::Regularizer, count, change),
-        zero_count: theorem_2::zero_count(),
-        mutants: ball_mutants(),
+        hypotheses: &[Lipschitz, SteepAtInfinity, Averages],
+        guarantee: |case, setting, events| {
+            Ok(Guarantee { penalty: Penalty::RobustLoss, ..theorem_2::guarantee(case, setting, events)? })
+        },
+        mutants: &[("τ/16", Change::Tau(1, 16)), ("√r*/4", Change::Complexity(1, 4))],
+        without_shells: rare_point_without_shells(),
     };
     statement
         .add_to(claim)
-        .step("penalty", r"For such a member, $R_{P_n,1}(\rho; f) = \rho \|f\|_{Lip}$.", penalty())
-        .uses("gao/theorem-2", &["bound"])
+        .formerly("bound", "bound", |instance| Some(instance.clone()))
+        .uses("gao/theorem-2", &["bound, positive count"])
         .uses("gao/lemma-1", &["equality"])
-}
-
-fn penalty() -> ForAll {
-    for_all(|case| {
-        let (table, points) = ClassTable::on_line(case)?;
-        let (values, norm, radius) = (&table.rows[0], &table.variations[0], case.number("ρ", "(0, 10]")?);
-        let loss = |z: &Point| Real::smallest(values.iter().zip(&points).map(|(f, at)| f + norm * (&z[0] - at).abs()));
-        let atoms = points.iter().map(|point| vec![point.clone()]).collect();
-        let sample = Distribution::new(atoms, table.weights.clone()).map_err(Stop::broken)?;
-        Ok(equal(regularizer::on_the_line(case, sample, loss, norm, &radius)?, norm * radius).named("R(ρ; f)", "ρ ‖f‖"))
-    })
-    .instances(100)
 }

@@ -2,53 +2,68 @@
 
 use serde_json::Value;
 
-use super::families::{ORDER_1, ORDER_1_METHOD, read_setting};
-use super::guarantee::{Constants, Events, Guarantee, Penalty};
 use super::peeling::Count;
-use super::setting::{Change, Class};
-use super::sharp::{far_tail, many_subsets};
-use super::table::ClassTable;
-use super::{lemma_13, theorem_2};
+use super::theorem_2;
 use crate::checks::prelude::*;
+use crate::theorems::gao::causes::{CONSTANT_TERM, Explained, SQUARED_CONSTANT};
+use crate::theorems::gao::classes::catalogue::Hypothesis::{Averages, Composed, Lipschitz};
+use crate::theorems::gao::classes::catalogue::{METHOD, Trial, under};
+use crate::theorems::gao::classes::finite;
+use crate::theorems::gao::classes::guarantee::{Constants, Events, Guarantee, Penalty, Summands};
+use crate::theorems::gao::classes::setting::Change;
+use crate::theorems::gao::classes::sharp::small_constant;
 
 const BOUND: &str = r"Let $\ell$ be $L$-Lipschitz. With probability at least
     $1 - \lceil \log_2(L \kappa \sqrt{\tau t n}) \rceil e^{-t}$ every $f$ has $E \ell(f) - E_n \ell(f) \le 2 (L
     \sqrt{\tau t/n} + 2 L^2 \sqrt{r_*} + L/(n \sqrt{r_*})) \|f\|_{Lip} + 4 L^2 r_* + 2L/n$.";
 
+/// What becomes of the main results.
+pub const SURVIVAL: &str = r"The repair is linear in $L$, and the radius of order $n^{-1/2}$ survives. No counterexample
+    is known for $L \ge 1/2$, and the losses that the paper names have $L = 1$.";
+
 pub fn claim() -> Claim {
-    let repair = |change| composed(change, |_, constants, lipschitz, root| Ok(repaired(constants, lipschitz, root)));
+    let trial = || under(&[Lipschitz, Averages, Composed]);
+    let repair = |change| {
+        composed(trial().with(change), |_, constants, lipschitz, root| Ok(repaired(constants, lipschitz, root)))
+    };
     Claim::new("gao/corollary-5", "The stated penalty covers compositions with any Lipschitz function")
-        .method(&format!(
-            r"{ORDER_1_METHOD} The outer function is $L |u - k|$ with a kink $k$ on a table, and $L u$ otherwise. The
-              counterexample has a positive count of shells, so it stands however that count is read."
-        ))
+        .at("Section 4.2.1, Corollary 5")
+        .method(&format!(r"{METHOD} The outer function is $L u$, or on a table also $L |u - k|$."))
         .statement(
             "bound",
             &format!("{} {BOUND}", theorem_2::SETTING),
-            composed(Change::None, printed).starting_from(small_constant()),
+            composed(trial().witness(small_constant()), printed),
         )
-        .finding(
-            Weight::Substantive,
+        .fails_by(
+            SQUARED_CONSTANT,
             r"The gap is proportional to $L$, but the terms that pay for the complexity of the class carry $L^2$, so
-              they fall short when $L$ is small. No counterexample is known for $L \ge 1/2$.",
-            r"The repair is linear in $L$, and the radius of order $n^{-1/2}$ survives.",
+              they fall short when $L$ is small.",
+            SURVIVAL,
+        )
+        .example(
+            r"Let the law be uniform on 4096 points at mutual distance 1, so that $\tau = 1/2$, and let the class hold
+              $-8$ times the indicator of each proper subset, so that $\kappa = 8$ and $r_* \approx 1/4$. Take
+              $\ell(u) = u/4$, $n = 64$ and $t = 3$. For the subset of the points drawn, the gap of $\ell \circ f$ is at
+              least $2 (1 - 64/4096) > 1.96$ on every sample, while the bound is below 1.81. The corollary allows this
+              with probability $5 e^{-3} \approx 0.25$.",
         )
         .repair(
             "linear in L",
-            r"With $\rho = \sqrt{\tau t/n}$ and probability at least $1 - (1 + \max(0, \lceil \log_2(\kappa/\sqrt{r_*})
-              \rceil)) e^{-t}$, every $f$ has $E \ell(f) - E_n \ell(f) \le L ((2 \rho + 4 \sqrt{r_*}) \|f\|_{Lip} + \rho
-              \sqrt{r_*} + 2 r_*)$. This is Lemma 3 and contraction on each shell $\|f\|_{Lip} \le 2^k \sqrt{r_*}$.",
-            repair(Change::None).starting_from(small_constant()).starting_from(far_tail()),
+            r"With probability at least $1 - (1 + \max(0, \lceil \log_2(\kappa/\sqrt{r_*}) \rceil)) e^{-t}$, every $f$
+              has $E \ell(f) - E_n \ell(f) \le 2 L (\sqrt{\tau t/n} + 2 \sqrt{r_*}) \max(\|f\|_{Lip}, \sqrt{r_*}/2)$. This
+              is Lemma 3 and contraction on each set $\|f\|_{Lip} \le 2^k \sqrt{r_*}$.",
+            repair(Change::None),
         )
-        .mutant("τ/16", repair(Change::Tau(1, 16)).starting_from(far_tail()))
-        .mutant("√r*/4", repair(Change::Complexity(1, 4)).starting_from(many_subsets()))
+        .mutant("τ/16", repair(Change::Tau(1, 16)))
+        .mutant("√r*/4", repair(Change::Complexity(1, 4)))
         .step(
             "level",
-            r"For $L > 0$ and $r_* > 0$, the largest solution of $r = 2 L \sqrt{r r_*} + L/n$ is at least $r_*$.",
+            r"For $L > 0$ and $r_* > 0$, the largest solution of $r = 2 L \sqrt{r r_*} + L/n$ is at least $r_*$. That
+              is, the right side at $r = r_*$ is at least $r_*$.",
             level().starting_from(json!({ "L": "1/4", "r*": "1/4", "n": 64 })),
         )
-        .finding(
-            Weight::Substantive,
+        .fails_by(
+            SQUARED_CONSTANT,
             r"The solution is near $4 L^2 r_*$, which is below $r_*$ when $L < 1/2$. The sub-root bound $\sqrt{r r_*}$
               holds only from $r_*$ upward.",
             "This is where the statement goes wrong.",
@@ -61,13 +76,18 @@ pub fn claim() -> Claim {
               $r \ge r_*$.",
             contraction().starting_from(far_kink()),
         )
-        .finding(
-            Weight::Substantive,
+        .fails_by(
+            CONSTANT_TERM,
             r"Lemma 11 contracts one function $\ell$, but here the multiplier changes with $f$, and a constant added to
               $\ell$ no longer cancels.",
-            "The repair of the statement avoids this step.",
+            r"The repair of the statement avoids this step, and the radius of order $n^{-1/2}$ survives.",
         )
-        .uses("gao/lemma-4", &["bound"])
+        .example(
+            r"Let $z$ be a fair coin on $\{0, 1\}$, let the class be $z$ and $2z$, and take $n = r = 1$, so that
+              $r_* = 1/16$. With $\ell(u) = |u + 10|$ the rescaled functions are $z + 10$ and $z + 5$. Their Rademacher
+              average is $5/2$, against $L \sqrt{r r_*} = 1/4$.",
+        )
+        .uses("gao/lemma-4", &["bound, positive count"])
         .uses("gao/lemma-11", &["contraction"])
         .uses("gao/lemma-12", &["order 1"])
         .uses("gao/lemma-13", &["bound"])
@@ -75,34 +95,33 @@ pub fn claim() -> Claim {
 
 /// The guarantee as printed, where its count is positive, given `L` and `√r*`.
 pub fn printed(case: &mut Case, constants: &Constants, lipschitz: &Ratio, root: &Real) -> Outcome<Guarantee> {
-    Count::Positive.require(case, &(constants.span() * lipschitz))?;
-    Ok(printed_terms(constants, lipschitz, root))
+    let events = Count::Positive.events(case, "Lκ√(τtn)", &(constants.span() * lipschitz))?;
+    let remainder = vec![("4L²r*", 4 * (lipschitz * root).square()), ("2L/n", (2 * lipschitz / constants.n()).into())];
+    Ok(Guarantee::new(printed_slope(constants, lipschitz, root), Penalty::Lipschitz, remainder, events))
 }
 
-/// The guarantee as printed, whatever its count.
-pub fn printed_terms(constants: &Constants, lipschitz: &Ratio, root: &Real) -> Guarantee {
-    let n = constants.n();
-    Guarantee {
-        slope: vec![
-            ("2L√(τt/n)", 2 * lipschitz * constants.radius()),
-            ("4L²√r*", 4 * lipschitz.pow(2) * root),
-            ("2L/(n√r*)", 2 * lipschitz / (&n * root)),
-        ],
-        penalty: Penalty::LIPSCHITZ,
-        remainder: vec![("4L²r*", 4 * (lipschitz * root).square()), ("2L/n", (2 * lipschitz / n).into())],
-        events: Count::Printed.events("Lκ√(τtn)", &(constants.span() * lipschitz)),
-    }
+/// Its radius.
+pub fn printed_slope(constants: &Constants, lipschitz: &Ratio, root: &Real) -> Summands {
+    vec![
+        ("2L√(τt/n)", 2 * lipschitz * constants.radius()),
+        ("4L²√r*", 4 * lipschitz.pow(2) * root),
+        ("2L/(n√r*)", 2 * lipschitz / (constants.n() * root)),
+    ]
 }
 
 /// The repaired guarantee, given `L` and `√r*`.
 pub fn repaired(constants: &Constants, lipschitz: &Ratio, root: &Real) -> Guarantee {
-    let (radius, shells) = (constants.radius(), Count::Printed.events("κ/√r*", &(&constants.kappa / root)));
-    Guarantee {
-        slope: vec![("2L√(τt/n)", 2 * lipschitz * &radius), ("4L√r*", 4 * lipschitz * root)],
-        penalty: Penalty::LIPSCHITZ,
-        remainder: vec![("L√(τt/n) √r*", lipschitz * radius * root), ("2Lr*", 2 * lipschitz * root.square())],
-        events: Events { formula: format!("(1 + max(0, {}))", shells.formula), count: 1 + shells.count.max(0) },
-    }
+    let slope = vec![("2L√(τt/n)", 2 * lipschitz * constants.radius()), ("4L√r*", 4 * lipschitz * root)];
+    let events = Events::shells("κ/√r*", &(&constants.kappa / root)).or_none().plus(1);
+    Guarantee::floored(slope, Penalty::Lipschitz, ("√r*/2", root / 2), events)
+}
+
+/// The repaired guarantee for a function of the residual `f(x) − y`, given `L` and `√r*`.
+///
+/// The constants bound the variation in the pair, which is at least 1, so the shells need no floor.
+pub fn for_residuals(constants: &Constants, lipschitz: &Ratio, root: &Real) -> Guarantee {
+    let slope = repaired(constants, lipschitz, root).slope;
+    Guarantee::new(slope, Penalty::Residual, Vec::new(), Events::shells("√(1 + κ²)", &constants.kappa))
 }
 
 /// Two multiples of one function, with a kink so far below them that `ℓ` adds a large constant.
@@ -113,40 +132,34 @@ fn far_kink() -> Value {
     })
 }
 
-fn small_constant() -> Value {
-    json!({ "family": "subsets", "n": 64, "points": 4096, "κ": 8, "t": 3, "excess": 0, "L": "1/4" })
-}
-
-fn composed(change: Change, guarantee: fn(&mut Case, &Constants, &Ratio, &Real) -> Outcome<Guarantee>) -> ForAll {
-    for_all(move |case| {
-        let setting = read_setting(case, ORDER_1, change)?;
+fn composed(trial: Trial, guarantee: fn(&mut Case, &Constants, &Ratio, &Real) -> Outcome<Guarantee>) -> ForAll {
+    trial.compares(move |case, setting| {
         let (root, lipschitz) = (setting.root(case)?, case.number("L", "(0, 4]")?);
         let guarantee = guarantee(case, &setting.constants, &lipschitz, &root)?;
-        let (slope, remainder) = guarantee.bound(case, &setting.constants);
-        let failure = setting.class.composed_failure(case, &(slope / &lipschitz), &(remainder / &lipschitz))?;
-        Ok(guarantee.against(case, &setting.constants, failure))
+        setting.test_scaled(case, &guarantee, &lipschitz)
     })
 }
 
+/// The right side of the equation is concave in `r` and positive at 0, so it is above `r` exactly up to the solution.
 fn level() -> ForAll {
     for_all(|case| {
         let (lipschitz, fixed_point) = (case.number("L", "(0, 4]")?, case.number("r*", "(0, 1]")?);
-        let constant = &lipschitz / case.integer("n", 1..=10_000)? as i64;
-        let solution = lemma_13::largest_solution(case, &constant, &(Real::from(&fixed_point).sqrt() * 2 * lipschitz));
-        Ok(at_least(solution, fixed_point).named("the solution", "r*"))
+        let at_fixed_point = 2 * &lipschitz * &fixed_point + &lipschitz / case.integer("n", 1..=10_000)? as i64;
+        Ok(at_least(at_fixed_point, fixed_point).named("2L√(r r*) + L/n at r = r*", "r*"))
     })
 }
 
 fn contraction() -> ForAll {
     for_all(|case| {
-        let (table, _) = ClassTable::on_line(case)?;
+        let table = finite::varying(case)?;
         let (scale, kink) = (case.number("√r", "(0, 100]")?, case.number("kink", "[-100, 100]")?);
-        let root = table.local_average();
-        case.closed_form(table.local_average_formula());
-        case.show("r*, which is γ²", root.square());
+        let norms = table.lipschitz_norms();
+        // A localized member is one over its norm, times a number from 0 to √r.
+        let root = finite::average_with_zero(&table, norms.clone());
+        case.show("√r*, the Rademacher average of 0 and the members over their norms", &root);
         case.show("ℓ(u)", format_args!("|u − k| with k = {kink}, so that L = 1"));
         case.require("r is at least r*", at_most(&root, &scale))?;
-        let norms: Vec<Ratio> = table.variations.iter().filter_map(Real::midpoint).collect();
+        let norms: Vec<Ratio> = norms.iter().filter_map(Real::midpoint).collect();
         let rescaled = table.map(|member, value| (value - &kink).abs() * &scale / (&scale).max(&norms[member]));
         Ok(at_most(rescaled.average(), root * scale).named("the Rademacher average", "L√(r r*)"))
     })

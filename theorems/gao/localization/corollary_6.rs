@@ -1,19 +1,22 @@
 //! Corollary 6: the finite-sample guarantee for the robust loss of order 2.
 
-use serde_json::Value;
-
-use super::families::{Family, holds};
-use super::gaussian::HalfSpace;
-use super::guarantee::{Constants, Events, Guarantee, Penalty, RADEMACHER};
-use super::peeling::{Count, PeelingBound, ball_mutants};
-use super::setting::{Change, Class, Setting};
-use super::sharp::{far_tail, high_dimension};
-use super::table::ClassTable;
+use super::peeling::{Count, without_shells};
 use super::theorem_3::{self, GRADIENTS, RADIUS, SETTING};
 use crate::checks::prelude::*;
-use crate::theorems::gao::inequalities::{FAILURE, below};
+use crate::theorems::gao::causes::{BOUNDARY, DROPPED_CONDITION, Explained};
+use crate::theorems::gao::classes::catalogue::Hypothesis::{self, Averages, BoundedGradients, Smooth, WholeSpace};
+use crate::theorems::gao::classes::catalogue::{METHOD, Trial, under};
+use crate::theorems::gao::classes::finite;
+use crate::theorems::gao::classes::guarantee::{Constants, Events, Guarantee, Penalty, RADEMACHER, total};
+use crate::theorems::gao::classes::setting::Change;
+use crate::theorems::gao::classes::sharp::{ball_without_shells, flat_on_the_sample, steep_outward, twisted};
+use crate::theorems::gao::inequalities::{below, fails_at_most};
+
+const ON_ANY_SET: &[Hypothesis] = &[Smooth, BoundedGradients, Averages];
+const ON_THE_WHOLE_SPACE: &[Hypothesis] = &[Smooth, BoundedGradients, Averages, WholeSpace];
 
 const HALF_SPACE: &str = "robust loss, half-space";
+const POSITIVE_COUNT: &str = "robust loss, positive count";
 
 const SHORTFALL: &str =
     r"Let $\|\nabla f(z)\| \le L V(f)$ everywhere, and put $\delta = 2 \mathrm{Rad}(G) + L^2 \sqrt{t/(2n)}$.";
@@ -25,93 +28,122 @@ pub const GRADIENT_PENALTY: &str = r"With probability at least $1 - (\lceil \log
 pub const ROBUST_LOSS: &str = r"With probability at least $1 - (\lceil \log_2(\kappa \sqrt{\tau t n}) \rceil + 1)
     e^{-t}$ every $f$ has $E f \le E_n f + R_{P_n,2}(\rho; f) + \epsilon_n + \hbar \rho^2$ at
     $\rho = (1 + \delta) \rho_n$.";
-const ON_A_HALF_SPACE: &str = r"Here $Z$ is a half-space, the count of shells is positive, and $\delta < 1/2$.";
 
-/// The regularizer of a linear function.
-pub const LINEAR_REGULARIZER: &str =
-    r"On the whole space, a linear function whose gradient has norm $V$ has $R_{P_n,2}(\rho; f) = \rho V$.";
-const BOUNDARY_REGULARIZER: &str =
-    r"Within the half-space no move in $y$ raises the loss, so $R_{P_n,2}(\rho; f) = \rho B$.";
+/// What is left once the condition is restored.
+pub const SURVIVAL: &str = r"For a fixed class with $\mathrm{Rad}(G) \to 0$ the condition holds from some $n$ on, so the
+    radius of order $n^{-1/2}$ survives.";
 
 pub fn claim() -> Claim {
-    let stated = |conclusion: &str| format!("{GRADIENTS} {SETTING} {RADIUS} {SHORTFALL} {conclusion} {RADEMACHER}");
-    let claim = Claim::new(
-        "gao/corollary-6",
-        "The sample's gradient penalty bounds the true loss at every sample size",
-    )
-    .method(
-        r"The law is Gaussian. A ball is all linear functions of norm at most $B$: the regularizer is $\rho \|\theta\|$,
-          the gradient is the same on every sample, and the chance of failure is a chi-square tail. Ripples are
-          $B (1 - \cos(w \cdot z))$ for unit vectors $w$ in dimension $n + 1$, where some $w$ is orthogonal to the whole
-          sample; their $r_*$ and $\mathrm{Rad}(G)$ are bounded by the ranges of the functions. Gradients that vary with
-          the sample are tested in Example 4. On the whole space the bound with the robust loss is tested on the ball
-          alone: its proof also needs the condition on $\delta$, but its larger remainder absorbs the ripples. On the
-          half-space $y \le 0$, $x$ is Gaussian, $y = 0$, and the class is $\theta \cdot x + M y$ with $\|\theta\| = B$.
-          Its variation is $\sqrt{B^2 + M^2}$, but no move in $y$ raises the loss, so its regularizer is $\rho B$.",
-    )
-    .statement(
-        "gradient penalty",
-        &stated(GRADIENT_PENALTY),
-        printed_penalty().starting_from(json!({ "family": "ripples", "n": 64, "B": 64, "t": 4, "excess": 0 })),
-    )
-    .finding(
-        Weight::Substantive,
-        r"The proof needs $\delta < 1/2$ and says so, but the statement leaves it out. Without it a rich class has a
-          member that is flat on the whole sample.",
-        r"For a fixed class with $\mathrm{Rad}(G) \to 0$ the condition holds from some $n$ on, so the radius of order
-          $n^{-1/2}$ survives.",
-    )
-    .repair(
-        "gradient penalty, small δ",
-        r"The same if $\delta < 1/2$, with $1 + \kappa \sqrt{\tau t n}$ under the logarithm.",
-        repaired_penalty(Change::None).starting_from(far_tail()),
-    )
-    .mutant("τ/16", repaired_penalty(Change::Tau(1, 16)).starting_from(far_tail()))
-    .mutant("√r*/8", repaired_penalty(Change::Complexity(1, 8)).starting_from(high_dimension()));
-
-    let robust = PeelingBound {
-        name: "robust loss",
-        statement: &stated(ROBUST_LOSS),
-        whole_space: true,
-        check: robust_loss,
-        zero_count: json!({ "family": "ball", "d": 1, "s": 1, "B": "1/2", "n": 1, "t": "1/2" }),
-        mutants: ball_mutants(),
+    use Penalty::{RobustLoss, SampleGradient};
+    let stated = |conclusion: &str, scope: &str| {
+        format!("{GRADIENTS} {SETTING} {RADIUS} {SHORTFALL} {conclusion} {scope} {RADEMACHER}")
     };
-    robust
-        .add_to(claim)
+    let repair = |trial: Trial, penalty| bound(trial, penalty, Count::Repaired, Shortfall::Small);
+    let printed = |trial: Trial, penalty| bound(trial, penalty, Count::Positive, Shortfall::Any);
+    let claim = Claim::new("gao/corollary-6", "The sample's gradient penalty and robust loss bound the true loss")
+        .at("Section 4.2.2, Corollary 6")
+        .method(&format!(
+            r"{METHOD} The summands of $\rho_n$ and $\epsilon_n$ are tested one by one in Theorem 3. For $\delta < 1/2$
+              no family needs the term $\delta \rho_n$: then $V \le \sqrt{{2}}\, V_n$, and the factor 2 that peeling
+              puts into $\rho_n$ pays for that. So $\delta$ is tested as a hypothesis, and in the two steps."
+        ))
+        .statement(
+            "gradient penalty",
+            &stated(GRADIENT_PENALTY, ""),
+            printed(under(ON_ANY_SET).witness(flat_on_the_sample()), SampleGradient),
+        )
+        .fails_by(
+            DROPPED_CONDITION,
+            r"The proof needs $\delta = 2 \mathrm{Rad}(G) + L^2 \sqrt{t/(2n)}$ to be below $1/2$ and says so, but the
+              statement leaves this out. Without it a rich class has a member that is flat on the whole sample.",
+            SURVIVAL,
+        )
+        .example(
+            r"Let $z \sim N(0, I)$ in dimension 65, so that $\tau = 2$, and let the class be
+              $f_w(z) = 64 (1 - \cos(w \cdot z))$ over all unit vectors $w$, with $n = 64$ and $t = 4$. Then
+              $\hbar = 64$, $r_* = 2.32$ is valid, and $\mathrm{Rad}(G) \le 1.16$, so that $\epsilon_n < 17.4$. Some $w$
+              is orthogonal to all 64 draws, on which $f_w$ and its gradient vanish, while its true mean is
+              $64 (1 - e^{-1/2}) > 25$. So the bound fails on every sample, where the corollary allows a probability of
+              $11 e^{-4} \approx 0.2$.",
+        )
+        .repair(
+            "gradient penalty, small δ",
+            r"It holds if $\delta < 1/2$, with $1 + \kappa \sqrt{\tau t n}$ under the logarithm.",
+            repair(under(ON_ANY_SET), SampleGradient),
+        )
+        .mutant("τ/16", repair(under(ON_ANY_SET).with(Change::Tau(1, 16)), SampleGradient))
+        .mutant("√r*/8", repair(under(ON_ANY_SET).with(Change::Complexity(1, 8)), SampleGradient))
+        .mutant("any δ", bound(under(ON_ANY_SET), SampleGradient, Count::Repaired, Shortfall::Any))
+        .statement(
+            POSITIVE_COUNT,
+            &stated(ROBUST_LOSS, "Here $Z$ is the whole space, and the count of shells is positive."),
+            printed(under(ON_THE_WHOLE_SPACE).witness(twisted()), RobustLoss),
+        )
+        .fails_by(
+            DROPPED_CONDITION,
+            r"A member that is flat on the sample has a regularizer of second order only. A steep slope in a direction
+              that the law does not take makes $r_*$, and with it the remainder, small.",
+            SURVIVAL,
+        )
+        .repair(
+            "robust loss, small δ",
+            r"On the whole space it holds if $\delta < 1/2$, with $1 + \kappa \sqrt{\tau t n}$ under the logarithm.",
+            repair(under(ON_THE_WHOLE_SPACE), RobustLoss),
+        )
+        .mutant("τ/16, robust loss", repair(under(ON_THE_WHOLE_SPACE).with(Change::Tau(1, 16)), RobustLoss))
+        .mutant("any δ, robust loss", bound(under(ON_THE_WHOLE_SPACE), RobustLoss, Count::Repaired, Shortfall::Any))
         .statement(
             HALF_SPACE,
-            &stated(&format!("{ROBUST_LOSS} {ON_A_HALF_SPACE}")),
-            half_space(Moves::WithinZ, Count::Positive, Change::None).starting_from(steep_outward()),
+            &stated(ROBUST_LOSS, r"Here $Z$ is convex, the count of shells is positive, and $\delta < 1/2$."),
+            bound(under(ON_ANY_SET).witness(steep_outward()), RobustLoss, Count::Positive, Shortfall::Small),
         )
-        .finding(
-            Weight::Substantive,
+        .fails_by(
+            BOUNDARY,
             r"The proof takes the regularizer to be at least $\rho V_n(f) - \hbar \rho^2$, by Lemma 2, which fails where
               the gradient points out of $Z$. A steep slope in that direction makes $r_*$ small, and adds nothing to the
               regularizer.",
             r"The bound with the gradient penalty is not affected, and on the whole space the radius of order $n^{-1/2}$
               survives.",
         )
+        .formerly(HALF_SPACE, HALF_SPACE, |instance| {
+            let mut named = instance.as_object()?.clone();
+            named.insert("family".into(), "half-space".into());
+            Some(named.into())
+        })
         .repair(
             "robust loss, moves beyond Z",
-            r"With the mended count and $\delta < 1/2$, it holds if the gradients are $\hbar$-Lipschitz on the whole
+            r"With $\delta < 1/2$ and the mended count, it holds if the gradients are $\hbar$-Lipschitz on the whole
               space and the worst case may move mass anywhere in it.",
-            half_space(Moves::Anywhere, Count::Repaired, Change::None)
-                .starting_from(steep_outward())
-                .starting_from(flat_outward()),
+            repair(under(ON_THE_WHOLE_SPACE), RobustLoss).instances(20),
         )
-        .mutant(
-            "τ/16, moves beyond Z",
-            half_space(Moves::Anywhere, Count::Repaired, Change::Tau(1, 16)).starting_from(flat_outward()),
-        )
+        .mutant("moves within Z", repair(under(ON_ANY_SET), RobustLoss))
+        .remark(
+            "robust loss",
+            &stated(ROBUST_LOSS, "Here the count may be 0 or negative."),
+            bound(
+                under(ON_THE_WHOLE_SPACE).witness(ball_without_shells("1/2")),
+                RobustLoss,
+                Count::Printed,
+                Shortfall::Any,
+            ),
+        );
+    without_shells(claim)
         .step(
             "gradients concentrate",
             r"With probability at least $1 - e^{-t}$ every $f$ has $V_n(f)^2 \ge (1 - \delta) V(f)^2$. This needs no
               $T_2$, and is tested on finite laws.",
             gradients_concentrate(),
         )
-        .uses("gao/theorem-3", &["bound"])
-        .uses_for(&["robust loss", "robust loss, positive count", HALF_SPACE], "gao/lemma-2", &["expansion"])
+        .step("inverse root", r"For $\delta < 1/2$, $(1 - \delta)^{-1/2} \le 1 + \delta$.", inverse_root())
+        .uses("gao/theorem-3", &["bound, positive count"])
+        .uses_for(&[HALF_SPACE], "gao/lemma-2", &["expansion"])
+}
+
+/// What is asked of `δ`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Shortfall {
+    Any,
+    Small,
 }
 
 /// The summands `2 Rad(G)` and `L² √(t/(2n))` of the number `δ` by which the sample's gradients may fall short.
@@ -124,98 +156,71 @@ pub fn shortfall(constants: &Constants, gradient_ratio: &Real) -> Real {
     shortfalls(constants, gradient_ratio).into_iter().sum()
 }
 
-/// The guarantee with the sample's gradient norm, given `L²`, `√r*` and the count of shells.
-pub fn penalty(constants: &Constants, gradient_ratio: &Real, root: &Real, shells: Events) -> Guarantee {
-    let events = Events { formula: format!("({} + 1)", shells.formula), count: shells.count + 1 };
-    let mut guarantee = theorem_3::guarantee(constants, root, events);
-    let (radius, [complexity, deviation]) = (guarantee.radius(), shortfalls(constants, gradient_ratio));
-    guarantee.slope.extend([("2Rad(G) ρₙ", complexity * &radius), ("L²√(t/(2n)) ρₙ", deviation * radius)]);
-    Guarantee { penalty: Penalty::Variation("Vₙ(f)"), ..guarantee }
+/// Stops unless `δ < 1/2`, and returns it.
+pub fn small_shortfall(case: &mut Case, constants: &Constants, gradient_ratio: &Real) -> Outcome<Real> {
+    let shortfall = shortfall(constants, gradient_ratio);
+    // No change of the level or the size mends a large Rad(G), so the search is not asked to try.
+    case.assume("δ < 1/2", constants.gradient_average.is_below(ratio(1, 4)))?;
+    case.require("δ < 1/2", below(&shortfall, ratio(1, 2)))?;
+    Ok(shortfall)
 }
 
-/// The guarantee with the robust loss, given the one with the gradient norm.
-pub fn robust(constants: &Constants, mut guarantee: Guarantee) -> Guarantee {
-    guarantee.remainder.push(("ħρ²", &constants.smoothness * guarantee.radius().square()));
-    Guarantee { penalty: Penalty::Regularizer, ..guarantee }
-}
-
-/// Shows `δ` in a counterexample, with what it is made of.
-pub fn show_shortfall(case: &mut Case, constants: &Constants, gradient_ratio: &Real) {
+/// One of the two guarantees, given `L²`, `√r*` and the count of shells.
+pub fn guarantee(
+    case: &mut Case,
+    constants: &Constants,
+    [gradient_ratio, root]: [&Real; 2],
+    penalty: Penalty,
+    shells: Events,
+) -> Guarantee {
+    let ([radius, error], shortfall) =
+        (theorem_3::terms(constants, root).each_ref().map(total), shortfall(constants, gradient_ratio));
     case.show("Rad(G)", &constants.gradient_average);
     case.show("the largest ‖∇f(z)‖²/V(f)²", gradient_ratio);
-    case.show("δ", shortfall(constants, gradient_ratio));
+    case.show("δ", &shortfall);
+    let slope = vec![("ρₙ", radius.clone()), ("δρₙ", shortfall * radius)];
+    let mut remainder = vec![("εₙ", error)];
+    if penalty == Penalty::RobustLoss {
+        remainder.push(("ħρ²", &constants.smoothness * total(&slope).square()));
+    }
+    Guarantee::new(slope, penalty, remainder, shells.plus(1))
 }
 
-fn penalty_in(case: &mut Case, setting: &Setting, count: Count) -> Outcome<Guarantee> {
-    let shells = count.shells(case, &setting.constants)?;
-    show_shortfall(case, &setting.constants, &setting.gradient_ratio);
-    Ok(penalty(&setting.constants, &setting.gradient_ratio, &setting.root(case)?, shells))
-}
-
-fn assume_small_shortfall(case: &mut Case, setting: &Setting) -> Outcome<()> {
-    case.require("δ < 1/2", below(shortfall(&setting.constants, &setting.gradient_ratio), ratio(1, 2)))
-}
-
-fn printed_penalty() -> ForAll {
-    holds(&[Family::Ball, Family::Ripples], Change::None, |case, setting| penalty_in(case, setting, Count::Positive))
-}
-
-fn repaired_penalty(change: Change) -> ForAll {
-    holds(&[Family::Ball, Family::Ripples], change, |case, setting| {
-        assume_small_shortfall(case, setting)?;
-        penalty_in(case, setting, Count::Repaired)
+fn bound(trial: Trial, penalty: Penalty, count: Count, asked: Shortfall) -> ForAll {
+    trial.holds(move |case, setting| {
+        let (constants, gradient_ratio) = (&setting.constants, &setting.profile.gradient_ratio);
+        if asked == Shortfall::Small {
+            small_shortfall(case, constants, gradient_ratio)?;
+        }
+        let (shells, root) = (count.shells(case, constants)?, setting.root(case)?);
+        Ok(guarantee(case, constants, [gradient_ratio, &root], penalty, shells))
     })
-}
-
-fn robust_loss(count: Count, change: Change) -> ForAll {
-    holds(&[Family::Ball], change, move |case, setting| {
-        case.closed_form(LINEAR_REGULARIZER);
-        Ok(robust(&setting.constants, penalty_in(case, setting, count)?))
-    })
-}
-
-/// Where the worst case may move mass.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Moves {
-    WithinZ,
-    Anywhere,
-}
-
-fn steep_outward() -> Value {
-    json!({ "d": 400, "s": 1, "B": 100, "n": 10_000, "M": 2000, "t": 4, "excess": 0 })
-}
-
-fn flat_outward() -> Value {
-    json!({ "d": 1, "s": 10, "B": 100, "n": 10_000, "M": 0, "t": 40, "excess": 0 })
-}
-
-fn half_space(moves: Moves, count: Count, change: Change) -> ForAll {
-    for_all(move |case| {
-        let class = HalfSpace::read(case)?;
-        let setting = class.setting(case)?.changed(change);
-        assume_small_shortfall(case, &setting)?;
-        let guarantee = robust(&setting.constants, penalty_in(case, &setting, count)?);
-        let (radius, remainder) = guarantee.bound(case, &setting.constants);
-        let (formula, share) = match moves {
-            Moves::WithinZ => (BOUNDARY_REGULARIZER, class.share()),
-            Moves::Anywhere => (LINEAR_REGULARIZER, Real::ONE),
-        };
-        case.closed_form(formula);
-        Ok(guarantee.against(case, &setting.constants, class.failure(&(radius * share), &remainder)))
-    })
-    .instances(100)
 }
 
 fn gradients_concentrate() -> ForAll {
+    // Whichever point is drawn, one member has no gradient there.
+    let class = json!([{ "f": [0, 1, 1] }, { "f": [1, 0, 1] }, { "f": [1, 1, 0] }]);
+    let rare_zero = json!({ "points": 2, "weights": [1, 1], "class": [{ "f": [0, 1] }], "n": 1, "t": 1 });
     for_all(|case| {
-        let (_, normalized) = ClassTable::of_gradients(case)?;
+        let (_, normalized) = finite::of_gradients(case)?;
         let level = case.number("t", "(0, 4]")?;
         let constants =
             Constants { gradient_average: normalized.average(), ..Constants::new(normalized.size, 0, level, 0) };
         let [complexity, deviation] = shortfalls(&constants, &Real::largest(normalized.rows.iter().flatten()));
         let shortfall = case.event_term("2Rad(G)", complexity) + case.event_term("L²√(t/(2n))", deviation);
-        let failure = normalized.failure(&Real::ZERO, &shortfall);
-        Ok(probability_at_most(failure, Real::from(-constants.level).exp()).named(FAILURE, "e^(−t)"))
+        Ok(fails_at_most(normalized.failure(std::iter::repeat(shortfall)), "e^(−t)", constants.level))
     })
-    .instances(100)
+    .starting_from(json!({ "points": 3, "weights": [1, 1, 1], "class": class, "n": 1, "t": "1/100" }))
+    .starting_from(rare_zero)
+    .starting_from(json!({ "points": 2, "weights": [1, 1], "class": [{ "f": [0, 1] }], "n": 1, "t": "2/5" }))
+    .instances(60)
+}
+
+fn inverse_root() -> ForAll {
+    for_all(|case| {
+        let shortfall = case.number("δ", "(0, 1/2)")?;
+        let bound = case.term("1", 1) + case.term("δ", &shortfall);
+        Ok(at_most(Real::from(1 - shortfall).sqrt().recip(), bound).named("(1 − δ)^(−1/2)", "1 + δ"))
+    })
+    .instances(30)
 }

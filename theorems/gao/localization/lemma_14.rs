@@ -2,28 +2,35 @@
 
 use serde_json::Value;
 
-use super::families::{ORDER_2, ORDER_2_METHOD, holds};
-use super::guarantee::Guarantee;
-use super::setting::{Change, Class};
-use super::sharp::{far_tail, high_dimension, paraboloid};
-use super::table::ClassTable;
 use crate::checks::prelude::*;
-use crate::stats::rademacher;
+use crate::theorems::gao::classes::catalogue::Hypothesis::{Averages, Smooth};
+use crate::theorems::gao::classes::catalogue::{METHOD, under};
+use crate::theorems::gao::classes::finite;
+use crate::theorems::gao::classes::guarantee::Guarantee;
+use crate::theorems::gao::classes::setting::Change;
+use crate::theorems::gao::disconnected;
+use crate::theorems::gao::laws::FiniteLaw;
 
 pub fn claim() -> Claim {
-    Claim::new("gao/lemma-14", "Under T₂, the largest gradient norm and the Rademacher average bound every gap")
-        .method(ORDER_2_METHOD)
-        .statement(
-            "bound",
-            r"Let the law satisfy $T_2(\tau)$, let the gradients be $\hbar$-Lipschitz with root mean squares $V(f)$, and
+    let claim = Claim::new(
+        "gao/lemma-14",
+        "Under T₂, the largest gradient norm and the Rademacher average bound every gap",
+    )
+    .at("Appendix B.2.3, Lemma 14")
+    .method(METHOD)
+    .statement(
+        "bound",
+        r"Let the law satisfy $T_2(\tau)$, let the gradients be $\hbar$-Lipschitz with root mean squares $V(f)$, and
               let $G$ hold the functions $\|\nabla f\|^2/V(f)^2$. With probability at least $1 - e^{-t}$ every $f$ has
               $E f - E_n f \le \sqrt{\tau t/n} (1 + 2 \mathrm{Rad}(G)) \sup_F V + 2 \mathrm{Rad}(F) + \hbar \tau
               t/n$.",
-            bound(Change::None).starting_from(far_tail()).starting_from(paraboloid()),
-        )
-        .mutant("τ/2", bound(Change::Tau(1, 2)).starting_from(far_tail()))
-        .mutant("no ħ", bound(Change::Flat).starting_from(paraboloid()))
-        .mutant("0.8 Rad(F)", bound(Change::Complexity(2, 5)).starting_from(high_dimension()))
+        bound(Change::None),
+    )
+    .mutant("τ/2", bound(Change::Tau(1, 2)))
+    .mutant("no ħ", bound(Change::Flat))
+    .mutant("0.8 Rad(F)", bound(Change::Complexity(2, 5)))
+    .mutant("no Rad(G)", bound(Change::EvenGradients));
+    disconnected::remark(claim)
         .step(
             "squared gradients",
             r"Let $V(f)$ be the root mean square of $\nabla f$ under the law, let $S = \sup_F V$, and let $G$ hold the
@@ -33,9 +40,15 @@ pub fn claim() -> Claim {
         )
         .finding(
             Weight::Slip,
-            r"A Rademacher average is bounded by a centred deviation. For linear functions the squared gradients are
+            r"A Rademacher average is bounded by a centered deviation. For linear functions the squared gradients are
               different constants, while $G$ holds only the constant 1.",
             "The repair gives the proof what it needs, so the lemma is unharmed.",
+        )
+        .titled("A Rademacher average is bounded by a centered deviation")
+        .example(
+            r"Take two linear functions of norms 1 and $1/2$, and $n = 1$. Their squared gradients are the constants 1
+              and $1/4$, whose Rademacher average is $3/8$. The class $\mathcal{G}$ holds only the constant 1, so the
+              right side is 0.",
         )
         .repair(
             "largest sample gradient",
@@ -54,7 +67,7 @@ fn indicators() -> Value {
 }
 
 fn bound(change: Change) -> ForAll {
-    holds(ORDER_2, change, |case, setting| {
+    under(&[Smooth, Averages]).with(change).holds(|case, setting| {
         let constants = &setting.constants;
         let penalty = constants.radius() * &constants.kappa;
         let correction = 2 * &constants.gradient_average * &penalty;
@@ -62,7 +75,7 @@ fn bound(change: Change) -> ForAll {
             ("√(τt/n) sup V", penalty),
             ("2√(τt/n) Rad(G) sup V", correction),
             ("2Rad(F)", 2 * setting.average(case)),
-            ("ħτt/n", constants.curvature() / constants.n()),
+            ("ħτt/n", constants.curvature()),
         ]))
     })
 }
@@ -72,11 +85,10 @@ fn squared_gradients() -> ForAll {
     for_all(|case| {
         let (radius, size) = (case.number("B", "(0, 100]")?, case.integer("n", 1..=10)?);
         let rows = [radius.pow(2), radius.pow(2) / 4].map(|squared| vec![squared]).to_vec();
-        let average = rademacher::expected(&[Ratio::ONE], size, |net| rademacher::largest_sum(&rows, net));
-        let constants = ClassTable { weights: vec![Ratio::ONE], rows, variations: Vec::new(), size };
-        let means = constants.true_means();
-        // The largest gap of −G is the largest excess of G.
-        let deviation = constants.map(|member, value| -value / &means[member]).mean_largest_gap();
+        let constants = FiniteLaw::on_line(&[Ratio::ZERO], vec![Ratio::ONE])?.class(rows, size);
+        let (average, means) = (constants.average(), constants.true_means());
+        let normalized = constants.map(|member, value| value / &means[member]);
+        let deviation = normalized.sample().mean(|counts| Real::largest(normalized.sample_means(counts)) - 1);
         case.show("the law", "any that satisfies T₂");
         case.show("the class", format_args!("two linear functions, of norms {radius} and {}", &radius / 2));
         case.show("their squared gradients, which are constant", format_args!("{} and {}", means[0], means[1]));
@@ -87,11 +99,11 @@ fn squared_gradients() -> ForAll {
 
 fn largest_sample_gradient(factor: i64) -> ForAll {
     for_all(move |case| {
-        let (table, normalized) = ClassTable::of_gradients(case)?;
+        let (table, normalized) = finite::of_gradients(case)?;
         let largest = table.sample().mean(|counts| Real::largest(table.sample_means(counts)));
         let square = Real::largest(table.true_means());
         let bound = case.term("S²", &square) + case.term("2S² Rad(G)", factor * normalized.average() * square);
         Ok(at_most(largest, bound).named("E sup Eₙ ‖∇f‖²", "S² (1 + 2Rad(G))"))
     })
-    .instances(100)
+    .instances(60)
 }

@@ -1,43 +1,38 @@
 //! Lemma 4: peeling puts each member's own Lipschitz norm in the bound.
 
-use super::families::{ORDER_1, ORDER_1_METHOD, holds};
-use super::guarantee::{Guarantee, Penalty, RADEMACHER};
-use super::peeling::{Count, Mutant, PeelingBound, with_shells};
-use super::setting::Change;
-use super::sharp::{far_tail, many_subsets};
+use super::peeling::{PeelingBound, with_shells};
 use crate::checks::prelude::*;
+use crate::theorems::gao::classes::catalogue::Hypothesis::{Averages, Lipschitz};
+use crate::theorems::gao::classes::catalogue::METHOD;
+use crate::theorems::gao::classes::guarantee::{Events, Guarantee, Penalty, RADEMACHER};
+use crate::theorems::gao::classes::setting::{Change, Setting};
+use crate::theorems::gao::classes::sharp::coin_without_shells;
 
 const BOUND: &str = r"If the law satisfies $T_1(\tau)$ and every member of $F$ is $\kappa$-Lipschitz, then with
     probability at least $1 - \lceil \log_2(\kappa \sqrt{\tau t n}) \rceil e^{-t}$ every $f$ has $E f - E_n f \le 2
     \sqrt{\tau t/n} \|f\|_{Lip} + 2 \mathrm{Rad}(F) + 1/n$.";
 
 pub fn claim() -> Claim {
-    let claim = Claim::new("gao/lemma-4", "Peeling bounds each gap by the member's own Lipschitz norm");
+    let claim = Claim::new("gao/lemma-4", "Peeling bounds each gap by the member's own Lipschitz norm")
+        .at("Section 4.2.1, Lemma 4")
+        .method(&format!("{METHOD} The term $1/n$ pays for the last shell of the proof, and no family needs it."));
     let statement = PeelingBound {
-        name: "bound",
         statement: &format!("{BOUND} {RADEMACHER}"),
-        whole_space: false,
-        check: bound,
-        zero_count: json!({
-            "family": "table", "points": 2, "weights": [1, 1], "class": [{ "f": [0, 8] }], "n": 1, "spacing": [1],
-            "t": "1/32",
-        }),
-        mutants: vec![
-            Mutant("τ/10", Change::Tau(1, 10), far_tail()),
-            Mutant("1.25 Rad(F)", Change::Complexity(5, 8), many_subsets()),
-        ],
+        hypotheses: &[Lipschitz, Averages],
+        guarantee,
+        mutants: &[("τ/10", Change::Tau(1, 10)), ("1.25 Rad(F)", Change::Complexity(5, 8))],
+        without_shells: coin_without_shells(),
     };
-    with_shells(statement.add_to(claim.method(ORDER_1_METHOD))).uses("gao/lemma-3", &["bound"])
+    let claim = statement.add_to(claim).example(
+        r"Let $z$ be a fair coin on $\{0, 1\}$, so that $\tau = 1/2$, and let the class be the one loss $8z$, so that
+          $\kappa = 8$. At $n = 1$ and $t = 1/32$ the count is $\lceil \log_2 1 \rceil = 0$, and the bound on the gap is
+          3. The gap is 4 whenever the coin shows 0.",
+    );
+    with_shells(claim).uses("gao/lemma-3", &["bound"])
 }
 
-fn bound(count: Count, change: Change) -> ForAll {
-    holds(ORDER_1, change, move |case, setting| {
-        let constants = &setting.constants;
-        Ok(Guarantee {
-            events: count.shells(case, constants)?,
-            slope: vec![("2√(τt/n)", 2 * constants.radius())],
-            penalty: Penalty::LIPSCHITZ,
-            remainder: vec![("2Rad(F)", 2 * setting.average(case)), ("1/n", (1 / constants.n()).into())],
-        })
-    })
+fn guarantee(case: &mut Case, setting: &Setting, events: Events) -> Outcome<Guarantee> {
+    let constants = &setting.constants;
+    let remainder = vec![("2Rad(F)", 2 * setting.average(case)), ("1/n", (1 / constants.n()).into())];
+    Ok(Guarantee::new(vec![("2√(τt/n)", 2 * constants.radius())], Penalty::Lipschitz, remainder, events))
 }

@@ -1,27 +1,16 @@
 //! Section 4.2 and Appendix B.2: guarantees from local Rademacher complexity.
 //!
-//! Each claim is one file, which builds a `guarantee` from the constants of a `setting`: a class under a law. The
-//! classes are in `table`, `subsets` and `gaussian`, and each computes the probability that some member breaks a bound.
-//! `families` chooses among them, and `sharp` has the instances on which one term matters most. `peeling` has the
-//! count of shells with its two readings, and `regularizer` the worst cases of order 1.
+//! Each claim is one file, which builds a guarantee from the constants of a class. `peeling` has the count of shells,
+//! and `regularizer` the regularizer of a whole class.
 
-mod families;
-pub(super) mod gaussian;
-pub(super) mod guarantee;
-pub(super) mod peeling;
-pub(super) mod regularizer;
-pub(super) mod setting;
-mod sharp;
-mod subsets;
-pub(super) mod table;
+mod peeling;
+mod regularizer;
 
 mod corollary_4;
 pub(super) mod corollary_5;
 pub(super) mod corollary_6;
 mod lemma_10;
-mod lemma_11;
 mod lemma_12;
-mod lemma_13;
 mod lemma_14;
 mod lemma_15;
 mod lemma_3;
@@ -29,7 +18,10 @@ mod lemma_4;
 mod theorem_2;
 pub(super) mod theorem_3;
 
+pub(super) use peeling::Count;
+
 use crate::checks::Claim;
+use crate::theorems::stated::stated_within;
 
 /// The claims of this part of the paper, in its order.
 pub fn claims() -> Vec<Claim> {
@@ -42,9 +34,9 @@ pub fn claims() -> Vec<Claim> {
         theorem_3::claim(),
         corollary_6::claim(),
         lemma_10::claim(),
-        lemma_11::claim(),
+        stated_within("gao/lemma-11", include_str!("lemma-11.toml"), 300_000),
         lemma_12::claim(),
-        lemma_13::claim(),
+        stated_within("gao/lemma-13", include_str!("lemma-13.toml"), 100_000),
         lemma_14::claim(),
         lemma_15::claim(),
     ]

@@ -3,14 +3,12 @@
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::guarantee::{Constants, Events};
-use super::setting::Change;
-use super::sharp::{far_tail, high_dimension};
 use crate::checks::prelude::*;
+use crate::theorems::gao::causes::{Explained, MISSING_SHELL, NO_SHELLS};
+use crate::theorems::gao::classes::catalogue::{Hypothesis, under};
+use crate::theorems::gao::classes::guarantee::{Constants, Events, Guarantee};
+use crate::theorems::gao::classes::setting::{Change, Setting};
 use crate::theorems::gao::inequalities::below;
-
-/// The span `x` of the guarantees of Section 4.2, as they write it.
-pub const SPAN: &str = "κ√(τtn)";
 
 /// A way to count the shells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,84 +22,65 @@ pub enum Count {
 }
 
 impl Count {
-    /// One event for each shell, given a span `x` and how it is written.
-    pub fn events(self, formula: &str, span: &Real) -> Events {
-        let (offset, written) = if self == Count::Repaired { (1, "1 + ") } else { (0, "") };
-        Events { formula: format!("⌈log₂({written}{formula})⌉"), count: (span + offset).log2().ceil() }
+    /// One event for each shell, given a span `x` and how it is written. Stops unless the count applies at this span.
+    pub fn events(self, case: &mut Case, formula: &str, span: &Real) -> Outcome<Events> {
+        match self {
+            Count::Printed => {}
+            Count::Positive => case.require("the count of shells is positive", below(1, span))?,
+            Count::Repaired => return Ok(Events::shells(&format!("1 + {formula}"), &(span + 1))),
+        }
+        Ok(Events::shells(formula, span))
     }
 
-    /// Stops unless the count applies at this span.
-    pub fn require(self, case: &mut Case, span: &Real) -> Outcome<()> {
-        if self == Count::Positive { case.require("the count of shells is positive", below(1, span)) } else { Ok(()) }
-    }
-
-    /// The events at the span `κ √(τtn)`, on an instance to which the count applies.
+    /// The events at the span `κ √(τtn)`.
     pub fn shells(self, case: &mut Case, constants: &Constants) -> Outcome<Events> {
-        let span = constants.span();
-        self.require(case, &span)?;
-        Ok(self.events(SPAN, &span))
+        self.events(case, "κ√(τtn)", &constants.span())
     }
 }
-
-/// A false neighbor of a statement: its name, what it gets wrong, and an instance that exposes it.
-pub struct Mutant(pub &'static str, pub Change, pub Value);
 
 /// A statement whose probability rests on the count.
 pub struct PeelingBound<'a> {
-    /// The name of its literal reading; the other parts' names start with it.
-    pub name: &'a str,
     pub statement: &'a str,
-    /// Whether its repair and its second reading hold only if `Z` is the whole space.
-    pub whole_space: bool,
-    pub check: fn(Count, Change) -> ForAll,
+    pub hypotheses: &'static [Hypothesis],
+    /// Its guarantee, given the count.
+    pub guarantee: fn(&mut Case, &Setting, Events) -> Outcome<Guarantee>,
+    /// Its false neighbors, each with what it gets wrong.
+    pub mutants: &'a [(&'a str, Change)],
     /// An instance whose printed chance of failure is 0.
-    pub zero_count: Value,
-    pub mutants: Vec<Mutant>,
+    pub without_shells: Value,
 }
 
 impl PeelingBound<'_> {
-    /// Adds the statement under both readings, and the repair of the literal one.
+    /// Adds the statement where the count is positive, as a count is, and the remark on where it is not.
     pub fn add_to(self, claim: Claim) -> Claim {
-        let (name, check) = (self.name, self.check);
-        let opening = if self.whole_space { "On the whole space, the" } else { "The" };
-        let starts = || self.mutants.iter().map(|Mutant(_, _, start)| start.clone());
-        let repaired =
-            starts().chain([self.zero_count.clone()]).fold(check(Count::Repaired, Change::None), ForAll::starting_from);
-        let claim = claim
-            .reading("the statement is meant for every $t > 0$, as it says")
-            .statement(name, self.statement, check(Count::Printed, Change::None).starting_from(self.zero_count.clone()))
-            .finding(
-                Weight::EdgeCase,
-                r"The count $\lceil \log_2(\kappa \sqrt{\tau t n}) \rceil$ is 0 or negative when
-                  $\kappa \sqrt{\tau t n} \le 1$, and the statement can then promise certainty.",
-                r"The repair adds at most 1 to a positive count, so the radius of order $n^{-1/2}$ survives.",
-            )
-            .repair(
-                &format!("{name}, mended count"),
-                &format!(r"{opening} same with $1 + \kappa \sqrt{{\tau t n}}$ under the logarithm."),
-                repaired,
-            );
-        let claim = self
-            .with_mutants(claim, Count::Repaired, "mended count")
-            .reading("the count of shells is meant to be positive, as the proof of Lemma 4 takes it to be")
-            .statement(
-                &format!("{name}, positive count"),
-                &format!(r"{opening} statement as printed, where $\kappa \sqrt{{\tau t n}} > 1$."),
-                starts().fold(check(Count::Positive, Change::None), ForAll::starting_from),
-            );
-        self.with_mutants(claim, Count::Positive, "positive count").every_reading()
-    }
-
-    fn with_mutants(&self, claim: Claim, count: Count, label: &str) -> Claim {
-        self.mutants.iter().fold(claim, |claim, Mutant(name, change, start)| {
-            claim.mutant(&format!("{name}, {label}"), (self.check)(count, *change).starting_from(start.clone()))
-        })
+        let guarantee = self.guarantee;
+        let counted = |count: Count| {
+            move |case: &mut Case, setting: &Setting| {
+                let shells = count.shells(case, &setting.constants)?;
+                guarantee(case, setting, shells)
+            }
+        };
+        let check = |change| under(self.hypotheses).with(change).holds(counted(Count::Positive));
+        let statement = format!("{} The count under the ceiling is taken to be positive.", self.statement);
+        let claim = claim.statement("bound, positive count", &statement, check(Change::None));
+        let claim = self.mutants.iter().fold(claim, |claim, (name, change)| claim.mutant(name, check(*change)));
+        let everywhere = under(self.hypotheses).witness(self.without_shells).holds(counted(Count::Printed));
+        without_shells(claim.remark(
+            "bound",
+            &format!("{} Here the count may be 0 or negative.", self.statement),
+            everywhere,
+        ))
     }
 }
 
-/// The two mutants that the linear ball exposes in a localized bound.
-pub fn ball_mutants() -> Vec<Mutant> {
-    vec![Mutant("τ/16", Change::Tau(1, 16), far_tail()), Mutant("√r*/8", Change::Complexity(1, 8), high_dimension())]
+/// Gives the last remark the finding on a count that is not positive.
+pub fn without_shells(claim: Claim) -> Claim {
+    claim.fails_by(
+        NO_SHELLS,
+        r"The count $\lceil \log_2(\kappa \sqrt{\tau t n}) \rceil$ is 0 or negative when $\kappa \sqrt{\tau t n} \le 1$,
+          and the statement would then promise certainty. The proof of Lemma 4 takes it to be positive.",
+        r"Nothing is affected: in this corner no peeling is needed, and the count can be replaced by 1.",
+    )
 }
 
 /// Adds the step that the shells cover the class, with its repair.
@@ -114,10 +93,14 @@ pub fn with_shells(claim: Claim) -> Claim {
               $1 \le k \le K - 1$, or is at most $2^{-K} r$.",
             printed_shells().starting_from(json!({ "K": 3, "variation over r": "3/16" })),
         )
-        .finding(
-            Weight::Slip,
+        .fails_by(
+            MISSING_SHELL,
             r"The shell $(2^{-K} r, 2^{1-K} r]$ is left out, so the union bound needs one more event than it counts.",
-            "Other shells give the mended count, and nothing else changes.",
+            r"Other shells give the count $\lceil \log_2(1 + \kappa \sqrt{\tau t n}) \rceil$, and nothing else changes.",
+        )
+        .example(
+            r"With $K = 3$ and the largest variation $r = 1$, the sets of the proof hold the variations in $(1/2, 1]$,
+              $(1/4, 1/2]$ and $[0, 1/8]$. A member of variation $3/16$ is in none of them.",
         )
         .repair(
             "other shells",
@@ -149,11 +132,12 @@ fn repaired_shells(count: Count) -> ForAll {
     for_all(move |case| {
         let span = case.number("x", "(0, 1000]")?;
         let variation = case.number("v", Range::closed(0, &span))?;
-        let span = Real::from(span);
-        count.require(case, &span)?;
-        let shells = count.events("x", &span).count;
+        let shells = count.events(case, "x", &span.into())?.count;
         let ends = (1..).take_while(|k| Real::integer(*k).is_at_most(&shells)).map(|k| Ratio::dyadic(1, k) - 1);
         let first = Real::smallest(ends.filter(|end| *end >= variation));
         Ok(at_most(first, case.term("2v", 2 * variation) + case.term("1", 1)).named("the first end above v", "2v + 1"))
     })
+    .starting_from(json!({ "x": 1000, "v": "1/1000" }))
+    .starting_from(json!({ "x": 1000, "v": 256 }))
+    .instances(60)
 }

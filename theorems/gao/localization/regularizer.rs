@@ -1,41 +1,15 @@
-//! Wasserstein regularizers of order 1: of one loss on the line, and of a whole class on the space of samples.
+//! The Wasserstein regularizer of order 1 of a whole class, on the space of samples.
 
 use itertools::Itertools;
 
-use super::table::ClassTable;
 use crate::checks::prelude::*;
-use crate::problem::finite::FiniteProblem;
+use crate::theorems::families::classes::ClassTable;
 use crate::theorems::gao::laws::rounded_up;
 
-const ON_THE_LINE: &str = r"The regularizer on the line is at least that of the finite problem in which an atom of mass
-    $w$ may move by $\rho/w$ either way, which is certified. It is at most $\rho$ times a Lipschitz constant of the
-    loss, which is the dual objective at that multiplier.";
-
-/// Encloses the worst-case gain of a loss whose first coordinate ranges over the line, the others being fixed.
-///
-/// The lower end is the finite problem in which each atom may spend the whole radius in either direction. The upper
-/// end is the dual objective at `lipschitz`, which must be a Lipschitz constant of the loss.
-pub fn on_the_line(
-    case: &mut Case,
-    sample: Distribution,
-    loss: impl Fn(&Point) -> Real,
-    lipschitz: &Real,
-    radius: &Ratio,
-) -> Outcome<Real> {
-    let moved = |((point, weight), direction): ((&Point, &Ratio), i64)| {
-        [&point[0] + direction * radius / weight].into_iter().chain(point[1..].iter().cloned()).collect()
-    };
-    let support = sample.atoms().cartesian_product([-1, 1]).map(moved).collect();
-    let ground = Ground { fixed: (1..sample.dimension()).collect(), ..Ground::new(Norm::L2, Order::ONE) };
-    case.closed_form(ON_THE_LINE);
-    let nominal = sample.mean(&loss);
-    let gain = case.optimum(&FiniteProblem::tabulate(sample, support, &loss, ground, radius.clone()))? - nominal;
-    Ok(gain.hull(&(lipschitz * radius)))
-}
-
-/// `R_⊗,1(ρ; −F)` for a table on these points of the line, which are the whole space.
-pub fn of_class(table: &ClassTable, points: &[Ratio], radius: &Real) -> Outcome<Real> {
+/// `R_⊗,1(ρ; −F)` for a table on the line, whose points are the whole space.
+pub fn of_class(table: &ClassTable, radius: &Real) -> Outcome<Real> {
     let outcomes = table.sample().outcomes();
+    let points = &table.law.points().concat();
     let at = |radius: Ratio| Dual { table, points, outcomes: &outcomes, radius }.minimum();
     // The regularizer does not fall as the radius grows.
     Ok(Real::between(at(1 / rounded_up(&radius.recip())?), at(rounded_up(radius)?)))

@@ -1,42 +1,50 @@
 //! Theorem 2: the generalization bound for Lipschitz regularization.
 
-use serde_json::Value;
-
-use super::families::{Family, ORDER_1, ORDER_1_METHOD, holds};
-use super::guarantee::{Guarantee, Penalty};
-use super::peeling::{Count, Mutant, PeelingBound};
-use super::setting::Change;
-use super::sharp::{far_tail, many_subsets};
+use super::peeling::PeelingBound;
 use crate::checks::prelude::*;
+use crate::theorems::gao::classes::catalogue::Hypothesis::{Averages, Lipschitz};
+use crate::theorems::gao::classes::catalogue::{METHOD, under};
+use crate::theorems::gao::classes::guarantee::{Events, Guarantee, Penalty};
+use crate::theorems::gao::classes::setting::{Change, Setting};
+use crate::theorems::gao::classes::sharp::rare_point_without_shells;
 
 /// The hypotheses, which Corollaries 4 and 5 share.
 pub const SETTING: &str = r"Let the law satisfy $T_1(\tau)$, let every member of $F$ be $\kappa$-Lipschitz, and let
     $r_*$ be the fixed point of a sub-root bound on the Rademacher average localized by $\|f\|_{Lip}^2$.";
 const BOUND: &str = r"With probability at least $1 - \lceil \log_2(\kappa \sqrt{\tau t n}) \rceil e^{-t}$ every $f$ has
     $E f - E_n f \le 2 (\sqrt{\tau t/n} + 2 \sqrt{r_*} + 1/(n \sqrt{r_*})) \|f\|_{Lip} + 4 r_* + 2/n$.";
-const SUB_ROOT: &str = r"The sub-root function is $\sqrt{r r_*}$, where $\sqrt{r_*}$ is the Rademacher average of 0 and
-    the members divided by their norms, plus any excess.";
-
-const REGULARIZER: &str = r"A linear function attains its Lipschitz norm at infinity, and so does a function on points
-    $z_j$ when it is extended to the line as $\min_j (f(z_j) + \|f\|_{Lip} |z - z_j|)$. So
-    $R_{P_n,1}(\rho; f) = \rho \|f\|_{Lip}$, by Lemma 1.";
+/// Why two terms of the bound are untested.
+pub const SPARE_TERMS: &str = r"The terms $2/n$ and $2/(n \sqrt{r_*})$ pay for the last shell of the proof, and no
+    family needs them. For the members with $\|f\|_{Lip} \ge \sqrt{r_*}$ none can, by the bound without peeling.";
 
 pub fn claim() -> Claim {
     let claim = Claim::new("gao/theorem-2", "A Lipschitz penalty of order n^(-1/2) bounds the true loss")
-        .method(&format!("{ORDER_1_METHOD} {SUB_ROOT}"));
+        .at("Section 4.2.1, Theorem 2")
+        .method(&format!("{METHOD} {SPARE_TERMS}"));
     let statement = PeelingBound {
-        name: "bound",
         statement: &format!("{SETTING} {BOUND}"),
-        whole_space: false,
-        check: |count, change| bound(ORDER_1, Penalty::LIPSCHITZ, count, change),
-        zero_count: zero_count(),
-        mutants: vec![
-            Mutant("τ/16", Change::Tau(1, 16), far_tail()),
-            Mutant("√r*/4", Change::Complexity(1, 4), many_subsets()),
-        ],
+        hypotheses: &[Lipschitz, Averages],
+        guarantee,
+        mutants: &[("τ/16", Change::Tau(1, 16)), ("√r*/4", Change::Complexity(1, 4))],
+        without_shells: rare_point_without_shells(),
     };
     statement
         .add_to(claim)
+        .repair(
+            "without peeling",
+            r"For every $t > 0$, with probability at least $1 - e^{-t}$ every $f$ has $E f - E_n f \le (\sqrt{\tau t/n} +
+              2 \sqrt{r_*}) \max(\|f\|_{Lip}, \sqrt{r_*})$. This is Lemma 3 for the members times
+              $\sqrt{r_*}/\max(\|f\|_{Lip}, \sqrt{r_*})$.",
+            without_peeling(Change::None),
+        )
+        .mutant("τ/2, without peeling", without_peeling(Change::Tau(1, 2)))
+        .mutant("0.6 √r*, without peeling", without_peeling(Change::Complexity(3, 5)))
+        .remark(
+            "shifted level",
+            r"Let $K(t)$ be the count at the level $t \ge 1$, and let it be positive. At the level $t + \ln K(t)$ the
+              probability of failure is at most $2 e^{-t}$, whatever $n$ is.",
+            shifted_level(),
+        )
         .step(
             "rescaled class",
             r"For a level $r > 0$ and a Lipschitz $f$, the function $g = f \sqrt{r} / \max(\sqrt{r}, \|f\|_{Lip})$ has
@@ -49,35 +57,39 @@ pub fn claim() -> Claim {
             r"The proof needs only that $\|g\|_{Lip}^2 \le r$ and $\|g\|_{Lip} \le \kappa$, so the theorem is
               unharmed.",
         )
+        .titled("A square is missing from the norm of a rescaled loss")
+        .example(r"For $r = 1/4$ and $\|f\|_{Lip} = 1$, the function $g = f/2$ has $\|g\|_{Lip} = 1/2 > r$.")
         .repair("rescaled class, squared", r"$\|g\|_{Lip}^2 \le r$.", rescaled(2))
         .mutant("rescaled class, cubed", rescaled(3).starting_from(json!({ "r": 4, "norm of f": 2 })))
-        .uses("gao/lemma-4", &["bound"])
+        .uses("gao/lemma-4", &["bound, positive count"])
         .uses("gao/lemma-13", &["bound"])
 }
 
-/// One function on two points, with `κ √(τtn)` just below 1.
-pub fn zero_count() -> Value {
-    json!({
-        "family": "table", "points": 2, "weights": [1, 15], "class": [{ "f": [-16, 0] }], "n": 1, "spacing": [16],
-        "t": "1/100", "excess": 0,
+/// The theorem's guarantee, given the count of shells.
+pub fn guarantee(case: &mut Case, setting: &Setting, events: Events) -> Outcome<Guarantee> {
+    let (constants, n, root) = (&setting.constants, setting.constants.n(), setting.root(case)?);
+    let slope = vec![("2√(τt/n)", 2 * constants.radius()), ("4√r*", 4 * &root), ("2/(n√r*)", 2 / (&n * &root))];
+    Ok(Guarantee::new(slope, Penalty::Lipschitz, vec![("4r*", 4 * root.square()), ("2/n", (2 / n).into())], events))
+}
+
+fn without_peeling(change: Change) -> ForAll {
+    under(&[Lipschitz, Averages]).with(change).holds(|case, setting| {
+        let root = setting.root(case)?;
+        let slope = vec![("√(τt/n)", setting.constants.radius()), ("2√r*", 2 * &root)];
+        Ok(Guarantee::floored(slope, Penalty::Lipschitz, ("√r*", root), Events::one()))
     })
 }
 
-/// The theorem on some families.
-pub fn bound(families: &'static [Family], penalty: Penalty, count: Count, change: Change) -> ForAll {
-    holds(families, change, move |case, setting| {
-        let (constants, n) = (&setting.constants, setting.constants.n());
-        let (events, root) = (count.shells(case, constants)?, setting.root(case)?);
-        if penalty == Penalty::Regularizer {
-            case.closed_form(REGULARIZER);
-        }
-        Ok(Guarantee {
-            slope: vec![("2√(τt/n)", 2 * constants.radius()), ("4√r*", 4 * &root), ("2/(n√r*)", 2 / (&n * &root))],
-            penalty,
-            remainder: vec![("4r*", 4 * root.square()), ("2/n", (2 / n).into())],
-            events,
-        })
+/// Both sides are divided by `e^(−t)`. The span grows like the root of the level.
+fn shifted_level() -> ForAll {
+    for_all(|case| {
+        let (level, span) = (case.number("t", "[1, inf)")?, Real::from(case.number("κ√(τtn)", "(1, inf)")?));
+        let count = span.log2().ceil();
+        let shifted = (span * (1 + count.ln() / level).sqrt()).log2().ceil();
+        Ok(at_most(shifted / count, 2).named("K(t + ln K(t))/K(t)", "2"))
     })
+    .starting_from(json!({ "t": 1, "κ√(τtn)": "39/10" }))
+    .instances(60)
 }
 
 fn rescaled(power: i64) -> ForAll {

@@ -1,12 +1,12 @@
 //! Theorem 3: the generalization bound for gradient regularization.
 
-use serde_json::Value;
-
-use super::families::{ORDER_2, ORDER_2_METHOD, holds};
-use super::guarantee::{Constants, Events, Guarantee, Penalty, RADEMACHER};
-use super::peeling::{Count, PeelingBound, ball_mutants};
-use super::setting::Change;
+use super::peeling::PeelingBound;
 use crate::checks::prelude::*;
+use crate::theorems::gao::classes::catalogue::Hypothesis::{Averages, Smooth};
+use crate::theorems::gao::classes::catalogue::{METHOD, under};
+use crate::theorems::gao::classes::guarantee::{Constants, Events, Guarantee, Penalty, RADEMACHER, Summands};
+use crate::theorems::gao::classes::setting::Change;
+use crate::theorems::gao::classes::sharp::ball_without_shells;
 
 /// The hypotheses on the gradients, and the class `G`.
 pub const GRADIENTS: &str = r"Let the gradients be $\hbar$-Lipschitz with root mean squares $V(f) \le \kappa$ under the
@@ -19,32 +19,50 @@ pub const RADIUS: &str = r"Put $c = 2 + \hbar \tau t + 2 \mathrm{Rad}(G)$, $\eps
     \sqrt{\tau t/n} (1 + 2 \mathrm{Rad}(G)) + 4 \sqrt{r_*} + c/(n \sqrt{r_*})$.";
 const BOUND: &str = r"With probability at least $1 - \lceil \log_2(\kappa \sqrt{\tau t n}) \rceil e^{-t}$ every $f$ has
     $E f - E_n f \le \rho_n V(f) + \epsilon_n$.";
-const SUB_ROOT: &str = r"The sub-root function is $\sqrt{r r_*}$, where $\sqrt{r_*}$ bounds the Rademacher average of 0
-    and the members divided by their variations, plus any excess.";
+const SPARE_TERMS: &str = r"The summands of $c/(n \sqrt{r_*})$, and $2/n$ and $2 \mathrm{Rad}(G)/n$, come from the last
+    shell of the proof and from rescaling the class, and no family needs them. For the members with
+    $V(f) \ge \sqrt{r_*}$, the bound without peeling does without all but $\hbar \tau t/(n \sqrt{r_*})$, for which
+    $\hbar \tau t/n$ stands in wherever the class has one scale.";
 
 pub fn claim() -> Claim {
     let claim = Claim::new("gao/theorem-3", "A gradient penalty of order n^(-1/2) bounds the true loss")
-        .method(&format!("{ORDER_2_METHOD} {SUB_ROOT}"));
+        .at("Section 4.2.2, Theorem 3")
+        .method(&format!("{METHOD} {SPARE_TERMS}"));
     let statement = PeelingBound {
-        name: "bound",
         statement: &format!("{GRADIENTS} {SETTING} {RADIUS} {BOUND} {RADEMACHER}"),
-        whole_space: false,
-        check: bound,
-        zero_count: zero_count(),
-        mutants: ball_mutants(),
+        hypotheses: &[Smooth, Averages],
+        guarantee: |case, setting, events| {
+            case.show("Rad(G)", &setting.constants.gradient_average);
+            let [slope, remainder] = terms(&setting.constants, &setting.root(case)?);
+            Ok(Guarantee::new(slope, Penalty::Gradient, remainder, events))
+        },
+        mutants: &[
+            ("τ/16", Change::Tau(1, 16)),
+            ("√r*/8", Change::Complexity(1, 8)),
+            ("no ħ", Change::Flat),
+            ("no Rad(G)", Change::EvenGradients),
+        ],
+        without_shells: ball_without_shells("1"),
     };
-    statement.add_to(claim).uses("gao/lemma-15", &["bound"]).uses("gao/lemma-13", &["bound"])
+    statement
+        .add_to(claim)
+        .repair(
+            "without peeling",
+            r"For every $t > 0$, with $\rho = \sqrt{\tau t/n}$ and probability at least $1 - e^{-t}$, every $f$ has
+              $E f - E_n f \le (\rho (1 + \mathrm{Rad}(G)) + 2 \sqrt{r_*} + \hbar \rho^2/(2 \sqrt{r_*})) \max(V(f),
+              \sqrt{r_*})$. This is the argument of Lemma 14, with its sharp constants, for the members times
+              $\sqrt{r_*}/\max(V(f), \sqrt{r_*})$.",
+            without_peeling(Change::None),
+        )
+        .mutant("τ/2, without peeling", without_peeling(Change::Tau(1, 2)))
+        .uses("gao/lemma-15", &["bound, positive count"])
+        .uses("gao/lemma-13", &["bound"])
 }
 
-/// The linear functions of a standard normal variable, with `κ √(τtn) = 1`.
-pub fn zero_count() -> Value {
-    json!({ "family": "ball", "d": 1, "s": 1, "B": 1, "n": 1, "t": "1/2" })
-}
-
-/// The theorem's guarantee, given `√r*` and the count of shells.
-pub fn guarantee(constants: &Constants, root: &Real, events: Events) -> Guarantee {
+/// The summands of `ρₙ` and of `εₙ`, given `√r*`.
+pub fn terms(constants: &Constants, root: &Real) -> [Summands; 2] {
     let (n, radius, average) = (constants.n(), constants.radius(), &constants.gradient_average);
-    let (constant, curvature, complexity) = (Real::from(2 / &n), constants.curvature() / &n, 2 * average / n);
+    let (constant, curvature, complexity) = (Real::from(2 / &n), constants.curvature(), 2 * average / n);
     let slope = vec![
         ("2√(τt/n)", 2 * &radius),
         ("4√(τt/n) Rad(G)", 4 * radius * average),
@@ -53,15 +71,18 @@ pub fn guarantee(constants: &Constants, root: &Real, events: Events) -> Guarante
         ("ħτt/(n√r*)", &curvature / root),
         ("2Rad(G)/(n√r*)", &complexity / root),
     ];
-    let remainder =
-        vec![("4r*", 4 * root.square()), ("2/n", constant), ("ħτt/n", curvature), ("2Rad(G)/n", complexity)];
-    Guarantee { slope, penalty: Penalty::Variation("V(f)"), remainder, events }
+    [slope, vec![("4r*", 4 * root.square()), ("2/n", constant), ("ħτt/n", curvature), ("2Rad(G)/n", complexity)]]
 }
 
-fn bound(count: Count, change: Change) -> ForAll {
-    holds(ORDER_2, change, move |case, setting| {
-        let shells = count.shells(case, &setting.constants)?;
-        case.show("Rad(G)", &setting.constants.gradient_average);
-        Ok(guarantee(&setting.constants, &setting.root(case)?, shells))
+fn without_peeling(change: Change) -> ForAll {
+    under(&[Smooth, Averages]).with(change).holds(|case, setting| {
+        let (constants, root) = (&setting.constants, setting.root(case)?);
+        let slope = vec![
+            ("√(τt/n)", constants.radius()),
+            ("√(τt/n) Rad(G)", constants.radius() * &constants.gradient_average),
+            ("2√r*", 2 * &root),
+            ("ħτt/(2n√r*)", constants.curvature() / (2 * &root)),
+        ];
+        Ok(Guarantee::floored(slope, Penalty::Gradient, ("√r*", root), Events::one()))
     })
 }

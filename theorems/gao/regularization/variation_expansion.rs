@@ -2,26 +2,20 @@
 
 use rand::RngExt;
 
-use super::losses::{around_origin, lipschitz_equality};
+use super::losses::around_origin;
 use crate::checks::prelude::*;
 use crate::expr::Expr;
 use crate::problem::continuous::{ContinuousProblem, Domain};
 use crate::theorems::families::curves::{banded, gains, slope_of};
 use crate::theorems::families::{gain, gradient_penalty};
+use crate::theorems::stated::stated_within;
 
 const BOUNDED_LOSS: &str = r"Take $f(z) = \min(\max(z - 1, 0), 1)$ on the line, so that $\|f\|_{\mathrm{Lip}} = 1$, and
     data that are always 0. At $n = t^2$ and $\rho_n = 1/t$ the worst case moves mass $1/(2t)$ to 2, so for every
     $t \ge 1$ the remainder has size $1/(2t)$, against $1/n = 1/t^2$.";
 
 pub fn claim() -> Claim {
-    Claim::new("gao/variation-expansion", "The robust loss is the empirical loss plus a variation penalty")
-        .method(
-            r"The display is informal and names no hypotheses. At order 2 the remainder is enclosed for samples of
-              growing size from a law on five points of the plane, with an indefinite quadratic loss. At order 1 it is
-              enclosed on the losses of Lemma 1. For $f = \min(\max(z - 1, 0), 1)$ and data that are always 0, the worst
-              case moves mass to 2, so at $n = t^2$ and $\rho_n = 1/t$ the remainder is $1/(2t)$, against
-              $1/n = 1/t^2$.",
-        )
+    stated_within("gao/variation-expansion", include_str!("variation-expansion.toml"), 40_000)
         .statement(
             "order 2",
             r"With $\rho_n = \rho_0/\sqrt n$, the robust loss is $E_n f + \rho_n (E_n \|\nabla f\|^2)^{1/2} + O_p(1/n)$;
@@ -29,16 +23,7 @@ pub fn claim() -> Claim {
             remainder_rate(-1.0),
         )
         .mutant("a remainder of order n^(-3/2)", remainder_rate(-1.5))
-        .reading("the hypotheses of Lemma 1 are understood")
-        .statement(
-            "order 1",
-            r"At order 1 it is $E_n f + \rho_n \|f\|_{\mathrm{Lip}} + O_p(1/n)$; under Assumption 1(II) the remainder is
-              0.",
-            lipschitz_equality(Norm::dual, None).instances(50),
-        )
-        .mutant("the norm for its dual", lipschitz_equality(|norm| norm, None))
-        .reading("the loss is any Lipschitz function")
-        .statement(
+        .remark(
             "order 1 for any Lipschitz loss",
             r"For a Lipschitz loss and $\rho_n = \rho_0/\sqrt n$, the robust loss of order 1 is
               $E_n f + \rho_n \|f\|_{\mathrm{Lip}} + O_p(1/n)$.",
@@ -50,6 +35,12 @@ pub fn claim() -> Claim {
               penalty, and the remainder is of order $n^{-1/2}$.",
             r"The display only recalls cited results, and Lemma 1 states the missing hypothesis. The $n^{-1/2}$ radius
               is unaffected.",
+        )
+        .titled("The informal expansion at order 1 needs the loss to be steepest at infinity")
+        .example(
+            r"Let $f(z) = \min(\max(z - 1, 0), 1)$, whose Lipschitz norm is 1, and let every draw be 0. The worst case
+              moves mass $\rho_n/2$ to 2, so the regularizer is $\rho_n/2$. It falls short of the penalty by
+              $\rho_n/2$, which is of order $n^{-1/2}$ and not $1/n$.",
         )
 }
 

@@ -2,15 +2,14 @@
 
 use dashu_int::UBig;
 
-use super::guarantee::Constants;
-use super::setting::{Class, Setting};
+use super::setting::{Failure, Profile};
 use crate::checks::prelude::*;
 use crate::stats::rademacher;
 use crate::stats::tails::{Multinomial, exceeds};
 
 const LARGEST_GAP: &str = r"Under the uniform law on $m$ points at mutual distance 1, each $-\kappa 1_S$ but 0 has
     Lipschitz norm $\kappa$. The largest gap is $\kappa (1 - D/m)$, at the set of the $D$ distinct draws, and the law of
-    $D$ is counted exactly.";
+    $D$ is counted exactly. With $X$ the sum of the signs drawn at one point, $\mathrm{Rad}(F) = \kappa m E|X|/(2n)$.";
 
 /// The functions `−height · 1_S` for all proper subsets `S`, under the uniform law on points at mutual distance 1.
 ///
@@ -34,14 +33,21 @@ impl Subsets {
         Ok(Subsets { points, height, size })
     }
 
-    /// Reads the class, with its constants.
-    pub fn setting(case: &mut Case) -> Outcome<Setting> {
+    /// Reads the class, extended to the whole space so that each member attains its Lipschitz norm at infinity.
+    pub fn profile(case: &mut Case) -> Outcome<Profile> {
         let subsets = Subsets::read(case)?;
         case.cite(Fact::PINSKER);
-        let tau = ratio(1, 2);
+        let (tau, size, height, average) = (ratio(1, 2), subsets.size, subsets.height.clone(), subsets.average());
         case.show("τ", &tau);
-        let constants = Constants::read(case, subsets.size, tau, &subsets.height)?;
-        Ok(Setting::new(subsets, constants))
+        let members = Ratio::dyadic(1, subsets.points as isize) - 1;
+        Ok(Profile {
+            lipschitz: (&height).into(),
+            cover: if &height * size as i64 <= 1 { Real::ONE } else { members.into() },
+            regularizer: Some(Box::new(move |radius| radius * &height)),
+            reach: average.clone(),
+            average,
+            ..Profile::new(size, tau, Failure::LargestGap(Box::new(move |bound| subsets.gap_above(bound))))
+        })
     }
 
     /// `E sup_f (E f − E_n f)`.
@@ -65,34 +71,22 @@ impl Subsets {
             (&self.height * (1 - Ratio::new(distinct, self.points)), Ratio::new(ways, total.clone()))
         })
     }
-}
-
-impl Class for Subsets {
-    fn average_formula(&self) -> Option<&'static str> {
-        Some(r"With $X$ the sum of the signs drawn at one point, $\mathrm{Rad}(F) = \kappa m E|X|/(2n)$.")
-    }
-
-    fn local_average_formula(&self) -> &'static str {
-        r"With $X$ the sum of the signs drawn at one point, the average localized at level $r$ is at most
-          $\gamma \sqrt{r}$, where $\gamma = m E|X|/(2n)$."
-    }
-    fn average(&self) -> Real {
-        self.local_average() * &self.height
-    }
 
     /// The best set holds the points whose signs have a negative sum, so each adds half the mean size of its sum.
-    fn local_average(&self) -> Real {
+    pub fn average(&self) -> Real {
         let one_point = Multinomial::new(self.size, &[Ratio::ONE, Ratio::integer(self.points - 1)]);
         let mean_size = one_point.mean(|counts| match counts[0] {
             0 => Real::ZERO,
             draws => rademacher::of_two_signs(draws) * draws as i64,
         });
-        mean_size * Ratio::new(self.points, 2 * self.size)
+        mean_size * Ratio::new(self.points, 2 * self.size) * &self.height
     }
 
-    fn failure(&self, slope: &Real, remainder: &Real) -> Real {
-        let bound = slope * &self.height + remainder;
-        let share = |(gap, chance): (Ratio, Ratio)| match exceeds(&gap.into(), &bound) {
+    fn gap_above(&self, bound: &Real) -> Real {
+        if Real::from(&self.height).is_at_most(bound) {
+            return Real::ZERO;
+        }
+        let share = |(gap, chance): (Ratio, Ratio)| match exceeds(&gap.into(), bound) {
             Some(breaks) => Real::from(chance * i64::from(breaks)),
             None => Real::between(0, chance),
         };
