@@ -1,8 +1,8 @@
 //! Instance families that claims of both papers share.
 //!
 //! This file has the quantities that both papers define, such as a regularizer or a gradient penalty. `tables` reads
-//! losses on a few points, where they are exact, `classes` has finite classes of them, and `curves` follows a worst case
-//! along a range of radii.
+//! losses on a few points, where they are exact, `classes` has finite classes of them, and `curves` follows a worst
+//! case along a range of radii.
 
 pub mod classes;
 pub mod curves;

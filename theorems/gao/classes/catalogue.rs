@@ -104,10 +104,10 @@ const FAMILIES: &[Family] = {
 };
 
 /// How the families are described in a claim's method.
-pub const METHOD: &str = r"The bound is tested on every family of the catalogue that meets its hypotheses, starting from
-    each instance that broke any of the paper's guarantees. The chance that some member breaks it is enumerated on finite
-    classes, and enclosed by normal, chi-square or binomial tails on the others; an instance that these do not decide is
-    skipped and counted.";
+pub const METHOD: &str = r"The bound is tested on each of our families of laws and classes that meets its hypotheses,
+    starting from the instances that broke the paper's other guarantees; the folder theorems/gao/classes defines them.
+    The chance that some member breaks it is enumerated on finite classes, and enclosed by normal, chi-square or
+    binomial tails on the others; an instance that these do not decide is skipped and counted.";
 
 /// The work that an instance is charged, so that the search for each term's factor stays short.
 const WORK: u64 = 1000;

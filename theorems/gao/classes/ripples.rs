@@ -9,15 +9,16 @@ use crate::theorems::gao::laws::gaussian_t2;
 const RIPPLES: &str = r"Under $N(0, I)$ in dimension $n + 1$, each $B (1 - \cos(w \cdot x))$ with $\|w\| = 1$ has the
     mean $B (1 - e^{-1/2})$, a $B$-Lipschitz gradient, and the variation $B \sqrt{v}$, where $v = (1 - e^{-2})/2$. Some
     $w$ is orthogonal to the whole sample, on which its function and gradient vanish, so the largest gap is that mean.
-    The members lie in $[0, 2B]$, so $A = B$, and their normalized squared gradients in $[0, 1/v]$, so
-    $1/2 \le \mathrm{Rad}(G) \le 1/(2v)$.";
+    The members lie in $[0, 2B]$, so the Rademacher average of 0 and the members is at most $B$. Their normalized
+    squared gradients lie in $[0, 1/v]$, so $1/2 \le \mathrm{Rad}(G) \le 1/(2v)$.";
 const TWIST: &str = r"The added term $M \sin(y) \sin(w \cdot x)$ vanishes on the support $y = 0$, and so does its
     gradient where $w \cdot x = 0$. It raises $\hbar$ and the largest gradient to at most $B + M$, and the variation to
     $\sqrt{(B^2 + M^2) v}$, and it leaves $\mathrm{Rad}(G)$ as it is. A member whose gradient vanishes on the sample has
     a regularizer of at most $\hbar \rho^2/2$.";
 const AXES: &str = r"The members are $\pm c z_j$ for $j \le d$, plus a ripple of height $B \le 1/(2n)$ in other
     coordinates. Two with the same first term are within $1/n$ everywhere, and others infinitely far apart, so $N = 2d$.
-    The largest gap is $c \max_j |\bar z_j| + B (1 - e^{-1/2})$, at a member whose gradient has norm $c$ on the sample.";
+    The largest gap is $c \max_j |\bar z_j| + B (1 - e^{-1/2})$, at a member whose gradient has norm $c$ on the
+    sample.";
 
 /// `E sin²(g)` for a standard normal `g`.
 pub fn mean_square_slope() -> Real {

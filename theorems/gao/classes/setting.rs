@@ -68,7 +68,7 @@ pub struct Profile {
     pub reach: Real,
     /// A bound on that of 0 and the members over their variations, unless it is `A` over the largest variation.
     pub local_average: Option<Real>,
-    /// The covering number at radius `1/n` in the supremum norm on the support, of the members or of their gradients too.
+    /// The covering number at radius `1/n` in the supremum norm on the support, with or without the gradients.
     pub cover: Real,
     pub weights: Option<Weights>,
     pub failure: Failure,

@@ -47,6 +47,11 @@ pub fn instances() -> Vec<Value> {
         json!({ "family": "labels", "w": "1/2", "n": 10_000, "t": 10 }),
         json!({ "family": "labels", "w": "1/1000", "n": 400, "t": 10 }),
         noisy_label(),
+        // The hinge losses of two opposite classifiers, as functions of yx.
+        json!({
+            "family": "table", "points": 2, "weights": [1, 1], "class": [{ "f": [0, 100] }, { "f": [100, 0] }], "n": 1,
+            "spacing": [20], "t": "1/100", "L": "1/100",
+        }),
         coin_without_shells(),
         rare_point_without_shells(),
         ball_without_shells("1"),

@@ -25,8 +25,8 @@ pub fn claim() -> Claim {
     Claim::new("gao/corollary-2", "Variation penalties bound the gap over a class, by a cover in the sample's norm")
         .at("Section 4.1, Corollary 2")
         .method(&format!(
-            r"In the counterexamples the losses are linear on the whole space, so that Assumption 1(II) holds too, and the
-              bound on $N$ holds for every sample, so its randomness is no excuse. {METHOD} {FIXED_COVERS}"
+            r"In the counterexamples the losses are linear on the whole space, so that Assumption 1(II) holds too, and
+              the bound on $N$ holds for every sample, so its randomness is no excuse. {METHOD} {FIXED_COVERS}"
         ))
         .statement(
             "Lipschitz penalty",
@@ -35,11 +35,12 @@ pub fn claim() -> Claim {
         )
         .fails_by(RANDOM_COVER, CAUSE, SURVIVAL)
         .example(
-            r"Let $P$ be uniform on the 13 unit vectors of $\mathbb{R}^{13}$ with the maximum norm, so that $\tau = 1/2$,
-              and let the class hold 0 and the losses $f_j(z) = -13 z_j$, with $n = 1$ and $t = 9/8$. If the $j$-th
-              vector is drawn, then 0 and $f_j$ cover the class at radius 1, so $N \le 2$. But $f_j$ has the true mean
-              $-1$ and the empirical mean $-13$, and this gap of 12 exceeds the bound $13 \cdot 3/4 + 2 = 11.75$. So the
-              bound fails on every sample, where the corollary allows a probability of $2 e^{-9/8} \approx 0.65$.",
+            r"Let $P$ be uniform on the 13 unit vectors of $\mathbb{R}^{13}$ with the maximum norm, so that $\tau =
+              1/2$, and let the class hold 0 and the losses $f_j(z) = -13 z_j$, with $n = 1$ and $t = 9/8$. If the
+              $j$-th vector is drawn, then 0 and $f_j$ cover the class at radius 1, so $N \le 2$. But $f_j$ has the true
+              mean $-1$ and the empirical mean $-13$, and this gap of 12 exceeds the bound $13 \cdot 3/4 + 2 = 11.75$.
+              So the bound fails on every sample, where the corollary allows a probability of $2 e^{-9/8} \approx
+              0.65$.",
         )
         .formerly("Lipschitz penalty", "Lipschitz penalty", covers::from_format_1)
         .repair(
@@ -48,7 +49,11 @@ pub fn claim() -> Claim {
             lipschitz(Change::None),
         )
         .mutant("0.9 τ in the Lipschitz penalty", lipschitz(Change::Tau(9, 10)))
-        .statement("robust loss", &format!("{ORDER_1} {COVER} {ROBUST_LOSS}"), covers::on_coordinates(Penalty::RobustLoss))
+        .statement(
+            "robust loss",
+            &format!("{ORDER_1} {COVER} {ROBUST_LOSS}"),
+            covers::on_coordinates(Penalty::RobustLoss),
+        )
         .fails_by(
             RANDOM_COVER,
             "The regularizer is at most the Lipschitz penalty, so the same instance refutes this display.",
@@ -62,7 +67,11 @@ pub fn claim() -> Claim {
             robust(Change::None).instances(60),
         )
         .mutant("0.9 τ in the robust loss", robust(Change::Tau(9, 10)))
-        .statement("gradient penalty", &format!("{ORDER_2} {COVER} {GRADIENT_PENALTY}"), covers::on_a_cube(Penalty::Gradient))
+        .statement(
+            "gradient penalty",
+            &format!("{ORDER_2} {COVER} {GRADIENT_PENALTY}"),
+            covers::on_a_cube(Penalty::Gradient),
+        )
         .fails_by(
             RANDOM_COVER,
             r"The cover again follows the sample. This matters for linear losses and large samples too: in dimension $d$

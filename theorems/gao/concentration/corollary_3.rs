@@ -35,9 +35,9 @@ pub fn claim() -> Claim {
         .method(&format!(
             r"$N$ is the covering number for the sample drawn, as Lemma 17 and Example 2 use it. So the claim is that a
               display fails while $N \le N_0$ with probability at most $2 N_0 e^{{-t}}$. {METHOD} {FIXED_COVERS} The
-              sample's gradient norm falls short of the true one by about $\hbar \rho_n$ at most, so the term with $\hbar$
-              covers for that with $\sigma$, and no family needs $\rho_n/n$. The robust loss sees the curvature by itself,
-              so none needs the term with $\hbar$ beside it."
+              sample's gradient norm falls short of the true one by about $\hbar \rho_n$ at most, so the term with
+              $\hbar$ covers for that with $\sigma$, and no family needs $\rho_n/n$. The robust loss sees the curvature
+              by itself, so none needs the term with $\hbar$ beside it."
         ))
         .statement("gradient penalty", &format!("{SETTING} {GRADIENT_PENALTY}"), on_bumps(SampleGradient))
         .fails_by(RANDOM_COVER, CAUSE, SURVIVAL)
@@ -51,8 +51,8 @@ pub fn claim() -> Claim {
         .fails_by(RANDOM_COVER, CAUSE, SURVIVAL)
         .repair(
             "robust loss, fixed cover",
-            r"On the whole space it holds with $N$ taken in the supremum norms of $f$ and of $\nabla f$ on the support of
-              $P$.",
+            r"On the whole space it holds with $N$ taken in the supremum norms of $f$ and of $\nabla f$ on the support
+              of $P$.",
             fixed(&[Smooth, WholeSpace], RobustLoss, Change::None),
         )
         .mutant("0.9 τ in the robust loss", fixed(&[Smooth, WholeSpace], RobustLoss, Change::Tau(9, 10)))

@@ -19,8 +19,8 @@ pub fn claim() -> Claim {
         .finding(
             Weight::EdgeCase,
             r"The right side is the value at the center 0, and the infimum is over centers in $Z$.",
-            r"Nothing is affected: the center may be any point of the ambient space, so $T_1((2/a)(1 + C))$ holds all the
-              same.",
+            r"Nothing is affected: the center may be any point of the ambient space, so $T_1((2/a)(1 + C))$ holds all
+              the same.",
         )
         .titled("The center 0 need not lie in the sample space")
         .example(

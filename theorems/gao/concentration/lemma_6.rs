@@ -12,9 +12,9 @@ pub fn claim() -> Claim {
     Claim::new("gao/lemma-6", "The law of a sample inherits a transportation-information inequality")
         .at("Appendix A.1, Lemma 6")
         .method(
-            r"The paper cites this lemma from Villani. At order 1, $P$ is a finite law and $Q$ any law on the product, with $W_1$ from the solver. Above it,
-              $P = N(0, 1)$ and $Q$ is the product shifted by a vector $m$, so that $W_p = \|m\|_p$ and
-              $H = \|m\|_2^2/2$.",
+            r"The paper cites this lemma from Villani. At order 1, $P$ is a finite law and $Q$ any law on the product,
+              with $W_1$ from the solver. Above it, $P = N(0, 1)$ and $Q$ is the product shifted by a vector $m$, so
+              that $W_p = \|m\|_p$ and $H = \|m\|_2^2/2$.",
         )
         .statement(
             "tensorization",

@@ -26,8 +26,8 @@ pub fn claim() -> Claim {
     Claim::new("gao/lemma-8", "The regularizer bounds the gap over a class, by a cover in the sample's norm")
         .at("Appendix B.1, Lemma 8")
         .method(&format!(
-            r"The lemma does not repeat $T_p(\tau)$, but every instance satisfies it. In the counterexamples the bound on
-              $N$ holds for every sample, so its randomness is no excuse. {METHOD} {FIXED_COVERS}"
+            r"The lemma does not repeat $T_p(\tau)$, but every instance satisfies it. In the counterexamples the bound
+              on $N$ holds for every sample, so its randomness is no excuse. {METHOD} {FIXED_COVERS}"
         ))
         .statement("order 1", &format!("Take $p = 1$. {SETTING} {BOUND}"), covers::on_coordinates(TrueRegularizer))
         .fails_by(RANDOM_COVER, CAUSE, SURVIVAL)
@@ -67,7 +67,6 @@ fn union_bound() -> ForAll {
 /// An instance of format 1 gives the radius, which is `ε` over the Lipschitz norm.
 fn from_format_1(old: &Value) -> Option<Value> {
     let number = |name: &str| old[name].as_str()?.parse::<Ratio>().ok();
-    Some(
-        json!({ "unit vectors": old["unit vectors"], "n": old["n"], "h": old["h"], "ε": number("h")? * number("radius")? }),
-    )
+    let deviation = number("h")? * number("radius")?;
+    Some(json!({ "unit vectors": old["unit vectors"], "n": old["n"], "h": old["h"], "ε": deviation }))
 }

@@ -11,9 +11,10 @@ pub fn claim() -> Claim {
     Claim::new("gao/lemma-9", "Bennett's inequality")
         .at("Appendix B.1, Lemma 9")
         .method(
-            r"The paper recalls this classical inequality. Each variable takes two values. The first has up to a million independent copies, whose sum is binomial,
-              and the others are enumerated. $W$ is the sum of the second moments, and $b$ the least nonnegative upper
-              bound, since the bound grows with both. So $b = 0$, the case that the paper uses, is among them.",
+            r"The paper recalls this classical inequality. Each variable takes two values. The first has up to a million
+              independent copies, whose sum is binomial, and the others are enumerated. $W$ is the sum of the second
+              moments, and $b$ the least nonnegative upper bound, since the bound grows with both. So $b = 0$, the case
+              that the paper uses, is among them.",
         )
         .statement(
             "inequality",

@@ -42,8 +42,8 @@ pub fn claim() -> Claim {
         )
         .fails_by(LABELS, labels::CAUSE, labels::SURVIVAL)
         .example(
-            r"Let $(x, y)$ be $(1/10, 0)$ or $(-1/10, 4)$ with equal chances, and take $\ell(u) = |u|$, $B = 1$ and
-              $a = 4$, so that $C = 0.04$. At $\theta = 0$ the loss is $y$ and the penalty vanishes, so for $n = 100$ the
+            r"Let $(x, y)$ be $(1/10, 0)$ or $(-1/10, 4)$ with equal chances, and take $\ell(u) = |u|$, $B = 1$ and $a =
+              4$, so that $C = 0.04$. At $\theta = 0$ the loss is $y$ and the penalty vanishes, so for $n = 100$ the
               bound on the gap is $\epsilon_n = 0.0204$, whatever $t$ is. The gap exceeds this whenever fewer than 50
               labels are 4, which has probability 0.46. At $t = 10$ the example allows $5 e^{-10} \approx 0.0002$.",
         )
@@ -58,7 +58,8 @@ pub fn claim() -> Claim {
         .statement(
             "inflated radius",
             &format!("{REGRESSION} {SETTING} {inflated}"),
-            printed(Task::Regression, Form::Inflated).starting_from(changed(noisy_label(), json!({ "class": [{ "θ": "1/100" }] }))),
+            printed(Task::Regression, Form::Inflated)
+                .starting_from(changed(noisy_label(), json!({ "class": [{ "θ": "1/100" }] }))),
         )
         .fails_by(LABELS, "This display follows from the one before it, and fails with it.", labels::SURVIVAL)
         .statement(
@@ -110,9 +111,7 @@ pub fn claim() -> Claim {
               any case.",
         )
         .titled("The constant of the radius depends on the dimension through the length of the input")
-        .example(
-            r"For $x$ uniform on $\{-1, 1\}^d$, $C = a d$ whatever $a$ is, so $\rho_n \ge 4 L^2 \sqrt{d/n}$.",
-        )
+        .example(r"For $x$ uniform on $\{-1, 1\}^d$, $C = a d$ whatever $a$ is, so $\rho_n \ge 4 L^2 \sqrt{d/n}$.")
         .uses_for(GUARANTEES, "gao/corollary-5", &["bound"])
         .uses_for(GUARANTEES, "gao/lemma-16", &["bound"])
         .uses_for(GUARANTEES, "gao/lemma-5", &["transport inequality", "constant"])

@@ -30,8 +30,8 @@ pub fn claim() -> Claim {
             r"The input is uniform on $[1 - w, 1 + w]$, the label is an independent fair $\pm 1$, $\ell(u) = u$ and
               $\theta = 1$, so that $B = L = \sigma = 1$; take $\hbar = 1$. The regularizer and the gradient penalty are
               both $\rho_n$, and the larger remainder is used, so a failure breaks both displays. Its chance lies
-              between two binomial tails. The repair is tested on Gaussian pairs. The rate is sampled on 16 regressions with Gaussian data in three dimensions
-              and a pseudo-Huber loss, whose true losses come from quadrature.",
+              between two binomial tails. The repair is tested on Gaussian pairs. The rate is sampled on 16 regressions
+              with Gaussian data in three dimensions and a pseudo-Huber loss, whose true losses come from quadrature.",
         )
         .statement("regression", &format!("{REGRESSION} {BOUNDS}"), random_labels("x − y").starting_from(start()))
         .fails_by(LABELS, labels::CAUSE, labels::SURVIVAL)

@@ -38,9 +38,9 @@ const LOCALIZED_CLASS: &str = r"The localized class is the numbers $c (\theta + 
     $\sqrt{r} + \ell(0)$. Their Rademacher average is half of that range, times the mean size of the mean of $n$
     signs.";
 
-const UNREACHED: &str = "The proof does not give this bound, since it lacks the condition on δ and the example allows a \
-    set with a boundary. But no network is known that breaks it, and linear ones, whose gradients are the same on every \
-    sample, cannot show either defect.";
+const UNREACHED: &str = "The proof does not give this bound, since it lacks the condition on δ and the example allows \
+    a set with a boundary. But no network is known that breaks it, and linear ones, whose gradients are the same on \
+    every sample, cannot show either defect.";
 
 pub fn claim() -> Claim {
     let stated = |concentrated: &str, conclusion: &str| {
@@ -68,19 +68,18 @@ pub fn claim() -> Claim {
         )
         .repair(
             "small δ",
-            r"Let the label be constant, $\phi(0) = 0$ and $\delta < 1/2$. Put $\gamma = \sigma \sqrt{2 d_2/n}$ and
-              $c = 2 (1 + \delta)/(\eta \sqrt{\zeta})$. With probability at least
-              $1 - (\max(0, \lceil \log_2(B/\gamma) \rceil) + 2) e^{-t}$ every $f$ has
-              $E f - E_n f \le c L (\sqrt{\tau t/n} + 2 \gamma) \max(V_n(f), \gamma/c)$. This is Lemma 3 and the repair of
-              Lemma 19 on each set $\|W_2\| \le 2^k \gamma$, so it needs no localized average. The floor ends the
-              peeling, and no family needs it.",
+            r"Let the label be constant, $\phi(0) = 0$ and $\delta < 1/2$. Put $\gamma = \sigma \sqrt{2 d_2/n}$ and $c =
+              2 (1 + \delta)/(\eta \sqrt{\zeta})$. With probability at least $1 - (\max(0, \lceil \log_2(B/\gamma)
+              \rceil) + 2) e^{-t}$ every $f$ has $E f - E_n f \le c L (\sqrt{\tau t/n} + 2 \gamma) \max(V_n(f),
+              \gamma/c)$. This is Lemma 3 and the repair of Lemma 19 on each set $\|W_2\| \le 2^k \gamma$, so it needs
+              no localized average. The floor ends the peeling, and no family needs it.",
             repaired(Change::None, true),
         )
         .mutant("τ/100", repaired(Change::Tau(1, 100), true))
         .mutant("any δ, with 1/2 in its place", repaired(Change::None, false))
         .remark(
             "logistic loss",
-            r"On a bounded set the logistic loss $l(u, y) = \ln(1 + e^{y u})$ has $l' > 0$, so that $\eta > 0$.",
+            r"On a bounded set the logistic loss $l(u, y) = \ln(1 + \exp(y u))$ has $l' > 0$, so that $\eta > 0$.",
             logistic_slope(),
         )
         .finding(
@@ -89,7 +88,7 @@ pub fn claim() -> Claim {
             r"Nothing is affected, once $|l'|$ is read for $l'$.",
         )
         .titled("An absolute value is missing from the least slope of the loss")
-        .example(r"At $u = 0$ and $y = -1$ the derivative of $\ln(1 + e^{y u})$ in $u$ is $-1/2$.");
+        .example(r"At $u = 0$ and $y = -1$ the derivative of $\ln(1 + \exp(y u))$ in $u$ is $-1/2$.");
     with_rate::<Networks>(claim)
         .step(
             "localized average",
@@ -113,7 +112,8 @@ pub fn claim() -> Claim {
         .reading(r"$\tau$ is the constant of $(x, y)$, as in Corollary 6, so that the label is constant")
         .statement(
             "robust loss",
-            r"Corollary 6's bound with the robust loss holds for these networks, where the count of shells is positive.",
+            r"Corollary 6's bound with the robust loss holds for these networks, where the count of shells is
+              positive.",
             out_of_reach(UNREACHED),
         )
         .uses("gao/corollary-6", &["gradient penalty"])

@@ -15,10 +15,10 @@ const NUCLEAR_NORM: &str = r"Over the orthogonal $2 \times 2$ matrices $W$, the 
     matrix $A$ with rows $\sum_i \sigma_{ij} x_i$, which is $\sqrt{\|A\|_F^2 + 2 |\det A|}$.";
 
 const SIGN_PATTERNS: &str = r"Index $p = 2^q$ coordinates by the patterns $a$ of $q$ signs, add $q$ more, and let $x$ be
-    uniform on the $pq$ points $(e_a + e_b)/\sqrt{2}$, with $n = \lambda p q$. Put $\ell = a_b/2$ there and $\ell = 0$ at
-    $(e_b - e_a)/\sqrt{2}$; these points are at least 1 apart, so $\ell$ extends with $L = 1$. The sums $S_{ab}$ of the
-    signs drawn at each point give each $a$ an independent uniform pattern. A signed permutation sends the first $a$ with
-    each pattern to that pattern's coordinate, and the others to where $\ell = 0$. Hence the average is at least
+    uniform on the $pq$ points $(e_a + e_b)/\sqrt{2}$, with $n = \lambda p q$. Put $\ell = a_b/2$ there and $\ell = 0$
+    at $(e_b - e_a)/\sqrt{2}$; these points are at least 1 apart, so $\ell$ extends with $L = 1$. The sums $S_{ab}$ of
+    the signs drawn at each point give each $a$ an independent uniform pattern. A signed permutation sends the first $a$
+    with each pattern to that pattern's coordinate, and the others to where $\ell = 0$. Hence the average is at least
     $(1 - 1/e) E|S| / (2 \lambda)$, and $E|S| \ge \lambda/\sqrt{1 + 3 \lambda}$ by its second and fourth moments.";
 
 pub fn claim() -> Claim {
@@ -45,8 +45,10 @@ pub fn claim() -> Claim {
         .fails_by(
             NUCLEAR_NORM_BOUND,
             r"For a loss that rewards each row for matching a pattern of signs, the ratio of the two sides grows like
-              $\sqrt{\log m}$. It is shown to pass 1 only for $m$ near $2^{64}$, so the failure is of no practical size.",
-            r"The repair costs a factor $\sqrt{m}$ and keeps the order $n^{-1/2}$. Lemma 19 keeps its printed constant.",
+              $\sqrt{\log m}$. It is shown to pass 1 only for $m$ near $2^{64}$, so the failure is of no practical
+              size.",
+            r"The repair costs a factor $\sqrt{m}$ and keeps the order $n^{-1/2}$. Lemma 19 keeps its printed
+              constant.",
         )
         .repair(
             "factor m",
@@ -68,9 +70,9 @@ pub fn claim() -> Claim {
             "The second part is left without a proof, and its repair has one.",
         )
         .example(
-            r"Take $m = d = n = 2$, with the two unit vectors as the sample. The supremum is then the nuclear norm of the
-              matrix of signs, which is 2 or $2\sqrt{2}$ with equal chances. Its mean $1 + \sqrt{2}$ exceeds the stated
-              $\sqrt{2 \cdot 2} = 2$.",
+            r"Take $m = d = n = 2$, with the two unit vectors as the sample. The supremum is then the nuclear norm of
+              the matrix of signs, which is 2 or $2\sqrt{2}$ with equal chances. Its mean $1 + \sqrt{2}$ exceeds the
+              stated $\sqrt{2 \cdot 2} = 2$.",
         )
 }
 

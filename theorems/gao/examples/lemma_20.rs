@@ -24,23 +24,27 @@ const AVERAGE: &str = r"For $x$ uniform on $[-w, w]$ and $R = B w \le 1$, the fu
     inequality, their Rademacher average is at least $2 R s/(4 + R^2/3)$, where $s$ is the mean size of the mean of $n$
     signs. By second moments it is at most $(R/\sqrt{3} + R^2/\sqrt{180})/\sqrt{n}$.";
 
-const CURVED_LOSS: &str = r"Let $\phi(u) = u$, $\ell'(u) = 2 - \cos u$ and $B = 1$, under $N(0, I)$ in dimension $n + 1$.
-    The functions of $G$ lie in $[0, 9]$, and one with $W_1$ orthogonal to the sample is $1/E (2 - \cos g)^2$ on it. By
-    symmetrization their Rademacher average is at least half of what that lacks of 1.";
+const CURVED_LOSS: &str = r"Let $\phi(u) = u$, $\ell'(u) = 2 - \cos u$ and $B = 1$, under $N(0, I)$ in dimension $n +
+    1$. The functions of $G$ lie in $[0, 9]$, and one with $W_1$ orthogonal to the sample is $1/E (2 - \cos g)^2$ on it.
+    By symmetrization their Rademacher average is at least half of what that lacks of 1.";
 
 pub fn claim() -> Claim {
     Claim::new("gao/lemma-20", "The stated constant bounds the complexity of a network's squared gradients")
         .at("Appendix C, Lemma 20")
         .method(
             r"One unit with the identity as activation, the label 0, and $x$ uniform on $[-w, w]$, which satisfies
-              $T_2$. The loss has slope 2 plus its argument cut off at $\pm 1$, so $L = 3$ and
-              $\eta = \zeta = \hbar_\ell = 1$. For $B w \le 1$ the class $G$ is $(2 + \theta x)^2/(4 + \theta^2 w^2/3)$,
-              $|\theta| \le B$. Its two extreme members bound its average from below, and second moments from above. The
-              lemma's denominator is read as the mean under the law, as in its proof and in the definition of $G$. The repair
-              also faces two networks in dimension $n + 1$, one with a curved activation and one with a curved loss. Its last
-              term pays for the normalization, which varies with the member, and no family needs it.",
+              $T_2$. The loss has slope 2 plus its argument cut off at $\pm 1$, so $L = 3$ and $\eta = \zeta =
+              \hbar_\ell = 1$. For $B w \le 1$ the class $G$ is $(2 + \theta x)^2/(4 + \theta^2 w^2/3)$, $|\theta| \le
+              B$. Its two extreme members bound its average from below, and second moments from above. The lemma's
+              denominator is read as the mean under the law, as in its proof and in the definition of $G$. The repair
+              also faces two networks in dimension $n + 1$, one with a curved activation and one with a curved loss. Its
+              last term pays for the normalization, which varies with the member, and no family needs it.",
         )
-        .statement("bound", &format!("{NETWORKS} {BOUND}"), for_all(|case| Ok(small_input(case)?.against(case, PRINTED, printed))).starting_from(small_inputs()))
+        .statement(
+            "bound",
+            &format!("{NETWORKS} {BOUND}"),
+            for_all(|case| Ok(small_input(case)?.against(case, PRINTED, printed))).starting_from(small_inputs()),
+        )
         .fails_by(
             CURVATURE,
             r"The bound does not depend on $B$ or on the curvature $\hbar_\ell$ of the loss, so it vanishes when $x$
@@ -48,10 +52,10 @@ pub fn claim() -> Claim {
             r"The repair keeps the order $n^{-1/2}$, which is all that Example 4 takes from the lemma.",
         )
         .example(
-            r"Take one unit with $\phi(u) = u$, $\hbar_\phi = 1/100$ and $B = 100$, the slope
-              $\ell'(u) = 2 + \min(\max(u, -1), 1)$, so that $L = 3$ and $\eta = \zeta = 1$, and one draw of $x$ from the
-              uniform law on $[-1/100, 1/100]$, with $y = 0$. The members with $W_2 W_1 = \pm 100$ give the functions
-              $(2 \pm 100 x)^2/(13/3)$, whose Rademacher average is $6/13$. The lemma's bound is about 0.05.",
+            r"Take one unit with $\phi(u) = u$, $\hbar_\phi = 1/100$ and $B = 100$, the slope $\ell'(u) = 2 +
+              \min(\max(u, -1), 1)$, so that $L = 3$ and $\eta = \zeta = 1$, and one draw of $x$ from the uniform law on
+              $[-1/100, 1/100]$, with $y = 0$. The members with $W_2 W_1 = \pm 100$ give the functions $(2 \pm 100
+              x)^2/(13/3)$, whose Rademacher average is $6/13$. The lemma's bound is about 0.05.",
         )
         .repair(
             "with the curvature of the loss",
@@ -74,7 +78,9 @@ pub fn claim() -> Claim {
         .repair(
             "Lipschitz constant, with B",
             r"It is $2 L (L \hbar_\phi + B \hbar_\ell)$-Lipschitz.",
-            squared_slope("2LBħ_ℓ |t − t′|", Ratio::clone, 1).starting_from(steep()).starting_from(json!({ "B": "1/100", "ħ_φ": 1, "t": 0, "t'": "1/100" })),
+            squared_slope("2LBħ_ℓ |t − t′|", Ratio::clone, 1)
+                .starting_from(steep())
+                .starting_from(json!({ "B": "1/100", "ħ_φ": 1, "t": 0, "t'": "1/100" })),
         )
         .mutant("0.95 B", squared_slope("2LBħ_ℓ |t − t′|", |radius| radius * ratio(19, 20), 1).starting_from(steep()))
         .uses("gao/lemma-18", &["supremum over the rows"])

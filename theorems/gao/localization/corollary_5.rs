@@ -50,8 +50,8 @@ pub fn claim() -> Claim {
         .repair(
             "linear in L",
             r"With probability at least $1 - (1 + \max(0, \lceil \log_2(\kappa/\sqrt{r_*}) \rceil)) e^{-t}$, every $f$
-              has $E \ell(f) - E_n \ell(f) \le 2 L (\sqrt{\tau t/n} + 2 \sqrt{r_*}) \max(\|f\|_{Lip}, \sqrt{r_*}/2)$. This
-              is Lemma 3 and contraction on each set $\|f\|_{Lip} \le 2^k \sqrt{r_*}$.",
+              has $E \ell(f) - E_n \ell(f) \le 2 L (\sqrt{\tau t/n} + 2 \sqrt{r_*}) \max(\|f\|_{Lip}, \sqrt{r_*}/2)$.
+              This is Lemma 3 and contraction on each set $\|f\|_{Lip} \le 2^k \sqrt{r_*}$.",
             repair(Change::None),
         )
         .mutant("τ/16", repair(Change::Tau(1, 16)))

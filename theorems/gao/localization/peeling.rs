@@ -96,7 +96,8 @@ pub fn with_shells(claim: Claim) -> Claim {
         .fails_by(
             MISSING_SHELL,
             r"The shell $(2^{-K} r, 2^{1-K} r]$ is left out, so the union bound needs one more event than it counts.",
-            r"Other shells give the count $\lceil \log_2(1 + \kappa \sqrt{\tau t n}) \rceil$, and nothing else changes.",
+            r"Other shells give the count $\lceil \log_2(1 + \kappa \sqrt{\tau t n}) \rceil$, and nothing else
+              changes.",
         )
         .example(
             r"With $K = 3$ and the largest variation $r = 1$, the sets of the proof hold the variations in $(1/2, 1]$,

@@ -32,8 +32,8 @@ pub fn claim() -> Claim {
         .add_to(claim)
         .repair(
             "without peeling",
-            r"For every $t > 0$, with probability at least $1 - e^{-t}$ every $f$ has $E f - E_n f \le (\sqrt{\tau t/n} +
-              2 \sqrt{r_*}) \max(\|f\|_{Lip}, \sqrt{r_*})$. This is Lemma 3 for the members times
+            r"For every $t > 0$, with probability at least $1 - e^{-t}$ every $f$ has $E f - E_n f \le (\sqrt{\tau t/n}
+              + 2 \sqrt{r_*}) \max(\|f\|_{Lip}, \sqrt{r_*})$. This is Lemma 3 for the members times
               $\sqrt{r_*}/\max(\|f\|_{Lip}, \sqrt{r_*})$.",
             without_peeling(Change::None),
         )
