@@ -110,7 +110,7 @@ fn a_counterexample_that_is_altered_is_rejected() {
         ("/instance/P/0", json!({ "x": "0", "weight": "1", "unread": "0" }), "variables"),
         ("/certificates", json!([]), "instance"),
         ("/certificates", json!(3), "shape"),
-        ("/certificates/0/result", json!({ "lower": "3", "upper": "3" }), "instance"),
+        ("/certificates/1/result", json!({ "lower": "3", "upper": "3" }), "instance"),
     ];
     for (place, value, rule) in alterations {
         let mut altered = genuine.clone();
