@@ -5,14 +5,16 @@
 //! An [`Audit`] runs claims and gives a [`ClaimReport`] for each. Only a replayed [`Counterexample`]
 //! refutes.
 //!
-//! In the source, each folder builds on those before it: `case`, `experiment`, `claim`, `replay`, `search`,
-//! `language`, `audit` and `report`.
+//! In the source, each folder builds on those before it: `prove`, `case`, `experiment`, `claim`, `replay`, `search`,
+//! `language`, `audit`, `lean` and `report`.
 
 mod audit;
 mod case;
 mod claim;
 mod experiment;
 pub(crate) mod language;
+pub mod lean;
+pub(crate) mod prove;
 mod replay;
 pub(crate) mod report;
 mod search;
@@ -38,6 +40,7 @@ pub use experiment::measurement::{Measurement, Slope, Support};
 pub use experiment::plot;
 pub use experiment::rate::{FALSE_ALARM, Rate};
 pub use replay::counterexample::Counterexample;
+pub use replay::proof::Proof;
 pub use replay::refutation::Refutation;
 pub(crate) use report::digest::Digest;
 pub(crate) use report::math;

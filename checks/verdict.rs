@@ -54,6 +54,8 @@ impl Verdict {
 vocabulary! {
     /// How the two sides were computed, from the strongest grade to the weakest.
     Evidence {
+        /// Not at all: the relation was proved for all values, and the proof was checked.
+        Proof = "proof",
         /// In rationals.
         Exact = "exact",
         /// As enclosures that contain the true values.
@@ -84,7 +86,7 @@ vocabulary! {
 vocabulary! {
     /// How the replay of a counterexample establishes its two sides.
     Replay {
-        /// From a verified certificate for each optimum.
+        /// From a verified certificate for each optimum, or from their expansions along a family.
         Certified = "certified",
         /// By evaluating them directly.
         Enumerated = "enumerated",

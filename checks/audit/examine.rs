@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use itertools::Itertools;
 
 use super::results::PartReport;
+use super::settle::settled;
 use crate::checks::case::property::ForAll;
 use crate::checks::case::stop::{Outcome, Stop};
 use crate::checks::claim::builder::{Check, Claim, Experiment, Part};
@@ -23,7 +24,7 @@ const BLIND: &str = "No instance broke it, but none would have done so with any 
 /// Tests a part. A check that breaks, even by a panic, is reported as broken and decides nothing.
 pub(crate) fn examine(claim: &Claim, part: &Part, settings: Settings, shelf: &Shelf) -> PartReport {
     let blank = || PartReport::undecided(&part.heading);
-    let run = || match &part.check {
+    let test = || match &part.check {
         Check::Search(for_all) => {
             let exact = searched(claim, part, &with_mutants_starts(claim, part, for_all), &settings, blank())?;
             let beyond = exact.tally.as_ref().filter(|tally| tally.is_often_too_large() && exact.refutation.is_none());
@@ -35,6 +36,7 @@ pub(crate) fn examine(claim: &Claim, part: &Part, settings: Settings, shelf: &Sh
         Check::Measure(experiment) => measured(experiment, &Lab::new(settings, &claim.id, shelf), blank()),
         Check::OutOfReach(reason) => Ok(PartReport { summary: reason.clone(), ..blank() }),
     };
+    let run = || settled(claim, part, &settings, test);
     match catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| Err(Stop::broken("it panicked"))) {
         Ok(report) if report.verdict == Verdict::Vacuous || report.verdict.is_adverse() => {
             PartReport { finding: part.finding.clone(), ..report }

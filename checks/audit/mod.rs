@@ -7,3 +7,4 @@ pub(crate) mod examine;
 pub(crate) mod gaps;
 pub(crate) mod results;
 pub(crate) mod run;
+mod settle;

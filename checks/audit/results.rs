@@ -9,6 +9,7 @@ use crate::checks::claim::builder::{Finding, Heading, Use};
 use crate::checks::experiment::measurement::Slope;
 use crate::checks::experiment::plot::Plot;
 use crate::checks::replay::counterexample::Counterexample;
+use crate::checks::replay::proof::Proof;
 use crate::checks::replay::refutation::Refutation;
 use crate::checks::search::tally::Tally;
 use crate::checks::terms::Term;
@@ -54,6 +55,9 @@ pub struct PartReport {
     /// The replayed counterexample. In JSON its sides are `refutation`, and its file is `counterexample`.
     #[serde(flatten, serialize_with = "with_its_file")]
     pub refutation: Option<Refutation>,
+    /// The checked proof, if the evidence is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proof: Option<Proof>,
     /// What its failure means, if it failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub finding: Option<Finding>,
@@ -95,6 +99,7 @@ impl PartReport {
             tally: None,
             facts: Vec::new(),
             refutation: None,
+            proof: None,
             finding: None,
             broken: None,
             plots: Vec::new(),
@@ -108,7 +113,7 @@ impl PartReport {
 
     /// Whether a checked proof covers it.
     pub fn is_proved(&self) -> bool {
-        self.evidence.to_string() == "proof"
+        self.evidence == Evidence::Proof && self.verdict == Verdict::Supported
     }
 
     /// Whether this is a mutant that the test failed to reject.

@@ -10,6 +10,7 @@ use crate::checks::case::stop::Outcome;
 use crate::checks::experiment::lab::Lab;
 use crate::checks::experiment::measurement::Measurement;
 use crate::checks::experiment::plot::Plot;
+use crate::checks::prove::check::statement::Statement;
 use crate::checks::verdict::{Kind, Weight};
 
 /// A computation that runs in a [`Lab`].
@@ -107,8 +108,20 @@ pub struct Part {
     pub check: Check,
     /// The same test by random draws, for where a search meets samples that are too large to enumerate.
     pub(crate) by_draws: Option<Experiment<Measurement>>,
+    /// The part as a statement about numbers, which is tried before its check.
+    pub(crate) algebra: Option<Arc<Algebra>>,
+    /// The text of the claim file that states it.
+    pub(crate) source: Option<Arc<str>>,
     /// What it would mean if it failed.
     pub finding: Option<Finding>,
+}
+
+/// What the prover needs of a part.
+pub(crate) struct Algebra {
+    /// What is to be proved.
+    pub statement: Statement,
+    /// A short search, which shows that the hypotheses can be met.
+    pub probe: ForAll,
 }
 
 /// A reliance of a claim's proof on another claim.
@@ -299,7 +312,8 @@ impl Claim {
             formulas: Vec::new(),
             prose: None,
         };
-        self.parts.push(Part { in_full: heading.statement.clone(), heading, check, by_draws: None, finding: None });
+        let in_full = heading.statement.clone();
+        self.parts.push(Part { in_full, heading, check, by_draws: None, algebra: None, source: None, finding: None });
         self
     }
 

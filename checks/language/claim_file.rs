@@ -13,7 +13,7 @@ use super::sections::{self, FilePart, PART_KEYS, SECTIONS};
 use super::setting::Setting;
 use super::{estimated, exists, read};
 use crate::checks::case::property::ForAll;
-use crate::checks::claim::builder::{Check, Claim, Experiment, Part, Use, measured, out_of_reach};
+use crate::checks::claim::builder::{Algebra, Check, Claim, Experiment, Part, Use, measured, out_of_reach};
 use crate::checks::verdict::Kind;
 use crate::expr::{Fault, ParseError};
 
@@ -22,6 +22,8 @@ pub const MAX_BYTES: usize = 100_000;
 
 /// The work of the searches for one list of relations at quick effort, in the units of [`crate::solve::solver::Accuracy::budget`].
 const WORK: u64 = 5_000_000;
+/// A line that is proved gets this many times less.
+const PROBE_SHARE: u64 = 10;
 
 /// A claim file in which every name is known, used, and of the right sort.
 ///
@@ -103,6 +105,7 @@ impl ClaimFile {
 
     /// The same claim with another budget at quick effort, in the units of [`crate::solver::Accuracy::budget`].
     pub fn claim_within(&self, work: u64) -> Claim {
+        let source: Arc<str> = self.text.as_str().into();
         let part = |(place, part): (usize, &FilePart)| {
             let assertion = &part.assertion;
             let (hypotheses, work) = ((0..assertion.hypotheses.len()).collect(), work / assertion.lines.len() as u64);
@@ -111,6 +114,12 @@ impl ClaimFile {
             let by_draws = line.by_draws().map(|line| -> Experiment<_> {
                 let search = line.clone().search();
                 Arc::new(move |lab| estimated::measure(&line, &search, place, lab))
+            });
+            let earlier = self.parts[..place].iter().filter(|other| other.heading.kind != Kind::Mutant);
+            let algebra = line.algebra(earlier.map(|other| &other.assertion.lines[other.line].1)).map(|statement| {
+                let probe = line.assuming(line.premises().hypotheses, work / PROBE_SHARE).search();
+                let starts = part.starts.iter().filter(|_| line.constants.is_empty()).cloned();
+                Arc::new(Algebra { statement, probe: starts.fold(probe, ForAll::starting_from) })
             });
             let check = match line.constants.is_empty() {
                 true if line.is_estimated => measured(move |lab| estimated::measure(&line, &search, place, lab)),
@@ -126,6 +135,8 @@ impl ClaimFile {
                 in_full: part.in_full.clone(),
                 check,
                 by_draws,
+                algebra,
+                source: Some(source.clone()),
                 finding: part.finding.clone(),
             }
         };
@@ -136,6 +147,12 @@ impl ClaimFile {
         claim.uses = self.uses.iter().map(|(reliance, _)| reliance.clone()).collect();
         (claim.location, claim.file) = (self.location.clone(), Some(self.text.clone()));
         claim
+    }
+
+    /// The line that a part states in full.
+    pub(crate) fn line(&self, in_full: &str) -> Option<Line> {
+        let FilePart { assertion, line, .. } = self.parts.iter().find(|part| part.in_full == in_full)?;
+        Some(Line::new(assertion, *line, (0..assertion.hypotheses.len()).collect(), WORK))
     }
 
     fn setting(&self) -> Vec<(&'static str, Vec<String>)> {

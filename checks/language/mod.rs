@@ -6,7 +6,8 @@
 //! A line with unnamed constants goes to `exists` instead, one with an estimate to `estimated`, and `paper` links the files of a folder.
 
 // From text to a checked file.
-mod assertion;
+mod algebra;
+pub(crate) mod assertion;
 mod binder_sorts;
 mod claim_file;
 mod document;
@@ -19,7 +20,7 @@ mod scope;
 mod sections;
 mod setting;
 mod start;
-mod terms;
+pub(crate) mod terms;
 mod typing;
 mod variable;
 
@@ -32,13 +33,13 @@ mod binders;
 mod bound;
 mod curvature;
 mod densities;
-mod evaluate;
+pub(crate) mod evaluate;
 mod events;
 mod extremum;
 mod functions;
 mod heights;
 mod laws;
-mod line;
+pub(crate) mod line;
 mod monte_carlo;
 mod optima;
 mod ranges;
@@ -46,7 +47,7 @@ mod sampling;
 mod secants;
 mod sides;
 mod space;
-mod value;
+pub(crate) mod value;
 mod vectors;
 
 // Steering the search, and what is said beyond a counterexample.

@@ -374,7 +374,7 @@ fn quoted(term: &Syntax) -> String {
 
 impl Assertion {
     /// Whether a term is the name of a definition whose value is a number.
-    pub(super) fn is_defined_number(&self, term: &Syntax) -> bool {
+    pub fn is_defined_number(&self, term: &Syntax) -> bool {
         let is_defined =
             matches!(&term.form, Form::Name(name) if matches!(self.symbol(name), Some(Symbol::Definition(_))));
         is_defined && Checker::new(self).sort(term).is_ok_and(|sort| sort == Sort::Number)

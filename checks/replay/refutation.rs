@@ -5,17 +5,18 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::counterexample::{Counterexample, FORMAT};
-use super::{migration, wording};
+use super::{family, migration, wording};
 use crate::certificate::Rejection;
-use crate::checks::case::comparison::{Judgement, Relation};
+use crate::checks::case::comparison::{Comparison, Judgement, Relation};
 use crate::checks::case::fact::Fact;
 use crate::checks::case::instance::{leaves, normalize_weights};
 use crate::checks::case::oracle::{FINE, Source};
 use crate::checks::case::property::{Property, Trial, evaluate};
-use crate::checks::case::source::Sketch;
+use crate::checks::case::source::{Notes, Sketch};
 use crate::checks::case::stop::{Outcome, Stop};
 use crate::checks::claim::builder::{Check, Claim, Part};
 use crate::checks::experiment::plot::{Axis, Mark, Panel, Plot, Sample};
+use crate::checks::prove::check::family::Family;
 use crate::checks::verdict::Replay;
 use crate::number::Real;
 use crate::solve::solver::Accuracy;
@@ -55,6 +56,13 @@ impl Claim {
     /// instance or an optimum, and checks what the file says of them.
     pub fn replay(&self, stored: Counterexample) -> Result<Refutation, Rejection> {
         let is_worded = migration::is_worded(&stored)?;
+        if stored.is_family() {
+            let (part, statement) = self.algebraic(&stored.claim, &stored.part)?;
+            let (sides, notes) = family::sides(statement, &stored.instance)?;
+            wording::check(&stored, &part.in_full, &sides)?;
+            Rejection::unless(stored.certificates.is_empty(), "shape", || "a family has no certificates".to_owned())?;
+            return Ok(self.refutation(part, (sides, notes), stored.instance, Vec::new()));
+        }
         let migration = self.migrations.iter().find(|migration| !is_worded && migration.former == stored.part);
         let name = migration.map_or(&stored.part, |migration| &migration.part);
         let found = self.find(name).filter(|_| stored.claim == self.id);
@@ -65,25 +73,37 @@ impl Claim {
         if let Some(migration) = migration {
             let (trial, instance, certificates) =
                 certified(&*for_all.property, migration::instance(&stored, migration)?)?;
-            return Ok(self.refutation(part, trial, instance, certificates));
+            return Ok(self.refutation(part, (trial.comparison, trial.notes), instance, certificates));
         }
         let trial = violation(&*for_all.property, &stored.instance, &stored.certificates)?;
         if is_worded {
             wording::check(&stored, &part.in_full, &trial.comparison)?;
         }
-        Ok(self.refutation(part, trial, stored.instance, stored.certificates))
+        Ok(self.refutation(part, (trial.comparison, trial.notes), stored.instance, stored.certificates))
     }
 
     /// Certifies the optima of a violation that a search found, and replays it.
     pub(crate) fn refute(&self, part: &Part, property: &dyn Property, found: Value) -> Outcome<Refutation> {
         let (trial, instance, certificates) = certified(property, found).map_err(unreplayed)?;
-        Ok(self.refutation(part, trial, instance, certificates))
+        Ok(self.refutation(part, (trial.comparison, trial.notes), instance, certificates))
     }
 
-    fn refutation(&self, part: &Part, trial: Trial, instance: Value, certificates: Vec<Value>) -> Refutation {
-        let (sides, notes) = (trial.comparison, trial.notes);
+    /// Replays a family that the prover derived.
+    pub(crate) fn refute_along(&self, part: &Part, found: Family) -> Result<Refutation, Rejection> {
+        let (statement, instance) = (self.algebraic(&self.id, &part.heading.name)?.1, family::instance(found));
+        Ok(self.refutation(part, family::sides(statement, &instance)?, instance, Vec::new()))
+    }
+
+    fn refutation(
+        &self,
+        part: &Part,
+        computed: (Comparison, Notes),
+        instance: Value,
+        certificates: Vec<Value>,
+    ) -> Refutation {
+        let (sides, notes) = computed;
         let [left, right] = wording::sides(&sides).map(Some);
-        let replay = match (notes.closed_forms.is_empty(), certificates.is_empty()) {
+        let replay = match (notes.closed_forms.is_empty(), certificates.is_empty() && !family::is_family(&instance)) {
             (false, _) => Replay::ClosedForm,
             (true, false) => Replay::Certified,
             (true, true) => Replay::Enumerated,
@@ -144,6 +164,10 @@ impl Refutation {
     /// How the sides were established, in a sentence or more. It may hold `$…$` math.
     pub fn method(&self) -> String {
         let how = match self.replay {
+            Replay::Certified if self.counterexample.is_family() => {
+                "the sides and the hypotheses were expanded along the family, for any values of the constants."
+                    .to_owned()
+            }
             Replay::Certified => "each optimum comes with a certificate that was verified.".to_owned(),
             Replay::Enumerated => "both sides were evaluated directly from their definitions.".to_owned(),
             Replay::ClosedForm => format!("it trusts what we derived on paper. {}", self.closed_forms.join(" ")),

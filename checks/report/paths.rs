@@ -6,7 +6,9 @@ use itertools::Itertools;
 use serde_json::json;
 
 use crate::checks::audit::results::{ClaimReport, PartReport};
+use crate::checks::claim::builder::Claim;
 use crate::checks::claim::paper::Paper;
+use crate::checks::lean;
 use crate::checks::verdict::Kind;
 
 /// The page to open first.
@@ -58,15 +60,26 @@ impl Attachment {
 pub struct Attachments(BTreeMap<[String; 2], Vec<Attachment>>);
 
 impl Attachments {
+    /// The files for `verify`.
     pub fn new(reports: &[ClaimReport]) -> Attachments {
+        Attachments::with_lean(reports, &[])
+    }
+
+    /// Those, and the Lean files of the claims that are given, in the order of the reports.
+    pub fn with_lean(reports: &[ClaimReport], claims: &[Claim]) -> Attachments {
         let (mut taken, mut all) = (BTreeSet::new(), BTreeMap::new());
-        for report in reports {
+        for (place, report) in reports.iter().enumerate() {
             for part in report.parts.iter().filter(|part| part.heading.kind != Kind::Mutant) {
-                let Some(refutation) = &part.refutation else { continue };
+                let (label, stored) = match (&part.refutation, &part.proof) {
+                    (Some(refutation), _) => ("counterexample", json!(refutation.counterexample)),
+                    (_, Some(proof)) => ("proof", json!(proof)),
+                    _ => continue,
+                };
                 let stem = untaken(&file_stem(&report.id, &part.heading.name), &mut taken);
-                let text = format!("{:#}", json!(refutation.counterexample));
-                let file = Attachment { label: "counterexample", path: format!("counterexamples/{stem}.json"), text };
-                all.insert([report.id.clone(), part.heading.name.clone()], vec![file]);
+                let file = Attachment { label, path: format!("{label}s/{stem}.json"), text: format!("{stored:#}") };
+                let lean = claims.get(place).and_then(|claim| lean::of_part(claim, part)?.ok());
+                let lean = lean.map(|text| Attachment { label: "Lean", path: format!("lean/{stem}.lean"), text });
+                all.insert([report.id.clone(), part.heading.name.clone()], [file].into_iter().chain(lean).collect());
             }
         }
         Attachments(all)

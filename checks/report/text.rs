@@ -168,7 +168,11 @@ impl<'a> Page<'a> {
             return self.paragraph(4, &format!("Mutant \"{}\" {fate}: {why}", heading.name));
         }
         self.blank();
-        let evidence = if part.instances > 0 { format!(" ({})", part.evidence) } else { String::new() };
+        let evidence = match part.instances {
+            _ if part.is_proved() => " (proved)".to_owned(),
+            0 => String::new(),
+            _ => format!(" ({})", part.evidence),
+        };
         self.paragraph(2, &format!("{} \"{}\": {}{evidence}", heading.kind, heading.name, part.verdict));
         for prose in [&heading.statement, &part.account()].into_iter().filter(|prose| !prose.is_empty()) {
             self.paragraph(4, prose);

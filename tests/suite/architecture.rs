@@ -11,7 +11,7 @@ use regex_lite::Regex;
 use crate::program::repository;
 
 /// The library's folders, each of which may import only those before it.
-const LAYERS: [&str; 19] = [
+const LAYERS: [&str; 22] = [
     "number",
     "expr",
     "problem",
@@ -21,6 +21,8 @@ const LAYERS: [&str; 19] = [
     "stats",
     "learning",
     "table",
+    "checks::prove::check",
+    "checks::prove::find",
     "checks::case",
     "checks::experiment",
     "checks::claim",
@@ -28,6 +30,7 @@ const LAYERS: [&str; 19] = [
     "checks::search",
     "checks::language",
     "checks::audit",
+    "checks::lean",
     "checks::report",
     "theorems",
     "api",
