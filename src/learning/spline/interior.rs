@@ -26,12 +26,11 @@ impl System {
         self.add_from(row.first, &row.entries, curvature, pull);
     }
 
-    // These loops index, since subslices and their iterators are several times slower under debug assertions.
     fn add_from(&mut self, first: usize, entries: &[f64], curvature: f64, pull: f64) {
         let (matrix, right) = (self.matrix.as_mut_slice(), self.right.as_mut_slice());
         let (size, end) = (right.len(), right.len().min(first + entries.len()));
+        right[first..].iter_mut().zip(entries).for_each(|(sum, entry)| *sum += pull * entry);
         for i in first..end {
-            right[i] += pull * entries[i - first];
             let factor = curvature * entries[i - first];
             for j in i..end {
                 matrix[i * size + j] += factor * entries[j - first];

@@ -18,7 +18,7 @@ const OUTLIERS: f64 = 1.0 / 32.0;
 const LEVEL: f64 = 0.3;
 const POINTS_PER_CELL: usize = 3;
 
-/// The truncation level `M_n`.
+/// The truncation level `M_n`. It stops growing at a quarter of Huber's threshold, which only full effort reaches.
 pub fn truncation(size: f64) -> f64 {
     (libm::log(size) / 64.0).min(THRESHOLD / 4.0)
 }

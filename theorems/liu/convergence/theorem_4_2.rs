@@ -19,8 +19,8 @@ pub const ROUGH_FUNCTIONS: &str = "The gradient bound needs smoothness of at lea
 pub const UPPER_BOUND: &str = r"The excess worst-case risk is known between two bounds. The upper one must meet the
     statement and is reported, and only the lower one can reject a mutant.";
 /// Why they say nothing of a term's sharpness.
-pub const NOT_ATTAINED: &str = r"The lower bound on the excess worst-case risk never grows with the radius, so no
-    experiment shows that a term in $\delta$ is needed.";
+pub const NOT_ATTAINED: &str = "The lower bound on the excess worst-case risk never grows with the radius, so no \
+    experiment shows that a term in $\\delta$ is needed.";
 
 const SKEWED: Design = Design::new(Task::SkewedHuber, 1, HUBER_1.scale);
 

@@ -144,8 +144,7 @@ pub fn claim() -> Claim {
         "the cost of robustness",
         r"The terms in $\delta$ correspond to first-order and higher-order effects of the ball.",
         out_of_reach(&format!(
-            r"{NOT_ATTAINED} The fits have $k = 2$ and one hidden layer, so $k^*$ and $L$ never
-              vary."
+            "{NOT_ATTAINED} The fits have $k = 2$ and one hidden layer, so $k^*$ and $L$ never vary."
         )),
     )
     .uses("liu/lemma-2.5", &["upper half", "lower half", "lower half on the cube"])
