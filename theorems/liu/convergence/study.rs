@@ -113,7 +113,9 @@ impl Study {
         let sweeps = runs.chunk_by(|a, b| Design { decay: a.design.decay, ..b.design } == a.design).collect_vec();
         let judged = sweeps.iter().flat_map(|runs| self.sweep(runs));
         let all = judged.reduce(Measurement::and).ok_or_else(|| Stop::broken("no design"))?;
-        Ok(all.with_plot(self.quantity.plot(name, &sweeps, self.exponent)))
+        // The plot of a constant would only magnify its noise.
+        let is_constant = runs.iter().all(|run| run.predicted == 0.0);
+        Ok(if is_constant { all } else { all.with_plot(self.quantity.plot(name, &sweeps, self.exponent)) })
     }
 
     /// Judges designs that differ in the radius alone, of which the first has the least.
