@@ -111,13 +111,15 @@ fn the_check_loss_finds_its_quantile() {
 }
 
 #[test]
-fn a_spectral_bound_holds_and_is_used_up() {
-    let estimator = Estimator { constraint: Constraint::Spectral(2.0), ..estimator(&[20, 8], Loss::Quadratic) };
-    let model = estimator.fit(&line(10.0, 0.0)).unwrap();
-    let network = model.to_network().unwrap();
-    assert!((-300..300).all(|i| network.gradient(&[f64::from(i) / 100.0])[0].abs() <= 2.0));
-    let ends = model.predict(&[-1.0, 1.0]).unwrap();
-    assert!(ends[1] - ends[0] > 3.9, "{ends:?}");
+fn a_lipschitz_bound_holds_and_is_used_up() {
+    for constraint in [Constraint::Spectral(2.0), Constraint::MaxNorm(2.0)] {
+        let estimator = Estimator { constraint, ..estimator(&[20, 8], Loss::Quadratic) };
+        let model = estimator.fit(&line(10.0, 0.0)).unwrap();
+        let network = model.to_network().unwrap();
+        assert!((-300..300).all(|i| network.gradient(&[f64::from(i) / 100.0])[0].abs() <= 2.0));
+        let ends = model.predict(&[-1.0, 1.0]).unwrap();
+        assert!(ends[1] - ends[0] > 3.9, "{ends:?}");
+    }
 }
 
 #[test]

@@ -99,18 +99,28 @@ fn a_run_saved_with_other_settings_is_kept_but_never_reused() {
     let first_run = |flags: &str| tiny(&folder, &format!("--shard 1/12 {flags}")).stderr;
     first_run("--seed 0");
     let original = saved(&folder, "reproduced").remove(0);
-    for flags in ["--seed 1", "--folds 2", "--step printed"] {
+    for flags in ["--seed 1", "--folds 2", "--step printed", "--bound max-norm"] {
         assert_eq!(first_run(flags), "");
     }
     assert!(first_run("--seed 0").contains("Found 1 of 1"));
     let others = saved(&folder, "reproduced").into_iter().filter(|path| *path != original).collect_vec();
-    assert_eq!(others.len(), 3);
+    assert_eq!(others.len(), 4);
 
     let contents = fs::read(&original).unwrap();
     fs::copy(&others[0], &original).unwrap();
     assert_eq!(first_run("--seed 0"), "");
     assert_eq!(fs::read(&original).unwrap(), fs::read(&others[0]).unwrap());
     assert!(saved(&folder, "reproduced").iter().any(|path| fs::read(path).unwrap() == contents));
+}
+
+#[test]
+fn a_run_with_an_unshifted_imbalanced_set_is_never_reused() {
+    let folder = Folder::with(&[]);
+    tiny(&folder, "--shard 2/12");
+    let path = saved(&folder, "reproduced").remove(0);
+    fs::write(&path, fs::read_to_string(&path).unwrap().replace("\"revision\": 2", "\"revision\": 1")).unwrap();
+    assert_eq!(tiny(&folder, "--shard 2/12").stderr, "");
+    assert_eq!(saved(&folder, "reproduced").len(), 2);
 }
 
 #[test]
@@ -122,6 +132,7 @@ fn bad_arguments_are_refused() {
     for flag in ["--repetitions", "--folds", "--epochs"] {
         run(&folder, &format!("reproduce table-1 {flag} 0")).assert_refused(flag);
     }
+    run(&folder, "reproduce table-3 --bound none").assert_refused("has no norm bound");
     run(&folder, "reproduce table-4").assert_refused("table-3");
     run(&folder, "reproduce table-1 --out file").assert_refused("cannot write in file: it is a file");
 }

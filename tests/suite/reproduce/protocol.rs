@@ -6,7 +6,7 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use wasserproof::checks::Effort;
 use wasserproof::theorems::liu::experiments::{
-    Corruption, Digit, Draw, Mnist, Outcome, Plan, Sample, Scores, Summary, Table,
+    Corruption, Digit, Draw, Mnist, Outcome, Plan, Sample, Scores, Summary, Table, TestSet,
 };
 
 fn sample(table: Table, shift: f64, imbalanced: bool) -> Sample {
@@ -54,6 +54,8 @@ fn labels_are_reversed_as_often_as_asked() {
     assert_abs_diff_eq!(shifted.bayes, 20.0 + 0.6 * standard.bayes, epsilon = 0.8);
     assert_abs_diff_eq!(positive(&imbalanced), positive(&standard) / 2.0, epsilon = 0.008);
     assert_abs_diff_eq!(imbalanced.bayes, 100.0 * (1.0 - positive(&imbalanced)), epsilon = 1e-9);
+    let both = sample(Table::Two, TestSet::Imbalanced.shift(0.2), true);
+    assert_abs_diff_eq!(positive(&both), positive(&shifted) / 2.0, epsilon = 0.008);
 }
 
 #[test]
@@ -103,4 +105,16 @@ fn the_gain_is_paired_by_repetition() {
     }
     assert_abs_diff_eq!(summary.rows[7].erm, 5.0, epsilon = 1e-12);
     assert_eq!((summary.rows[7].published_erm, summary.rows[7].radius), (1.334, 0.1));
+}
+
+#[test]
+fn gains_are_compared_where_the_published_baseline_is_matched() {
+    let plan = Plan { repetitions: 1, sensitivity: false, ..Plan::new(Table::Two, Effort::Quick) };
+    // The standard set's published accuracies within three standard errors of 77 are those at shifts 0 and 0.05.
+    let scores = Scores { erm: 77.0, wdro: 80.0, tuned: None, bayes: 94.0 };
+    let outcome = Outcome { validation_errors: Vec::new(), radius: 0.1, scores: vec![scores; 3] };
+    let summary = Summary::new(&plan, &vec![outcome; 6]);
+    assert_eq!(summary.rows.iter().positions(|row| row.erm_matches).collect_vec(), [0, 1, 6]);
+    assert_eq!(summary.matched.iter().map(|it| (it.cells, it.gain.mean)).collect_vec(), [(2, 3.0), (1, 3.0)]);
+    assert_abs_diff_eq!(summary.matched[0].published_gain, (9.6 + 8.1) / 2.0, epsilon = 1e-12);
 }

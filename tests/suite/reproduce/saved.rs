@@ -6,7 +6,7 @@ use flate2::Crc;
 use itertools::Itertools;
 use serde_json::{Value, json};
 use wasserproof::checks::Effort;
-use wasserproof::theorems::liu::experiments::{Digit, Mnist, Outcome, Plan, Run, Table};
+use wasserproof::theorems::liu::experiments::{Digit, Mnist, Outcome, Plan, Table};
 
 use super::command::run;
 use crate::program::{Folder, repository};
@@ -42,7 +42,7 @@ fn a_run_is_reused_whichever_release_saved_it() {
     };
     assert!(changed("/settings/version", json!("7.0.0")));
     assert!(changed("/settings/run/choice", json!("another label")));
-    assert!(!changed("/settings/revision", json!(Run::REVISION + 1)));
+    assert!(!changed("/settings/revision", json!(2)));
     assert!(!changed("/settings/digits", json!(0)));
     assert!(!changed("/outcome/scores", json!([])));
 }
@@ -53,10 +53,10 @@ fn a_stored_outcome_is_what_its_run_gives_today() {
     assert_eq!(outcome, serde_json::from_value::<Outcome>(stored(SHORT)["outcome"].clone()).unwrap());
 }
 
-/// Every task and every choice, cut down. If this fails, saved runs are stale: raise `Run::REVISION`, and add a line.
+/// Every task and every choice, cut down. If this fails, saved runs are stale: raise their `Run::revision`.
 #[test]
 fn outcomes_change_only_with_the_revision() {
-    let checksums = [(1, [1_675_395_787, 3_803_070_843, 1_013_867_022])];
+    let checksums = [(1, 1_675_395_787), (2, 3_593_468_130), (1, 1_013_867_022)];
     let digit = |k: usize| Digit { pixels: std::array::from_fn(|i| (i * (k + 3) % 251) as u8), label: (k % 10) as u8 };
     let mnist = Mnist { training: (0..20).map(digit).collect(), test: (20..30).map(digit).collect() };
     let checksum = |table: Table| {
@@ -70,7 +70,7 @@ fn outcomes_change_only_with_the_revision() {
         for run in runs.filter(|run| !is_large || run.cell.choice == "main") {
             checksum.update(&serde_json::to_vec(&run.execute(&mnist).unwrap()).unwrap());
         }
-        checksum.sum()
+        (plan.runs()[0].revision(), checksum.sum())
     };
-    assert_eq!(checksums.last(), Some(&(Run::REVISION, [Table::One, Table::Two, Table::Three].map(checksum))));
+    assert_eq!(checksums, [Table::One, Table::Two, Table::Three].map(checksum));
 }

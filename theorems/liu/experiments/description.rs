@@ -31,7 +31,10 @@ impl Protocol {
         let Self { training_examples, test_examples, noise: Noise { standard, shifted }, .. } = self;
         let details = match table {
             Table::One => format!("noise of standard deviation {standard}, or {shifted} if shifted"),
-            Table::Two => format!("noise of standard deviation {standard}; a shift changes the label alone"),
+            Table::Two => format!(
+                "noise of standard deviation {standard}; a shift changes the label alone; the imbalanced set is \
+                 shifted as the training set is"
+            ),
             Table::Three => format!("the corner is {CORNER} × {CORNER}; a confused label becomes either lookalike"),
         };
         format!("{training_examples} training and {test_examples} test examples, drawn afresh for each run; {details}")
@@ -40,9 +43,14 @@ impl Protocol {
     fn network(&self) -> String {
         let Architecture { channels, hidden, .. } = &self.estimator.architecture;
         let convolutions = channels.iter().map(|channels| format!("{channels}-channel convolution, ")).join("");
+        let shared_out = |norms: &str, bound: f32| {
+            let each = libm::powf(bound, 1.0 / (hidden.len() + 1) as f32);
+            format!("{norms} whose product is at most {bound}, and {each:.2} a layer, for ERM too")
+        };
         let bound = match self.estimator.constraint {
             Constraint::None => "no norm bound".to_owned(),
-            Constraint::Spectral(bound) => format!("spectral norms whose product is at most {bound}, for ERM too"),
+            Constraint::Spectral(bound) => shared_out("spectral norms", bound),
+            Constraint::MaxNorm(bound) => shared_out("Lipschitz constants in the max norm", bound),
             Constraint::Kappa(bound) => format!("κ at most {bound}, for ERM too"),
         };
         format!("{convolutions}hidden layers {}, ReLU; {bound}", hidden.iter().join("-"))

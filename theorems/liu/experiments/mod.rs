@@ -23,7 +23,7 @@ mod summary;
 
 pub use digits::{Corruption, Digit, Mnist, SIDE};
 pub use plan::Plan;
-pub use protocol::{Protocol, Table, Task, TestSet};
+pub use protocol::{NormBound, Protocol, Table, Task, TestSet};
 pub use run::{Cell, Outcome, Run, Scores};
 pub use sample::{Draw, Sample};
 pub use simulation::Noise;

@@ -2,7 +2,7 @@
 
 use itertools::iproduct;
 
-use super::protocol::{LIPSCHITZ, Protocol, Table};
+use super::protocol::{LIPSCHITZ, NormBound, Protocol, Table};
 use super::run::{Cell, Run};
 use super::simulation::Noise;
 use crate::checks::Effort;
@@ -90,8 +90,12 @@ impl Plan {
         ];
         if self.table != Table::Three {
             let Noise { standard, shifted } = self.protocol.noise;
+            let (bound_name, bound) = match self.protocol.estimator.constraint {
+                Constraint::None => ("spectral bound", NormBound::Spectral),
+                _ => ("no norm bound", NormBound::None),
+            };
             choices.extend([
-                changed("no norm bound", &|it| it.estimator.constraint = Constraint::None),
+                changed(bound_name, &|it| it.estimator.constraint = bound.into()),
                 changed("bound on kappa", &|it| it.estimator.constraint = Constraint::Kappa(LIPSCHITZ)),
                 changed("noise as variance", &|it| {
                     it.noise = Noise { standard: standard.sqrt(), shifted: shifted.sqrt() }

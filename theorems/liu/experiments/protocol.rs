@@ -13,6 +13,36 @@ use crate::problem::{Norm, Order};
 /// The bound on the Lipschitz constant in Section 6.1.
 pub(super) const LIPSCHITZ: f32 = 10.0;
 
+/// The widths of the hidden layers in Section 6.1.
+const HIDDEN: [usize; 3] = [32, 16, 8];
+
+/// A way to enforce the Lipschitz bound of Section 6.1, which names neither a norm nor a method.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum NormBound {
+    /// The spectral norms of the layers have a product of at most 10
+    #[default]
+    Spectral,
+    /// The same in the maximum norm, which the paper's theory uses
+    MaxNorm,
+    /// Each layer has a spectral norm of at most 10
+    PerLayer,
+    /// No bound
+    None,
+}
+
+impl From<NormBound> for Constraint {
+    fn from(bound: NormBound) -> Self {
+        let product = (0..HIDDEN.len()).fold(LIPSCHITZ, |product, _| product * LIPSCHITZ);
+        match bound {
+            NormBound::Spectral => Self::Spectral(LIPSCHITZ),
+            NormBound::MaxNorm => Self::MaxNorm(LIPSCHITZ),
+            NormBound::PerLayer => Self::Spectral(product),
+            NormBound::None => Self::None,
+        }
+    }
+}
+
 /// An experiment of the paper.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -49,7 +79,10 @@ pub enum TestSet {
     Standard,
     /// Examples are shifted twice as often as in training.
     Perturbed,
-    /// No example is shifted, but half the labels of class 1 are reversed.
+    /// Examples are shifted as often as in training, and then half the labels of class 1 are reversed.
+    ///
+    /// The paper does not say whether this set is shifted. If it were not, no classifier could have the
+    /// accuracies of Table 2: see the claim `liu/imbalanced-test-set`.
     Imbalanced,
 }
 
@@ -140,6 +173,17 @@ impl Task {
     }
 }
 
+impl TestSet {
+    /// The probability that one of its examples is shifted, given that in training.
+    pub fn shift(self, in_training: f64) -> f64 {
+        match self {
+            Self::Standard => 0.0,
+            Self::Perturbed => 2.0 * in_training,
+            Self::Imbalanced => in_training,
+        }
+    }
+}
+
 impl fmt::Display for TestSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
@@ -164,8 +208,8 @@ impl Protocol {
     }
 
     fn simulation(outputs: usize, loss: Loss, effort: Effort) -> Self {
-        let mut estimator = Estimator::new(Architecture::dense(DIMENSION, &[32, 16, 8], outputs), loss);
-        estimator.constraint = Constraint::Spectral(LIPSCHITZ);
+        let mut estimator = Estimator::new(Architecture::dense(DIMENSION, &HIDDEN, outputs), loss);
+        estimator.constraint = NormBound::default().into();
         (estimator.adversary.order, estimator.adversary.norm) = (Order::INFINITE, Norm::Max);
         estimator.training = Training { epochs: effort.pick(100, 200), learning_rate: 0.02, ..Training::default() };
         Self {

@@ -58,6 +58,13 @@ impl Published {
         Printed { value: &self.wdro.value - &self.erm.value, range: &self.wdro.range - &self.erm.range }
     }
 
+    /// Whether a score is within three standard errors of the printed one for ERM, the figure after ± being one.
+    pub fn matches_erm(&self, score: f64) -> bool {
+        let (printed, spread) = (self.erm.value.to_f64(), self.erm_spread.value.to_f64());
+        let error = if self.table == Table::One.number() { printed * spread / 100.0 } else { spread };
+        (score - printed).abs() <= 3.0 * error
+    }
+
     /// The figure after the gain's ±; 0 if there is none.
     pub fn gain_spread(&self) -> Real {
         self.gain_spread.as_ref().map_or(Real::ZERO, |spread| spread.range.clone())

@@ -62,9 +62,15 @@ pub struct Scores {
 }
 
 impl Run {
-    /// Counts the changes to the generators and to training that alter an outcome, so that an outcome saved before
-    /// one is not taken for current. The program's version plays no part. A test pins the outcomes of each revision.
-    pub const REVISION: u32 = 1;
+    /// Counts the changes to the generators and to training that alter this task's outcomes, so that an outcome saved
+    /// before one is not taken for current. The program's version plays no part. A test pins each revision's outcomes.
+    pub fn revision(&self) -> u32 {
+        match self.cell.task {
+            // In revision 1, no example of the imbalanced test set is shifted.
+            Task::Simulation(Loss::CrossEntropy) => 2,
+            _ => 1,
+        }
+    }
 
     /// Trains and scores. The digits are read by Table 3 alone.
     pub fn execute(&self, mnist: &Mnist) -> Result<Outcome, EstimatorError> {
@@ -85,7 +91,7 @@ impl Run {
 
         let mut scores = Vec::new();
         for &test_set in task.test_sets() {
-            let shift = if test_set == TestSet::Perturbed { 2.0 * shift } else { 0.0 };
+            let shift = test_set.shift(*shift);
             let draw = Draw { examples: protocol.test_examples, shift, imbalanced: test_set == TestSet::Imbalanced };
             let Sample { data, bayes } = self.sample(&mnist.test, draw, random);
             let score = |model: &Model| match task.loss() {

@@ -47,6 +47,9 @@ pub struct Row {
     pub erm: f64,
     /// Its standard error, if there are two repetitions.
     pub erm_error: Option<f64>,
+    /// Whether our score for ERM is within three of the paper's standard errors of its own. If not, the two gains
+    /// are over different baselines, and say little about each other.
+    pub erm_matches: bool,
     /// Our score for WDRO.
     pub wdro: f64,
     /// Its standard error.
@@ -65,11 +68,13 @@ pub struct Row {
     gains: Vec<f64>,
 }
 
-/// The gain on one test set, averaged over the table's cells.
+/// The gain on one test set, averaged over some of the table's cells.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Average {
     /// The test set.
     pub test_set: TestSet,
+    /// How many cells.
+    pub cells: usize,
     /// The paper's.
     pub published_gain: f64,
     /// Ours.
@@ -84,6 +89,8 @@ pub struct Summary {
     pub rows: Vec<Row>,
     /// Its gain on each test set.
     pub averages: Vec<Average>,
+    /// The same over the cells in which our ERM matches the paper's, for the test sets that have any.
+    pub matched: Vec<Average>,
     /// One cell under the main settings, then under each other choice.
     pub sensitivity: Vec<Row>,
 }
@@ -117,6 +124,7 @@ impl Row {
             published_gain: published.gain().value.to_f64(),
             erm: erm.mean,
             erm_error: (erm.count > 1).then_some(erm.error),
+            erm_matches: published.matches_erm(erm.mean),
             wdro: wdro.mean,
             wdro_error: (wdro.count > 1).then_some(wdro.error),
             gain: Gain::of(&gains),
@@ -151,8 +159,8 @@ impl Summary {
         let mut sensitivity = rows.iter().filter(is_varied).chain(&changed).cloned().collect_vec();
         sensitivity.sort_by_key(|row| row.test_set as u8);
         rows.sort_by_key(|row| (published.iter().position(|other| other.task == row.task), row.test_set as u8));
-        let averages = test_sets.iter().map(|&test_set| average(&rows, test_set, plan.repetitions)).collect();
-        Self { rows, averages, sensitivity }
+        let (averages, matched) = (averages(rows.iter()), averages(rows.iter().filter(|row| row.erm_matches)));
+        Self { rows, averages, matched, sensitivity }
     }
 
     /// The gain against the shift probability: a panel for each task and test set.
@@ -173,8 +181,17 @@ impl Summary {
     }
 }
 
-fn average(rows: &[Row], test_set: TestSet, repetitions: usize) -> Average {
-    let rows = || rows.iter().filter(|row| row.test_set == test_set);
-    let gains = (0..repetitions).map(|repetition| rows().map(|row| row.gains[repetition]).mean()).collect_vec();
-    Average { test_set, published_gain: rows().map(|row| row.published_gain).mean(), gain: Gain::of(&gains) }
+/// The gain on each test set that these rows have.
+fn averages<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<Average> {
+    let average = |rows: &[&Row]| {
+        let mean = |repetition: usize| rows.iter().map(|row| row.gains[repetition]).mean();
+        Average {
+            test_set: rows[0].test_set,
+            cells: rows.len(),
+            published_gain: rows.iter().map(|row| row.published_gain).mean(),
+            gain: Gain::of(&(0..rows[0].gains.len()).map(mean).collect_vec()),
+        }
+    };
+    let rows = rows.sorted_by_key(|row| row.test_set as u8).collect_vec();
+    rows.chunk_by(|a, b| a.test_set == b.test_set).map(average).collect()
 }

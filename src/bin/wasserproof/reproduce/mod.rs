@@ -13,14 +13,14 @@ mod text;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::builder::RangedU64ValueParser;
 use itertools::Itertools;
 use serde_json::{Value, json};
 use wasserproof::Effort;
 use wasserproof::internal::counted;
 use wasserproof::network::estimator::Step;
-use wasserproof::theorems::liu::experiments::{Mnist, Plan, Summary, Table};
+use wasserproof::theorems::liu::experiments::{Mnist, NormBound, Plan, Summary, Table};
 
 use crate::global::Global;
 use crate::output;
@@ -34,6 +34,7 @@ use store::Store;
 
 Examples:
   wasserproof reproduce table-1 --effort quick
+  wasserproof reproduce table-2 --bound max-norm --out max-norm
   wasserproof reproduce table-3 --mnist-dir mnist --repetitions 5
   parallel wasserproof reproduce table-2 --threads 1 --shard {}/8 ::: $(seq 8)
   wasserproof reproduce table-2    # gathers those shards"
@@ -59,6 +60,9 @@ pub struct Args {
     /// The epochs of each fit [default: 200, or 20 for table-3; fewer if quick]
     #[arg(long, value_name = "N", value_parser = count(100_000))]
     epochs: Option<usize>,
+    /// How the Lipschitz bound of 10 is enforced, for table-1 and table-2 [default: spectral]
+    #[arg(long, value_enum)]
+    bound: Option<NormBound>,
     /// Line 8 of Algorithm 1
     #[arg(long, value_enum, default_value_t)]
     step: Line8,
@@ -97,6 +101,7 @@ impl Args {
         plan.protocol.folds = self.folds.unwrap_or(plan.protocol.folds);
         let estimator = &mut plan.protocol.estimator;
         estimator.training.epochs = self.epochs.unwrap_or(estimator.training.epochs);
+        estimator.constraint = self.bound.map_or(estimator.constraint, Into::into);
         estimator.adversary.step = match self.step {
             Line8::Repaired => Step::Averaged,
             Line8::Printed => Step::Accumulated,
@@ -106,6 +111,10 @@ impl Args {
 }
 
 pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
+    ensure!(
+        args.bound.is_none() || args.table != Table::Three,
+        "--bound is for table-1 and table-2; the network of table-3 has no norm bound"
+    );
     output::ensure_writable_folder(&args.out)?;
     let mut plan = args.plan();
     let mnist = match args.table {
@@ -163,6 +172,7 @@ fn report(args: &Args, plan: &Plan, summary: &Summary, mnist: &Mnist) -> Result<
         "protocol": store::to_json(&plan.protocol)?,
         "rows": summary.rows,
         "averages": summary.averages,
+        "matched": summary.matched,
         "sensitivity": summary.sensitivity,
     });
     let text = text::page(plan, args.effort, summary);

@@ -103,7 +103,7 @@ impl<'a> Store<'a> {
     }
 
     fn settings(&self, run: &Run) -> Result<Settings> {
-        Ok(Settings { revision: Run::REVISION, digits: self.digits, run: to_json(run)? })
+        Ok(Settings { revision: run.revision(), digits: self.digits, run: to_json(run)? })
     }
 
     fn execute(&self, run: &Run) -> Result<Outcome> {

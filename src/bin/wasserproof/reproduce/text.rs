@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use wasserproof::Effort;
 use wasserproof::internal::counted;
-use wasserproof::theorems::liu::experiments::{Gain, Plan, Row, Summary, Table};
+use wasserproof::theorems::liu::experiments::{Average, Gain, Plan, Row, Summary, Table};
 
 const WIDTH: usize = 116;
 
@@ -22,6 +22,7 @@ pub fn page(plan: &Plan, effort: Effort, summary: &Summary) -> String {
         ),
         main_table(table, &summary.rows),
         averages(summary),
+        matched(summary),
     ];
     if let Some(first) = summary.sensitivity.first() {
         let heading =
@@ -79,11 +80,24 @@ fn main_table(table: Table, rows: &[Row]) -> String {
     columns(&header, 2, rows.iter().map(line))
 }
 
+fn gains(averages: &[Average]) -> String {
+    let line = |average: &Average| {
+        let cells = [average.test_set.to_string(), average.cells.to_string(), format!("{:.1}", average.published_gain)];
+        [&cells[..], &gain(&average.gain)].concat()
+    };
+    columns(&["test set", "cells", "paper", "ours", "interval"], 1, averages.iter().map(line))
+}
+
+fn matched(summary: &Summary) -> String {
+    let rule = "within three of the paper's standard errors of its ERM";
+    if summary.matched.is_empty() {
+        return format!("In no cell is our ERM {rule}, so the gains are over different baselines.");
+    }
+    format!("The gain over the cells in which our ERM is {rule}\n{}", gains(&summary.matched))
+}
+
 fn averages(summary: &Summary) -> String {
-    let lines = summary.averages.iter().map(|average| {
-        [[average.test_set.to_string(), format!("{:.1}", average.published_gain)], gain(&average.gain)].concat()
-    });
-    let averages = columns(&["test set", "paper", "ours", "interval"], 1, lines);
+    let averages = gains(&summary.averages);
     let intervals =
         summary.rows.iter().filter_map(|row| Some((row.gain.interval()?, row.published_gain))).collect_vec();
     if intervals.is_empty() {

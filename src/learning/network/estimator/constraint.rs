@@ -20,6 +20,9 @@ pub enum Constraint {
     /// A ReLU network's Lipschitz constant in the Euclidean norm is at most this, because each
     /// of its `n` matrices has spectral norm at most the `n`-th root.
     Spectral(f32),
+    /// A ReLU network's Lipschitz constant in the maximum norm is at most this, because each row of
+    /// each of its `n` matrices has an absolute sum of at most the `n`-th root.
+    MaxNorm(f32),
     /// [`Network::kappa`](crate::learning::network::Network::kappa) is at most this. The hidden layers are
     /// kept at norm 1 or less, which loses no function, and the output layer has no bias.
     Kappa(f32),
@@ -28,11 +31,22 @@ pub enum Constraint {
 /// One layer's part of a constraint.
 pub(super) enum Bound {
     Spectral(SpectralBound),
-    /// Each unit's weights and bias have at most this absolute sum.
+    /// Each unit's weights have at most this absolute sum.
     Rows {
         radius: f32,
-        has_bias: bool,
+        bias: Bias,
     },
+}
+
+/// What a bound on the rows makes of a unit's bias.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Bias {
+    /// It counts as one more weight.
+    Counted,
+    /// It may be anything.
+    Free,
+    /// It is 0.
+    Absent,
 }
 
 /// A bound on the spectral norm, with the top singular vectors as power iteration tracks them.
@@ -48,23 +62,32 @@ impl Constraint {
     pub(super) fn bounds(self, architecture: &Architecture, layers: &[Weights]) -> Result<Vec<Bound>, EstimatorError> {
         let refuse = |cause| Err(EstimatorError::Setting(cause));
         let depth = architecture.hidden.len();
+        let share = |bound| libm::powf(bound, 1.0 / layers.len() as f32);
         match self {
             Self::None => Ok(Vec::new()),
-            Self::Spectral(bound) | Self::Kappa(bound) if !(bound > 0.0 && bound.is_finite()) => {
+            Self::Spectral(bound) | Self::MaxNorm(bound) | Self::Kappa(bound)
+                if !(bound > 0.0 && bound.is_finite()) =>
+            {
                 refuse("a norm bound must be finite and positive")
             }
             _ if !architecture.channels.is_empty() => refuse("a norm bound needs a fully connected network"),
             Self::Spectral(_) if architecture.order != 1 => {
                 refuse("a spectral bound needs order 1; bound kappa instead")
             }
+            Self::MaxNorm(_) if architecture.order != 1 => {
+                refuse("a bound in the maximum norm needs order 1; bound kappa instead")
+            }
             Self::Spectral(bound) => {
-                let limit = libm::powf(bound, 1.0 / layers.len() as f32) * MARGIN;
+                let limit = share(bound) * MARGIN;
                 Ok(layers.iter().map(|layer| Bound::Spectral(SpectralBound::new(layer, limit))).collect())
+            }
+            Self::MaxNorm(bound) => {
+                Ok(layers.iter().map(|_| Bound::Rows { radius: share(bound), bias: Bias::Free }).collect())
             }
             Self::Kappa(bound) => {
                 let radius = (0..depth).fold(bound, |radius, _| radius / architecture.order as f32);
-                let hidden = (0..depth).map(|_| Bound::Rows { radius: 1.0, has_bias: true });
-                Ok(hidden.chain([Bound::Rows { radius, has_bias: false }]).collect())
+                let hidden = (0..depth).map(|_| Bound::Rows { radius: 1.0, bias: Bias::Counted });
+                Ok(hidden.chain([Bound::Rows { radius, bias: Bias::Absent }]).collect())
             }
         }
     }
@@ -90,7 +113,7 @@ impl Bound {
                 let norm = iterate_power(bound, layer);
                 bound.shrink(layer, norm);
             }
-            Self::Rows { radius, has_bias } => project_rows(layer, *radius * MARGIN, *has_bias),
+            Self::Rows { radius, bias } => project_rows(layer, *radius * MARGIN, *bias),
         }
     }
 
@@ -177,12 +200,13 @@ vectorized!(
 vectorized!(
     /// Projects each unit's parameters on the l1 ball, by soft thresholding at the level that
     /// Michelot's iteration finds.
-    fn project_rows(layer: &mut Weights, radius: f32, has_bias: bool) {
+    fn project_rows(layer: &mut Weights, radius: f32, bias: Bias) {
         let stride = layer.stride();
         for group in layer.values.chunks_mut(stride) {
-            if !has_bias {
+            if bias == Bias::Absent {
                 group[stride - 1] = Lanes::ZERO;
             }
+            let group = &mut group[..stride - usize::from(bias == Bias::Free)];
             let mut level = Lanes::ZERO;
             let total = loop {
                 let (mut total, mut count) = (Lanes::ZERO, Lanes::ZERO);
