@@ -14,6 +14,21 @@ pub(crate) mod targets;
 
 use crate::checks::{Claim, Paper};
 
+/// The formulas that the claims take on trust, for the tests that compare them with brute force.
+#[doc(hidden)]
+pub mod formulas {
+    pub use super::appendix::constants::Constants;
+    pub use super::appendix::lemma_a_10::halves;
+    pub use super::appendix::lemma_a_14::complexity_at_any_width;
+    pub use super::appendix::rare_set::RareSet;
+    pub use super::networks::balls::covering_number;
+    pub use super::networks::bumps::Bumps;
+    pub use super::networks::cover::rows;
+    pub use super::regularization::law::Law;
+    pub use super::regularization::regression::{Loss, Regression, Space};
+    pub use super::regularization::steep_point::{clamped, gain_ceiling, rate_floor};
+}
+
 /// The paper, and the version audited.
 pub fn paper() -> Paper {
     Paper {
@@ -32,7 +47,7 @@ pub fn paper() -> Paper {
         not_checked: [
             "Results that the paper cites from others were not checked against their sources.",
             "Logarithmic factors in the rates are out of reach at any sample size that can be run.",
-            "Rates are measured for stated families of shallow networks, in one and two dimensions.",
+            "At quick effort, rates are measured for splines and other shallow networks with fixed inner weights.",
             "Of each proof, only the lines listed as steps were tested.",
             "The authors' code was not seen.",
         ]

@@ -7,7 +7,7 @@ use wasserproof::checks::{Audit, Check, Claim, Settings, Verdict};
 use super::claim;
 
 expect! {
-    assumption_1: "liu/assumption-1" => Ambiguous,
+    assumption_1: "liu/assumption-1" => Supported,
     theorem_4_2: "liu/theorem-4.2" => Supported with gaps,
     corollary_4_3: "liu/corollary-4.3" => Supported with gaps,
     theorem_4_4: "liu/theorem-4.4" => Supported with gaps,

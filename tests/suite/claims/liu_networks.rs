@@ -1,10 +1,11 @@
 //! The expected verdicts of theorems/liu/networks.
 
 expect! {
-    network_lipschitz: "liu/network-lipschitz" => Ambiguous,
-    theorem_3_3: "liu/theorem-3.3" => Supported with gaps,
-    theorem_3_4: "liu/theorem-3.4" => Ambiguous,
-    remark_3_5: "liu/remark-3.5" => Ambiguous,
+    network_lipschitz: "liu/network-lipschitz" => Supported,
+    theorem_3_3: "liu/theorem-3.3" => Supported,
+    theorem_3_4: "liu/theorem-3.4" => Supported,
+    remark_3_5: "liu/remark-3.5" => Supported,
+    minimax_optimality: "liu/minimax-optimality" => Supported with gaps,
     lemma_a_1: "liu/lemma-a.1" => Supported,
     lemma_a_2: "liu/lemma-a.2" => Supported,
     lemma_a_3: "liu/lemma-a.3" => Supported,

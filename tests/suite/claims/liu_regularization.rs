@@ -3,6 +3,7 @@
 expect! {
     example_1: "liu/example-1" => Supported,
     order_monotonicity: "liu/order-monotonicity" => Supported,
+    adversarial_risk: "liu/adversarial-risk" => Supported,
     lemma_2_2: "liu/lemma-2.2" => Supported,
     square_root_lasso: "liu/square-root-lasso" => Supported,
     lemma_2_3: "liu/lemma-2.3" => Refuted,

@@ -31,6 +31,7 @@ mod liu_appendix;
 mod liu_applications;
 mod liu_convergence;
 mod liu_experiments;
+mod liu_formulas;
 mod liu_networks;
 mod liu_regularization;
 mod registry;

@@ -1,6 +1,6 @@
 //! Lemma A.8: Dudley's entropy integral.
 
-use super::classes::MEAN_OF_SIGNS;
+use super::constants::MEAN_OF_SIGNS;
 use crate::checks::prelude::*;
 use crate::stats::rademacher;
 
@@ -10,11 +10,12 @@ const CELLS: &str = r"The class takes the values $\pm 1$ freely on $k$ cells wit
 
 pub fn claim() -> Claim {
     Claim::new("liu/lemma-a.8", "The entropy integral bounds the Rademacher average")
+        .at("Appendix A, Lemma A.8")
         .method(
-            r"The class takes the values $\pm B$ freely on $k$ cells that share the sample equally, so its average is
-              a binomial sum. Both sides are proportional to $B$, which is 1. Its covering number is $2^k$ below
-              $1/\sqrt k$, and from 2 to $2^k$ up to 1. The best $\eta$ in $[0, B]$ cuts the integrand off at 4. A
-              bound of $B$ or more says nothing.",
+            r"The paper restates this lemma from Srebro and Sridharan. The class takes the values $\pm B$ freely on
+              $k$ cells that share the sample equally, so its average is a binomial sum. Both sides are proportional
+              to $B$, which is 1. Its covering number is $2^k$ below $1/\sqrt k$, and from 2 to $2^k$ up to 1. The
+              best $\eta$ in $[0, B]$ cuts the integrand off at 4. A bound of $B$ or more says nothing.",
         )
         .statement(
             "bound",

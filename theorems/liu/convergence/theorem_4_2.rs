@@ -123,10 +123,10 @@ pub fn claim() -> Claim {
         )
         .remark("trained networks", trained::STATEMENT, measured(trained::rates))
         .uses("liu/lemma-2.3", &["upper bound"])
-        .uses("liu/network-lipschitz", &["Lipschitz bound", "Lipschitz bound on the cube"])
+        .uses("liu/network-lipschitz", &["Lipschitz bound on the cube"])
         .uses("liu/theorem-3.4", &["value"])
         .uses("liu/lemma-a.12", &["bound"])
-        .uses("liu/lemma-a.14", &["bound"])
+        .uses("liu/lemma-a.14", &["bound", "the radius is also that large", "the level is within the budget"])
 }
 
 /// The network `K σ(x)`, truncated at 1, and a sample of one atom of `P`. `bound` takes `δ` and `K`.

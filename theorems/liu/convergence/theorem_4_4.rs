@@ -148,13 +148,13 @@ pub fn claim() -> Claim {
         )),
     )
     .uses("liu/lemma-2.5", &["upper half", "lower half", "lower half on the cube"])
-    .uses("liu/network-lipschitz", &["Lipschitz bound", "Lipschitz bound on the cube"])
+    .uses("liu/network-lipschitz", &["Lipschitz bound on the cube"])
     .uses("liu/theorem-3.3", &["value and gradient"])
     .uses("liu/theorem-3.4", &["value", "gradient"])
     .uses("liu/lemma-a.4", &["gradient", "Hessian"])
     .uses("liu/lemma-a.8", &["bound"])
     .uses("liu/lemma-a.12", &["bound"])
-    .uses("liu/lemma-a.14", &["bound"])
+    .uses("liu/lemma-a.14", &["bound", "the radius is also that large", "the level is within the budget"])
     .uses("liu/lemma-a.15", &["bound"])
 }
 

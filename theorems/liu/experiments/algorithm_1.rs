@@ -1,31 +1,34 @@
 //! Algorithm 1 (Appendix E): whether its inner loop keeps to its budget.
 
-use itertools::{Itertools, izip};
+use itertools::{Itertools, iproduct, izip};
 
 use crate::checks::prelude::*;
+use crate::learning::network::Network;
 use crate::learning::network::estimator::Step;
-use crate::learning::network::{Network, absolute_sum};
 
 const LINE_7: &str = r"Start from $x_{adv} = x$. For $k = 0, \dots, K$, let $\gamma_k = 2/(k + 2)$, and let
     $\delta_x^*$ maximize $\delta_x \cdot \nabla_x \ell$ over $\|\delta_x\| \le \delta/2$, where $\ell$ is the
     batch's mean loss at $x_{adv}$.";
 const LINE_8: &str = r"Line 8 is $x_{adv} \leftarrow (1 - \gamma_k) x_{adv} + \gamma_k (x_{adv} + \delta_x^*)$.";
-const MAXIMIZER: &str = r"The maximizers of lines 7 and 12 move each coordinate along the sign of its slope. If the
-    norm is the largest of the examples' maximum norms, every example moves by $\delta/2$. If it is their mean over
-    $n$ examples, the one whose gradient has the largest $\ell_1$ norm moves by $n \delta/2$, and the others stay.";
-const POINT_MASSES: &str = r"With one example both batches are point masses, so their Wasserstein distance of every
-    order is at least the covariates' move $\|x_{adv} - x\|_\infty$.";
+const TITLE: &str = "Line 8 of the pseudo-code adds up its steps instead of averaging them";
 
 pub fn claim() -> Claim {
-    Claim::new("liu/algorithm-1", "The training algorithm perturbs within its budget")
+    Claim::new("liu/algorithm-1", "The training algorithm approximates the worst case")
+        .at("Appendix E, Algorithm 1")
         .method(
-            r"The paper states no guarantee for the algorithm; the statements here are what its description, as
-              Frank-Wolfe over the ball of radius $\delta$, implies. Lines 3 to 13 are run in rationals, with the
-              estimator's own step rule, on up to three examples, a shallow network and the quadratic loss. The paper
-              does not define the norm $\|\cdot\|_{t,p}$ of line 7; it is taken to be the mean or the largest of the
-              examples' maximum norms. With one example and one covariate, every such norm is the absolute value.",
+            r"The paper states no guarantee for the algorithm, so the remarks are ours: what Frank-Wolfe over the ball
+              of radius $\delta$ would ensure. Lines 3 to 13 are run in rationals, with the estimator's own step rule,
+              on up to three examples, a shallow network and the quadratic loss. Each maximizer is the best vertex.
+              The paper does not define the norm $\|\cdot\|_{t,p}$ of line 7; it is taken to be the mean or the
+              largest of the examples' maximum norms. With one example and one covariate, every such norm is the
+              absolute value.",
         )
         .statement(
+            "approximation",
+            "The algorithm uses the Frank-Wolfe method to approximate the worst-case distribution.",
+            out_of_reach("The paper says neither how well nor under what conditions, so there is no bound to test."),
+        )
+        .remark(
             "budget",
             &format!(r"{LINE_7} {LINE_8} Then the covariates move by at most $\delta/2$, as Frank-Wolfe would ensure."),
             budget(Step::Accumulated, Ratio::ONE),
@@ -36,6 +39,12 @@ pub fn claim() -> Claim {
               $\delta (1/2 + 1/3 + \dots + 1/(K + 2))$. With $x$ for its last $x_{adv}$ it is Frank-Wolfe.",
             "No theorem uses the algorithm. If the experiments ran it as printed, their radii understate the moves.",
         )
+        .titled(TITLE)
+        .example(
+            r"Take $f(x) = x$, the quadratic loss, the one example $(x, y) = (1/2, 0)$ and $\delta = 1/4$. The loss
+              rises with $x$, so $\delta_x^* = 1/8$ at every step. Line 8 moves $x$ by $1/8$ at $k = 0$ and by another
+              $1/12$ at $k = 1$. That makes $5/24$, where Frank-Wolfe would stay within $\delta/2 = 1/8$.",
+        )
         .repair(
             "repaired budget",
             r"The covariates move by at most $\delta/2$ if line 8 is
@@ -43,10 +52,11 @@ pub fn claim() -> Claim {
             budget(Step::Averaged, Ratio::ONE),
         )
         .mutant("99% of the budget", budget(Step::Averaged, ratio(99, 100)))
-        .statement(
+        .remark(
             "ball",
             &format!(
-                r"{LINE_7} {LINE_8} Then the perturbed batch is within Wasserstein distance $\delta$ of the batch."
+                r"{LINE_7} {LINE_8} Then a batch of one example stays in its Wasserstein ball: it moves by at most
+                  $\delta$."
             ),
             printed_ball(),
         )
@@ -55,6 +65,7 @@ pub fn claim() -> Claim {
             "From the third inner step on, the covariates alone can move by more than the whole radius.",
             "The estimator of the theorems is defined by the worst-case risk, not by this algorithm.",
         )
+        .titled(TITLE)
         .repair(
             "repaired ball",
             r"With the repaired line 8, the moves of the covariates and of the responses add up to at most $\delta$.",
@@ -69,12 +80,12 @@ fn budget(step: Step, share: Ratio) -> ForAll {
         Ok(at_most(moves.covariates, &share * moves.radius / 2).named("‖x_adv − x‖", "δ/2"))
     })
     .starting_from(steady_gradient(1))
+    .instances(80)
 }
 
 fn printed_ball() -> ForAll {
     for_all(|case| {
         let moves = perturb(case, Step::Accumulated, 1)?;
-        case.closed_form(POINT_MASSES);
         Ok(at_most(moves.covariates, moves.radius).named("‖x_adv − x‖", "δ"))
     })
     .starting_from(steady_gradient(2))
@@ -86,6 +97,7 @@ fn repaired_ball(share: Ratio) -> ForAll {
         Ok(at_most(moves.covariates + moves.responses, &share * moves.radius).named("‖x_adv − x‖ + ‖y_adv − y‖", "δ"))
     })
     .starting_from(steady_gradient(2))
+    .instances(80)
 }
 
 /// `f(x) = x` above the response, where the loss rises with `x` all the way.
@@ -119,7 +131,6 @@ fn perturb(case: &mut Case, step: Step, examples: usize) -> Outcome<Moves> {
         Ok((case.vector("x", dimension, "[0, 1]")?, case.number("y", "[-4, 4]")?))
     })?;
 
-    case.closed_form(MAXIMIZER);
     case.show("f(x), under the loss (f(x) − y)²", network.to_expr().named(&["x1", "x2"]));
     case.show("δ and K", format_args!("{radius} and {last_step}"));
 
@@ -146,15 +157,25 @@ fn perturb(case: &mut Case, step: Step, examples: usize) -> Outcome<Moves> {
     Ok(Moves { covariates: size(&shifts, &order), responses, radius })
 }
 
-/// The move of that size which gains most on the slopes. At order 1 the steepest example takes it all.
+/// The move of that size which gains most on the slopes: the best vertex of the ball of such moves.
 fn steepest(slopes: Batch, order: &Order, size: &Ratio) -> Batch {
-    let first = slopes.iter().map(|slope| absolute_sum(slope)).position_max();
-    let length = |example| match order.finite() {
-        None => size.clone(),
-        Some(_) if Some(example) == first => size * slopes.len() as i64,
-        Some(_) => Ratio::ZERO,
+    let (examples, dimension) = (slopes.len(), slopes[0].len());
+    let corners = vec![[-1, 1]; dimension].into_iter().multi_cartesian_product().collect_vec();
+    let vertices: Vec<Vec<Vec<i64>>> = match order.finite() {
+        None => vec![corners; examples].into_iter().multi_cartesian_product().collect(),
+        Some(_) => {
+            let only = |(moved, corner): (usize, &Vec<i64>)| {
+                let share = |example| if example == moved { examples as i64 } else { 0 };
+                (0..examples).map(|example| corner.iter().map(|sign| sign * share(example)).collect()).collect()
+            };
+            iproduct!(0..examples, &corners).map(only).collect()
+        }
     };
-    slopes.iter().enumerate().map(|(i, slope)| slope.iter().map(|g| g.signum() * length(i)).collect()).collect()
+    let gain = |vertex: &Vec<Vec<i64>>| -> Ratio {
+        izip!(slopes.iter().flatten(), vertex.iter().flatten()).map(|(slope, entry)| slope * *entry).sum()
+    };
+    let best = vertices.into_iter().max_by_key(gain).expect("a ball has a vertex");
+    best.into_iter().map(|shift| shift.into_iter().map(|entry| size * entry).collect()).collect()
 }
 
 /// The mean of the examples' maximum norms at order 1, and the largest at order ∞.

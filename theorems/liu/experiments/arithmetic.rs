@@ -7,6 +7,9 @@ use crate::checks::prelude::*;
 /// The runs behind each printed figure.
 pub const RUNS: i64 = 20;
 
+/// What is wrong with the captions of Tables 1 and 2.
+pub const CAPTION: &str = "The tables' captions seem to call standard errors standard deviations";
+
 /// The statement that `test` passes on every item that it yields from the table's rows.
 pub fn every<Results: IntoIterator<Item = bool>>(
     table: Table,

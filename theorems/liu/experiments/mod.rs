@@ -6,6 +6,7 @@
 // The claims.
 mod algorithm_1;
 mod arithmetic;
+mod imbalanced;
 mod published;
 mod table_1;
 mod table_2;
@@ -33,5 +34,5 @@ use crate::checks::Claim;
 
 /// The claims of this part of the paper, in its order.
 pub fn claims() -> Vec<Claim> {
-    vec![table_1::claim(), table_2::claim(), table_3::claim(), algorithm_1::claim()]
+    vec![table_1::claim(), table_2::claim(), imbalanced::claim(), table_3::claim(), algorithm_1::claim()]
 }

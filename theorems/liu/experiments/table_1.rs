@@ -2,12 +2,13 @@
 
 use itertools::iproduct;
 
-use super::arithmetic::{RUNS, every, every_row, term, with_gain};
+use super::arithmetic::{CAPTION, RUNS, every, every_row, term, with_gain};
 use super::protocol::{Table, TestSet};
 use crate::checks::prelude::*;
 
 pub fn claim() -> Claim {
     let claim = Claim::new("liu/table-1", "WDRO has a lower regression error than ERM")
+        .at("Section 6.1, Table 1")
         .method(
             r"The printed figures are checked against one another and the text, each as the interval of numbers that
               round to it. The improvement is not $1 - \bar W/\bar E$ for the mean errors $\bar E$ of ERM and
@@ -18,12 +19,18 @@ pub fn claim() -> Claim {
         .mutant("lower by 5%", lower_error(ratio(95, 100)))
         .statement("perturbed sets", "The improvement is larger on the perturbed test sets.", larger_if_perturbed(1))
         .mutant("twice as large", larger_if_perturbed(2))
-        .statement("spreads", "The figures after ± are standard deviations, as the caption says.", spreads(1))
+        .remark("spreads", "The figures after ± are standard deviations, as the caption says.", spreads(1))
         .finding(
             Weight::Slip,
             "They are too small to let the improvement differ from the ratio of the means as it does. This rests on
              our reading of the improvement, which the paper does not define.",
             "The means are not in question, but single runs vary about 4.5 times as much as the caption says.",
+        )
+        .titled(CAPTION)
+        .example(
+            r"In the first row the mean errors are $\bar E = 1.088$ and $\bar W = 0.973$, so $1 - \bar W/\bar E$ is
+              10.57%, while the improvement is 9.72%. Standard deviations of 2.85% and 2.93% let these differ by at
+              most their product, 0.084 points. Standard errors of 20 runs allow 20 times as much.",
         )
         .repair("standard errors", "The figures after ± are standard errors of the mean of 20 runs.", spreads(RUNS))
         .mutant("standard errors of 5 runs", spreads(5));

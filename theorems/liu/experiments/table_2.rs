@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
-use super::arithmetic::{RUNS, every, every_row, tally, term, with_gain};
+use super::arithmetic::{CAPTION, RUNS, every, every_row, tally, term, with_gain};
 use super::protocol::{Protocol, Table};
 use super::published::{Printed, Published};
 use crate::checks::prelude::*;
@@ -11,6 +11,7 @@ use crate::checks::{Effort, FALSE_ALARM};
 
 pub fn claim() -> Claim {
     let claim = Claim::new("liu/table-2", "WDRO classifies better than ERM")
+        .at("Section 6.1, Table 2")
         .method(
             r"The printed figures are checked against one another and the text, each as the interval of numbers that
               round to it. An accuracy of mean $p$ on 500 fresh examples has variance at least $p(1 - p)/500$; a
@@ -23,13 +24,14 @@ pub fn claim() -> Claim {
         .mutant("higher by 2 points", higher_by(2))
         .statement("shrinking gap", "The gap falls as the shift grows, up to its printed spread.", shrinking(1))
         .mutant("with no allowance", shrinking(0))
-        .statement("spreads", "The figures after ± are standard deviations, as the caption says.", spreads(1))
+        .remark("spreads", "The figures after ± are standard deviations, as the caption says.", spreads(1))
         .finding(
             Weight::Slip,
             "Drawing a test set of 500 varies an accuracy by more than that. This takes the independent repetitions
              to draw their own test sets.",
             "The means are not in question.",
         )
+        .titled(CAPTION)
         .repair("standard errors", "The figures after ± are standard errors of the mean of 20 runs.", spreads(RUNS))
         .mutant("standard errors of 2 runs", spreads(2));
     with_gain(claim, Table::Two)

@@ -8,6 +8,7 @@ use crate::checks::prelude::*;
 
 pub fn claim() -> Claim {
     let claim = Claim::new("liu/table-3", "WDRO classifies corrupted digits better than ERM")
+        .at("Section 6.2, Table 3")
         .method(
             "The text's account of the table is checked against the printed means, in rationals. The figures after ±
              are not checked: the paper does not say whether each run draws its own digits.",

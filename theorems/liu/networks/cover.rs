@@ -99,7 +99,7 @@ impl Cover {
 /// The number of rows of `n` entries and l1 norm at most 1 on the grid of step `tolerance / n`.
 ///
 /// An l1 ball of radius `q` holds `Σ 2^k C(n, k) C(q, k)` integer points, where `k` counts the entries that are not 0.
-fn rows(entries: usize, tolerance: &Ratio) -> Ratio {
+pub fn rows(entries: usize, tolerance: &Ratio) -> Ratio {
     let entries = entries as i64;
     let radius = (entries / tolerance).floor();
     let terms = (0..entries).scan(Ratio::ONE, |term, k| {

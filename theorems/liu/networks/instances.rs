@@ -12,8 +12,13 @@ pub const CUBE: &str = "[-1, 1]";
 
 /// A network of up to three inputs, three hidden layers and three units a layer.
 pub fn network(case: &mut Case, orders: RangeInclusive<usize>) -> Outcome<Network<Ratio>> {
+    network_up_to(case, orders, 3)
+}
+
+/// The same with more layers, except at order 3, whose exact values grow too long.
+pub fn network_up_to(case: &mut Case, orders: RangeInclusive<usize>, depth: usize) -> Outcome<Network<Ratio>> {
     let (order, mut inputs) = (case.integer("m", orders)?, case.integer("d", 1..=3)?);
-    let hidden = case.list("layers", 1..=3, |case| {
+    let hidden = case.list("layers", 1..=if order < 3 { depth } else { 3 }, |case| {
         let unit = |case: &mut Case| Ok((case.vector("w", inputs, "[-2, 2]")?, case.number("b", "[-2, 2]")?));
         let (weights, biases): (Vec<_>, Vec<_>) = case.list("units", 1..=3, unit)?.into_iter().unzip();
         inputs = biases.len();

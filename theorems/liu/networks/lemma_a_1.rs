@@ -5,10 +5,12 @@ use crate::checks::prelude::*;
 
 pub fn claim() -> Claim {
     Claim::new("liu/lemma-a.1", "The covering number of a unit ball is between (1/u)^d and (2/u + 1)^d")
+        .at("Appendix A, Lemma A.1")
         .method(
-            r"The covering number is enclosed between the sizes of a packing and of a cover, both on cubic lattices.
-              The upper bound is tested in the maximum, $\ell_1$ and Euclidean norms. The lower bound is tested in the
-              maximum norm only, where the two sizes meet; in the others the packings fall short of the volume bound.",
+            r"The paper restates this lemma from Wainwright's High-Dimensional Statistics. The covering number is
+              enclosed between the sizes of a packing and of a cover, both on cubic lattices. The upper bound is
+              tested in the maximum, $\ell_1$ and Euclidean norms. The lower bound is tested in the maximum norm only,
+              where the two sizes meet; in the others the packings fall short of the volume bound.",
         )
         .statement("lower bound", r"The unit ball of a norm on $R^d$ has $N(u) \ge (1/u)^d$.", lower_bound(Ratio::ONE))
         .mutant("1.1 times the lower bound", lower_bound(ratio(11, 10)))

@@ -8,6 +8,7 @@ const PRODUCT: &str = r"The ball of matrices is a product of $m$ balls of the $\
 
 pub fn claim() -> Claim {
     Claim::new("liu/lemma-a.2", "A ball of m × n matrices is covered by (2r/u + 1)^(mn) balls")
+        .at("Appendix A, Lemma A.2")
         .method(
             r"The ball is a product of $m$ balls of the $\ell_1$ norm, one for each row, and its norm is the largest of
               theirs. So the $m$-th powers of a lattice packing and a lattice cover of one row enclose its covering

@@ -6,6 +6,7 @@ use crate::learning::network::{Field, Layer, Network, absolute_sum};
 
 pub fn claim() -> Claim {
     Claim::new("liu/lemma-a.3", "Every network can be rescaled so that its hidden layers have norm at most 1")
+        .at("Appendix A, Lemma A.3")
         .method(
             r"The hidden layers are rescaled as in the proof, and the output row by the printed product. The two
               networks are compared exactly, at points on and off the cube. The norms are the operator norms

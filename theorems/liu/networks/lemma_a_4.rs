@@ -6,6 +6,7 @@ use crate::learning::network::absolute_sum;
 
 pub fn claim() -> Claim {
     Claim::new("liu/lemma-a.4", "A normalized network has a bounded gradient and Hessian on the cube")
+        .at("Appendix A, Lemma A.4")
         .method(
             r"Each unit of a drawn network is scaled to norm at most 1. Derivatives are exact, and are taken where no
               unit is at its kink. The chain $x^{m^L}$ attains the first bound, and $m^L (m^L - 1) \|A_L\|_\infty$ in

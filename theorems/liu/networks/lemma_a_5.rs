@@ -9,12 +9,14 @@ pub const ROUNDING: f64 = 1e-9;
 
 pub fn claim() -> Claim {
     let claim = Claim::new("liu/lemma-a.5", "Narrow networks approximate infinitely wide ones, derivatives included")
+        .at("Appendix A, Lemma A.5")
         .method(
-            r"Each target is a fixed network of 16384 units, with an uneven density of each sign. Its units are split
-              into cells of equal mass, and each cell is thinned to a few units with the same mass and the same
-              moments of degree $m$: by Simpson's rule for $d = 1$, and at random for $d = 2$. The errors are the
-              largest on a grid in the ball, for $d$ and $m$ of 1 and 2 and every $r$. Slopes are judged as for
-              Theorem 3.4. The supremum over all measures is not reached: only these few are tried.",
+            r"The paper takes this lemma from Siegel. Each target is a fixed network of 16384 units, with an uneven
+              density of each sign. Its units are split into cells of equal mass, and each cell is thinned to a few
+              units with the same mass and the same moments of degree $m$: by Simpson's rule for $d = 1$, and at
+              random for $d = 2$. The errors are the largest on a grid in the ball, for $d$ and $m$ of 1 and 2 and
+              every $r$. Slopes are judged as for Theorem 3.4. The supremum over all measures is not reached: only
+              these few are tried.",
         )
         .statement(
             "rate",

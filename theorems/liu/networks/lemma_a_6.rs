@@ -14,6 +14,7 @@ pub fn claim() -> Claim {
     let constant = || json!({ "m": 2, "d": 1, "offset": 1, "amplitude": 0, "x": ["999/1000"] });
     let steep = json!({ "m": 1, "d": 1, "offset": 0, "amplitude": 1, "v": [40, 0], "x": [0] });
     Claim::new("liu/lemma-a.6", "The operator S_m from the sphere to the ball keeps values and gradients bounded")
+        .at("Appendix A, Lemma A.6")
         .method(
             r"The functions are $h(u) = c + a \sin(v \cdot u)$, differentiated as formulas. A supremum over the
               sphere is enclosed between the value at $u(x)$ and a bound from the coefficients. The constant $C$ is

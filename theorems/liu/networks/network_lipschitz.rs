@@ -14,22 +14,40 @@ pub fn claim() -> Claim {
     let outside = || chain(1, 1, json!({ "x": [2], "y": [1] }));
     let near_one = |weight| chain(2, weight, json!({ "y": ["999/1000"] }));
     Claim::new("liu/network-lipschitz", "The norm κ bounds a network's Lipschitz constant and its Hessian")
+        .at("Section 3.1")
         .method(
             r"Values and Hessians of networks with rational weights are exact. The printed supremum names no domain,
-              so it is tested on the whole space and on $[-1, 1]^d$. A Hessian is taken only where no unit is at its
-              kink. At $m = 1$ it is 0 there although the gradient jumps, so that bound has content only for
-              $m \ge 2$.",
+              but the next sentence and Lemma A.4 fix the cube, so the whole space is only a remark. A Hessian is
+              taken only where no unit is at its kink. At $m = 1$ it is 0 there although the gradient jumps, so that
+              bound has content only for $m \ge 2$.",
         )
-        .reading("the supremum is over the whole space")
         .statement(
+            "Lipschitz bound on the cube",
+            &format!("{LIPSCHITZ} Here $x$ and $y$ lie in $[-1, 1]^d$."),
+            lipschitz(CUBE, KAPPA, |network, _| network.kappa()).starting_from(near_one(1)),
+        )
+        .mutant(
+            "0.9 κ",
+            lipschitz(CUBE, "0.9 κ(θ)", |network, _| network.kappa() * ratio(9, 10)).starting_from(near_one(1)),
+        )
+        .mutant(
+            "κ without its powers",
+            lipschitz(CUBE, "the product", |network, _| plain_product(network)).starting_from(near_one(2)),
+        )
+        .remark(
             "Lipschitz bound",
-            LIPSCHITZ,
+            &format!("{LIPSCHITZ} Here $x$ and $y$ may lie outside the cube."),
             lipschitz(FAR, KAPPA, |network, _| network.kappa()).starting_from(outside()),
         )
         .finding(
-            Weight::Substantive,
+            Weight::EdgeCase,
             r"For $m \ge 2$ a network is a piecewise polynomial of degree up to $m^L$, whose slope is unbounded.",
-            "The bound holds on the cube. It is lost to any proof that lets the adversary move covariates out of it.",
+            "The paper has the cube in mind, where the bound holds. It would be lost if the adversary could move
+             covariates out of the cube.",
+        )
+        .titled("The Lipschitz bound on networks holds only on the cube")
+        .example(
+            r"The network $g(x) = \max(x, 0)^2$ has $m = 2$, $L = 1$ and $\kappa(\theta) = 2$. But $g(2) - g(1) = 3$.",
         )
         .repair(
             "Lipschitz bound with growth",
@@ -45,21 +63,6 @@ pub fn claim() -> Claim {
             })
             .starting_from(outside()),
         )
-        .reading("the supremum is over the cube")
-        .statement(
-            "Lipschitz bound on the cube",
-            LIPSCHITZ,
-            lipschitz(CUBE, KAPPA, |network, _| network.kappa()).starting_from(near_one(1)),
-        )
-        .mutant(
-            "0.9 κ",
-            lipschitz(CUBE, "0.9 κ(θ)", |network, _| network.kappa() * ratio(9, 10)).starting_from(near_one(1)),
-        )
-        .mutant(
-            "κ without its powers",
-            lipschitz(CUBE, "the product", |network, _| plain_product(network)).starting_from(near_one(2)),
-        )
-        .every_reading()
         .statement(
             "Hessian bound",
             r"On the cube, $\|\nabla^2 g_\theta\|_\infty \le L m^L K$ if $\kappa(\theta) \le K$.",

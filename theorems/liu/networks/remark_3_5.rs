@@ -13,14 +13,12 @@ const FAMILY: &str = r"The member $t$ has $d = m = W = 1$, $r = 0$, $K = 1/t$ an
 pub fn claim() -> Claim {
     let claim =
         Claim::new("liu/remark-3.5", "Functions of finite variation norm are approximated with their derivatives")
+            .at("Section 3.1, Remark 3.5")
             .method(
-                r"The remark defines its norm almost everywhere under $P_X$, so on $[0, 1]^d$, and concludes on the
-                  unit ball. If the integral is taken to define $f$ on the ball, the test is that of Lemma A.5, with
-                  each network's $\kappa$ held to the budget. If not, take $d = m = W = 1$, $f(x) = \max(-x, 0)$ and
-                  $K = 1/t$. The norm of $f$ is 0, and $|g(-1)| \le \kappa \le \sqrt 2 K$, so the error is at least
-                  $1/2$ once $t \ge 4$.",
+                r"The paper takes this result from Siegel. It defines the norm almost everywhere under $P_X$, so on
+                  $[0, 1]^d$, and concludes on the unit ball. A reader will take the integral to define $f$ on the ball.
+                  The test is then that of Lemma A.5, with each network's $\kappa$ held to the budget.",
             )
-            .reading("f is its integral on the whole ball")
             .statement(
                 "rate",
                 r"If $f$ has variation norm below $K$ and $0 \le r \le m$, some
@@ -31,8 +29,7 @@ pub fn claim() -> Claim {
                 }),
             );
     with_mutants(claim)
-        .reading("f need equal its integral only almost everywhere under P_X")
-        .statement(
+        .remark(
             "rate on the ball",
             r"Let $f = \int \sigma_m((x, 1) \cdot v)\, d\mu(v)$ almost everywhere under $P_X$, with $\|\mu\| < K$,
               and $0 \le r \le m$. Some $g \in NN(W, 1, W(d+1), mK(d+1)^{m/2})$ has its derivatives up to order $r$
@@ -43,6 +40,12 @@ pub fn claim() -> Claim {
             Weight::EdgeCase,
             "The norm sees only the support of the covariates, and most of the ball lies outside it.",
             "None: the proof of Theorem 3.4 uses Lemma A.5, which asks for the integral on the whole ball.",
+        )
+        .titled("The variation norm is defined on the cube but used on the whole ball")
+        .example(
+            r"Take $d = m = W = 1$ and $f(x) = \max(-x, 0)$. It vanishes on $[0, 1]$, where $X$ lies, so its norm is 0
+              and every $K > 0$ qualifies. But $f(-1) = 1$, while every network allowed has $|g(-1)| \le \sqrt 2 K$. So
+              the error is no multiple of $K$ as $K \to 0$.",
         )
         .uses("liu/lemma-a.5", &["rate"])
 }

@@ -3,29 +3,33 @@
 use std::ops::RangeInclusive;
 
 use super::cover::{Cover, GRIDS, Metric, amplification, gradient_distance};
-use super::instances::{CUBE, chain, difference, network, normalized};
-use super::packing::{CONSTANT, growth};
+use super::instances::{CUBE, chain, difference, network_up_to, normalized};
+use super::packing::{CONSTANT, cover_at_depth, growth};
 use crate::checks::prelude::*;
 use crate::learning::network::{Field, Network, absolute_sum};
 
 const VALUE: &str = "supremum norm";
 const GRADIENT: &str = "value and gradient";
+/// The most layers of a network whose perturbations are computed exactly.
+const DEPTH: usize = 6;
 const DEEP_FAMILY: &str = r"The member $t$ has $m = 1$, $L = 2^t$ and $K = 3u$, so $B = K$ and $G = L$. The left side
     is $\log(1 + 12 \cdot 2^t) > t \log 2 > 2t/3$, and the right side is $\log 4 < 2$.";
 
 pub fn claim() -> Claim {
-    let product = |size, logarithm| size * logarithm;
-    let root_of_size = |size: f64, logarithm| size.sqrt() * logarithm;
-    let root_of_logarithm = |size, logarithm: f64| size * logarithm.sqrt();
+    let product = |size, _, logarithm| size * logarithm;
+    let one_layer = |size, depth, logarithm| size / depth * logarithm;
+    let root_of_size = |size: f64, _, logarithm| size.sqrt() * logarithm;
+    let root_of_logarithm = |size, _, logarithm: f64| size * logarithm.sqrt();
     let kink = json!({ "m": 1, "x": ["1/2000"], "direction": [0, -1, 0], "step": "1/1000" });
     Claim::new("liu/theorem-3.3", "The metric entropy of norm-constrained networks is at most S log(1 + K/u)")
+        .at("Section 3.1, Theorem 3.3")
         .method(
             r"A cover rounds each weight of a normalized network toward 0, and its members are counted exactly. A
-              packing gives each of $W$ units its own cell of $[0, 1]$, at depth 1 and with $m = 1$ for (i) and
-              $m = 2$ for (ii). The packing's entropy must have slope 1 against the bound, to within 0.1, and the
-              cover's stay within 8 times the bound. Networks of depth up to 3 test the cover and the perturbation
-              bounds, exactly. There a factor $2^{S/2}$ allows for the choice of architecture, which the proof leaves
-              out.",
+              packing gives each of $W$ units its own cell of $[0, 1]$, with $m = 1$ for (i) and $m = 2$ for (ii). The
+              units stand in one layer, or one in each of up to 16 narrow layers. The packing's entropy must have
+              slope 1 against the bound, to within 0.1, and the cover's stay within 8 times the bound. Networks of
+              depth up to 6 test the cover and the perturbation bounds, exactly. There a factor $2^{S/2}$ allows for
+              the choice of architecture, which the proof leaves out.",
         )
         .statement(
             VALUE,
@@ -34,6 +38,7 @@ pub fn claim() -> Claim {
         )
         .mutant("(i) with √S", growth(Metric::Supremum, root_of_size))
         .mutant("(i) with the root of the logarithm", growth(Metric::Supremum, root_of_logarithm))
+        .mutant("(i) with the size of one layer", growth(Metric::Supremum, one_layer))
         .statement(
             GRADIENT,
             r"(ii) For $m \ge 2$, in the metric $\sup_x |g - \tilde g| + \|\nabla g - \nabla \tilde g\|_1$,
@@ -42,6 +47,7 @@ pub fn claim() -> Claim {
         )
         .mutant("(ii) with √S", growth(Metric::WithGradient, root_of_size))
         .mutant("(ii) with the root of the logarithm", growth(Metric::WithGradient, root_of_logarithm))
+        .mutant("(ii) with the size of one layer", growth(Metric::WithGradient, one_layer))
         .step(
             "display 14",
             r"Let two normalized networks have output rows of norm at most $B$ that differ by $\nu$, and hidden layers
@@ -54,14 +60,14 @@ pub fn claim() -> Claim {
             "display 16",
             r"For $m \ge 2$ and two networks as in display 14,
               $\|\nabla g - \nabla \tilde g\|_1 \le m^L (B G t + \nu) \le \nu m^L + t L B m^L + t B m^{2L+1}$.",
-            gradient_perturbation(2..=3, Ratio::ONE).starting_from(perturbed_chain()),
+            gradient_perturbation(2..=3, Ratio::ONE).starting_from(perturbed_output()),
         )
         .mutant("0.9 times display 16", gradient_perturbation(2..=3, ratio(9, 10)).starting_from(perturbed_chain()))
         .mutant("display 16 at m = 1", gradient_perturbation(1..=1, Ratio::ONE).starting_from(chain(1, 1, kink)))
         .step_of(
             &[VALUE],
             "cover in value",
-            r"At depth up to 3, the grids for $t$ and $\nu$ give a $u$-cover whose entropy is at most 8 times the
+            r"At depth up to 6, the grids for $t$ and $\nu$ give a $u$-cover whose entropy is at most 8 times the
               bound of (i).",
             cover(Metric::Supremum, 1),
         )
@@ -69,17 +75,21 @@ pub fn claim() -> Claim {
         .step_of(
             &[GRADIENT],
             "cover in gradient",
-            r"At depth up to 3, the grids give a $u$-cover in value and gradient whose entropy is at most 8 times the
+            r"At depth up to 6, the grids give a $u$-cover in value and gradient whose entropy is at most 8 times the
               bound of (ii).",
             cover(Metric::WithGradient, 1),
         )
         .mutant("a grid too coarse for gradients", cover(Metric::WithGradient, 100))
-        .reading("the unnamed constant does not depend on the depth")
-        .step_of(
-            &[VALUE],
+        .step(
+            "covers at any depth",
+            r"For $m \ge 2$, the entropies of those covers stay within a constant times the bounds as the depth grows.",
+            cover_at_depth(|metric| metric),
+        )
+        .mutant("(ii) without its factor L m^L", cover_at_depth(|_| Metric::Supremum))
+        .remark(
             "the depth drops out",
             r"The proof of (i) ends with $\log(1 + 4BG/u) \lesssim \log(1 + K/u)$, for $B = K/m^L$ and
-              $G = m + m^2 + \dots + m^L$, with a constant that does not depend on the depth $L$.",
+              $G = m + m^2 + \dots + m^L$, with a constant that does not depend on the depth $L$. Here $m = 1$.",
             depth_drops_out(),
         )
         .finding(
@@ -88,6 +98,11 @@ pub fn claim() -> Claim {
               $BG = LK$.",
             r"For ReLU networks the proof gives $S \log(1 + LK/u)$; the entropy of Lipschitz functions removes $L$ at
               a factor $d + 1$. No rate changes while the depth is at most a power of $n$.",
+        )
+        .titled("For ReLU networks, the proof of the covering bound keeps a logarithm of the depth")
+        .example(
+            r"Take $m = 1$, $K = 3u$ and $L = 2^t$, so that $B = K$ and $G = L$. The proof reaches
+              $\log(1 + 12 \cdot 2^t)$, which grows with $t$, while $\log(1 + K/u) = \log 4$ does not.",
         )
         .repair("the depth stays", r"For every $m$, $\log(1 + 4BG/u) \le 4 \log(1 + LK/u)$.", depth_stays(4))
         .mutant("the constant 3", depth_stays(3))
@@ -107,7 +122,7 @@ struct Pair {
 
 impl Pair {
     fn read(case: &mut Case, orders: RangeInclusive<usize>) -> Outcome<Pair> {
-        let first = normalized(&network(case, orders)?)?;
+        let first = normalized(&network_up_to(case, orders, DEPTH)?)?;
         let mut direction = case.vector("direction", first.size() + first.output().len(), CUBE)?.into_iter();
         let (step, point) = (case.number("step", "(0, 1]")?, case.vector("x", first.dimension(), CUBE)?);
         let second = normalized(&first.map(|weight| weight + direction.next().unwrap_or(Ratio::ZERO) * &step))?;
@@ -130,7 +145,13 @@ impl Pair {
 }
 
 fn perturbed_chain() -> serde_json::Value {
-    chain(3, 1, json!({ "direction": [-1, 0, -1, 0, -1, 0, 0], "step": "1/1000" }))
+    let direction = [[-1, 0].repeat(DEPTH), vec![0]].concat();
+    chain(DEPTH, 1, json!({ "direction": direction, "step": "1/10000" }))
+}
+
+/// One squaring unit, with only its output weight changed.
+fn perturbed_output() -> serde_json::Value {
+    chain(1, 1, json!({ "direction": [0, 0, -1], "step": "1/10" }))
 }
 
 fn value_perturbation(factor: Ratio) -> ForAll {
@@ -142,7 +163,8 @@ fn value_perturbation(factor: Ratio) -> ForAll {
         Ok(at_most(change, &factor * bound).trivial_if(flat).named("|g(x) − g̃(x)|", "B G t + ν"))
     })
     .starting_from(perturbed_chain())
-    .instances(80)
+    .starting_from(perturbed_output())
+    .instances(60)
 }
 
 fn gradient_perturbation(orders: RangeInclusive<usize>, factor: Ratio) -> ForAll {
@@ -168,7 +190,7 @@ fn gradient_perturbation(orders: RangeInclusive<usize>, factor: Ratio) -> ForAll
 /// The radius is drawn below `K`, since the zero function is within a multiple of `K` of the whole class.
 fn cover(metric: Metric, coarseness: i64) -> ForAll {
     for_all(move |case| {
-        let network = normalized(&network(case, metric.least_order()..=3)?)?;
+        let network = normalized(&network_up_to(case, metric.least_order()..=3, DEPTH)?)?;
         let (share, point) = (case.number("u/K", "(0, 1)")?, case.vector("x", network.dimension(), CUBE)?);
         case.require("K is positive", Comparison::new(network.kappa(), Relation::Above, 0))?;
         case.closed_form(GRIDS);

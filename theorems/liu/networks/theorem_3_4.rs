@@ -7,7 +7,7 @@ use crate::checks::prelude::*;
 use crate::expr::Expr;
 use crate::learning::network::{Network, absolute_sum};
 
-const PROVED: &[&str] = &["value", "gradient", "gradient for every smoothness"];
+const PROVED: &[&str] = &["value", "gradient"];
 
 const ROUGH_FAMILY: &str = r"The member $t$ has $\alpha = 1/2$, $d = m = 1$, $N = 4$, $f(x) = \sin(t^4 x)/(2t^2)$ and
     $K = 8t$, which in the end exceeds any constant in the budget. Over a distance $h$, a wave $a \sin(\omega x)$
@@ -20,6 +20,7 @@ pub fn claim() -> Claim {
         "liu/theorem-3.4",
         "Networks within a growing norm budget approximate Hölder functions and their gradients",
     )
+    .at("Section 3.1, Theorem 3.4")
     .method(
         r"Networks of one hidden layer with fixed inner weights are fitted by least squares, and their largest errors
           are taken on a grid. For $d = 1$ they are splines of 128 to 2048 units, and the targets are series of
@@ -34,7 +35,8 @@ pub fn claim() -> Claim {
         "value",
         r"Let $f \in H^\alpha$, $N \ge 2$, $\beta = \min(\alpha, (d + 2m + 1)/2)$ and
           $K \gtrsim \max(N^{(d+2m+1-2\alpha)/(2d)}, \sqrt{\log N})$. Some network of width $N$, size $N(d + 1)$ and
-          norm at most $K$ has $\|g - f\|_\infty \lesssim N^{-\beta/d} \sqrt{\log N}$.",
+          norm at most $K$ has $\|g - f\|_\infty \lesssim N^{-\beta/d} \sqrt{\log N}$. This is tested with splines for
+          $d = 1$, and with fixed ridges for $d = 2$.",
         rate(Error::Value),
     );
     let claim = with_mutants(claim, Error::Value)
@@ -46,22 +48,20 @@ pub fn claim() -> Claim {
             measured(|lab| {
                 let norms = forced_norms(lab);
                 let caption = "The least norm κ that any network of one hidden layer can have, if it is as near the \
-                               target as the fit of this width. Dashed: the budget's slope.";
+                               target as the spline of this width. Dashed: the budget's slope.";
                 let plot = Plot::new("forced-norm", "The norm budget must grow", caption, panels(&norms, "least norm"));
                 Ok(as_predicted(&norms).with_plot(plot))
             }),
         )
         .mutant("a constant budget", measured(|lab| Ok(no_steeper(&forced_norms(lab), |_| 0.0))))
-        .reading("the gradient bound presupposes α > 1")
         .statement(
             "gradient",
-            r"The same network has $\|\nabla(g - f)\|_\infty \lesssim N^{-(\beta-1)/d} \sqrt{\log N}$, away from its
-              kinks.",
+            r"For $\alpha > 1$, the same network has
+              $\|\nabla(g - f)\|_\infty \lesssim N^{-(\beta-1)/d} \sqrt{\log N}$, away from its kinks.",
             rate(Error::Gradient),
         );
     with_mutants(claim, Error::Gradient)
-        .reading("the gradient bound is claimed for every α > 0")
-        .statement(
+        .remark(
             "gradient for every smoothness",
             r"Let $f \in H^\alpha$ for any $\alpha > 0$, $\beta = \min(\alpha, (d + 2m + 1)/2)$ and
               $K \gtrsim \max(N^{(d+2m+1-2\alpha)/(2d)}, \sqrt{\log N})$. Some network $g$ of width $N$, size
@@ -74,7 +74,12 @@ pub fn claim() -> Claim {
             r"For $\alpha < 1$ the Hölder ball holds functions of any slope, and functions with no gradient at all.",
             r"None: Theorems 4.4 and 5.1, which use this bound, assume $\alpha > 1$.",
         )
-        .every_reading()
+        .titled("The gradient bound needs smoothness of at least 1")
+        .example(
+            r"Take $\alpha = 1/2$, $d = m = 1$, $N = 4$, $K = 8t$ and $f(x) = \sin(t^4 x)/(2t^2)$, which lies in
+              $H^{1/2}$. Its slope at 0 is $t^2/2$, while every network allowed has a slope of at most $K$. So the error
+              in the gradient grows without bound with $t$, and the theorem's bound does not change.",
+        )
         .step_of(
             PROVED,
             "inclusion",
@@ -141,8 +146,8 @@ fn rate(error: Error) -> Check {
         let (name, decays) = (error.name(), error.decays(lab, Study::error_slope));
         let norms = each_study(lab, |study| Some(study.decay(study.budget_slope(), |fit| fit.norm)));
         let within_budget = no_steeper(&norms, |norm| norm.predicted).support == Support::For;
-        let caption = "The largest error on a grid and the norm κ of least-squares fits, as geometric means over the \
-                       targets. Dashed: the predicted slopes, without logarithms.";
+        let caption = "The largest error on a grid and the norm κ of least-squares splines and ridges, as geometric \
+                       means over the targets. Dashed: the predicted slopes, without logarithms.";
         let panels = [panels(&decays, &format!("error in {name}")), panels(&norms, "norm κ")].concat();
         let plot = Plot::new(name, &format!("The error in {name} against the width"), caption, panels);
         Ok(as_predicted(&decays).provided(within_budget, "A norm grows faster than the budget.").with_plot(plot))

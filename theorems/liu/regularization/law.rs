@@ -11,6 +11,12 @@ use crate::theorems::families::{gain, written};
 /// The name of the gain, as the paper writes it.
 pub const GAIN: &str = "R_{P,k}(f; δ) − R_P(f)";
 
+/// The work of one search in this section, whose worst cases are costly.
+pub const WORK: u64 = 150_000;
+
+/// What is wrong with the lower bounds of Lemmas 2.4 and 2.5 on the cube.
+pub const BOUNDARY: &str = "The lower bounds on the worst case fail if the covariates cannot leave the cube";
+
 const ON_THE_GRAPH: &str = r"Where $Y = f(X)$ the loss is 0, and so is the gradient of a smooth loss. So the part of
     $P$ on which $X$ is uniform adds nothing to the mean of either.";
 const MIDPOINTS: &str = r"The part of $P$ on which $X$ is uniform and $Y = f(X)$, of mass $s$, is replaced by equal
@@ -48,6 +54,11 @@ impl Law {
         Ok(law)
     }
 
+    /// The uniform share alone, in one covariate.
+    pub fn on_the_graph(cells: i64) -> Law {
+        Law { atoms: Distribution::dirac(vec![Ratio::ZERO; 2]), share: Ratio::ONE, cells }
+    }
+
     /// The atoms with their masses.
     pub fn atoms(&self) -> impl Iterator<Item = (&Point, Ratio)> {
         self.atoms
@@ -66,9 +77,10 @@ impl Law {
         &self.share
     }
 
-    /// The mass at one point.
-    pub fn mass_at(&self, point: &Point) -> Ratio {
-        self.atoms().filter(|(atom, _)| *atom == point).map(|(_, mass)| mass).sum()
+    /// The mass of the atoms within a distance of a point.
+    pub fn mass_near(&self, point: &Point, distance: &Ratio) -> Ratio {
+        let is_near = |atom: &Point| atom.iter().zip(point).all(|(a, b)| (a - b).abs() <= *distance);
+        self.atoms().filter(|(atom, _)| is_near(atom)).map(|(_, mass)| mass).sum()
     }
 
     /// A point of the support: the first atom, or the graph's point over it if the atoms have no mass.
@@ -79,6 +91,18 @@ impl Law {
 
     /// The worst-case risk less the mean loss, enclosed as [`MIDPOINTS`] says.
     pub fn gain(&self, case: &mut Case, model: &Regression, order: &Order, radius: &Ratio) -> Outcome<Real> {
+        self.gain_within(case, model, order, radius, model.steepest(Space::Cube))
+    }
+
+    /// The same, given a bound on `‖∇f‖₁` on the cube.
+    pub fn gain_within(
+        &self,
+        case: &mut Case,
+        model: &Regression,
+        order: &Order,
+        radius: &Ratio,
+        steepest: Real,
+    ) -> Outcome<Real> {
         case.show("k and δ", format_args!("{order} and {radius}"));
         let sample = self.finite(model)?;
         let at = |case: &mut Case, radius: Ratio| {
@@ -89,7 +113,6 @@ impl Law {
         if self.share.is_zero() {
             return at(case, radius.clone());
         }
-        let steepest = model.steepest(Space::Cube);
         let distance = Real::from(&self.share).pow(1 / order.exponent()) * steepest.max(1) / (2 * self.cells);
         let distance = distance.upper().finite().ok_or_else(|| Stop::broken("the midpoints are infinitely far"))?;
         let distance = if distance.size() > 64 { distance.round_up(16) } else { distance.clone() };

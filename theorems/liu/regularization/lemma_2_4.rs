@@ -1,24 +1,22 @@
 //! Lemma 2.4: at order 1 the gain is at least the steepest gradient on the support, less a remainder.
 
-use super::law::{Law, Setting, gain_at_least};
+use super::law::{BOUNDARY, Law, Setting, WORK, gain_at_least};
 use super::regression::{Loss, MODULUS, Regression, STEEPEST, Space, atom_at_the_steepest_point, atom_on_the_edge};
 use crate::checks::prelude::*;
+use crate::theorems::stated::stated_within;
 
 const LOWER_BOUND: &str = r"If $\|\nabla\ell(\tilde z) - \nabla\ell(z)\|_1 \le H(z) \|\tilde z - z\|_\infty^q$, and
     the set $A$ on which $\|\nabla\ell\|_1$ takes its essential supremum $G$ has mass, then
     $R_{P,1}(f;\delta) - R_P(f) \ge \delta G - \delta^{1+q} E[H 1_A] / P(A)^{1+q}$.";
 
 pub fn claim() -> Claim {
-    Claim::new("liu/lemma-2.4", "Order 1 costs at least the steepest gradient, less a remainder")
-        .method(
-            r"Huber's loss of networks of order 2 with one or two covariates, with $q = 1$ and $q = 1/2$. The gradients
-              are exact, $H$ is a closed-form modulus, and the worst case is enclosed over the whole space. An
-              instance with a negative lower bound says nothing. On the cube, $X$ has the full support that the
-              paper assumes. The lemma's upper bound is that of Lemma 2.3, and is tested there.",
-        )
+    stated_within("liu/lemma-2.4", include_str!("lemma-2.4.toml"), WORK)
         .reading(Space::Whole.reading())
         .statement("lower bound", LOWER_BOUND, lower_bound(Setting::Whole, |_| Ratio::ONE))
-        .mutant("a remainder of the other sign", lower_bound(Setting::Whole, |_| ratio(-1, 100)))
+        .mutant(
+            "no remainder",
+            lower_bound(Setting::Whole, |_| Ratio::ZERO).starting_from(atom_at_the_steepest_point()),
+        )
         .reading(Space::Cube.reading())
         .statement(
             "lower bound on the cube",
@@ -30,6 +28,13 @@ pub fn claim() -> Claim {
             r"The proof moves the mass of $A$ by $\delta / P(A)$ along the sign of the gradient. From a point near the
               cube's boundary that move leaves the space.",
             "No main result uses this lower bound.",
+        )
+        .titled(BOUNDARY)
+        .example(
+            r"Take Huber's loss with threshold 1, $f(x) = x$ and $\delta = 1/8$. Let $P$ put $99/100$ at
+              $(x, y) = (1, -1)$, and the rest on $Y = X$ with $X$ uniform. Then $G = 2$, $H = 4$ and $P(A) = 99/100$,
+              so the lemma promises a gain above $0.18$. But $x$ cannot grow at that atom, so a move of length $t$ gains
+              at most $t$ there and $t + 1$ elsewhere, which is at most $0.135$ in all.",
         )
         .repair(
             "lower bound away from the boundary",
@@ -73,4 +78,6 @@ fn lower_bound(setting: Setting, weight: fn(&Ratio) -> Ratio) -> ForAll {
         let bound = &radius * steepest - case.term(name, weight(&exponent) * step.pow(1 + &exponent) * modulus);
         gain_at_least(case, &format!("δ G − {name}"), bound, |case| law.gain(case, &model, &Order::ONE, &radius))
     })
+    .instances(60)
+    .work(WORK)
 }

@@ -3,10 +3,12 @@
 use serde_json::Value;
 
 use super::figures;
-use super::law::{GAIN, Law, Setting, gain_at_least};
+use super::law::{BOUNDARY, GAIN, Law, Setting, WORK, gain_at_least};
 use super::regression::{Loss, MODULUS, Regression, STEEPEST, Space, atom_at_the_steepest_point, atom_on_the_edge};
+use crate::checks::Kind;
 use crate::checks::prelude::*;
 use crate::theorems::families::conjugate;
+use crate::theorems::stated::stated_within;
 
 const HYPOTHESES: &str = r"Let
     $\|\nabla\ell(\tilde z) - \nabla\ell(z)\|_1 \le H(z) \|\tilde z - z\|_\infty^{\min(1,k-1)}$, $1/k + 1/k^* = 1$
@@ -19,13 +21,12 @@ const REMAINDER: &str = "δ^min(k,2) H̄";
 
 pub fn claim() -> Claim {
     let lower = format!("{HYPOTHESES} {LOWER_HALF}");
-    Claim::new("liu/lemma-2.5", "Orders above 1 cost a gradient-norm penalty, up to a remainder")
-        .method(
-            r"Huber's loss of networks of order 2, and the quadratic loss of linear functions, with one or two
-              covariates, at orders 3/2, 2 and 3. The two halves of the printed absolute value are tested apart.
-              The gradients are exact, $H$ is a closed-form modulus, and the worst case is enclosed over the whole
-              space. The lower half on the cube gives $X$ the full support that the paper assumes.",
-        )
+    let mut claim = stated_within("liu/lemma-2.5", include_str!("lemma-2.5.toml"), WORK);
+    // A step of a claim file cannot name the statements that are added here. Only the lower halves take this one.
+    for step in claim.parts.iter_mut().filter(|part| part.heading.kind == Kind::Step) {
+        step.heading.serves = ["lower half", "lower half on the cube"].map(String::from).into();
+    }
+    claim
         .statement("upper half", &format!("{HYPOTHESES} {UPPER_HALF}"), upper_half(Ratio::ONE))
         .mutant("remainder 0.45 times as large", upper_half(ratio(9, 20)).starting_from(quadratic_loss()))
         .statement(
@@ -50,6 +51,13 @@ pub fn claim() -> Claim {
             "The proofs of Theorems 4.4 and 5.1 use this half, and also a Lipschitz bound that holds only on the cube,
              so they are incomplete under either reading. No counterexample to their rates is known.",
         )
+        .titled(BOUNDARY)
+        .example(
+            r"Take Huber's loss with threshold 1, $f(x) = x$, $k = 2$ and $\delta = 1/8$. Let $P$ put $99/100$ at
+              $(x, y) = (1, -1)$, and the rest on $Y = X$ with $X$ uniform. Then $V = 3.96$ and $H = 4$, so the lemma
+              promises a gain above $0.18$. But $x$ cannot grow at that atom, so a move of length $t$ gains at most $t$
+              there and $t + 1$ elsewhere, which is at most $0.135$ in all.",
+        )
         .repair(
             "lower half away from the boundary",
             r"On the cube, if the proof's move stays inside it, then under the lemma's hypotheses
@@ -60,27 +68,7 @@ pub fn claim() -> Claim {
             "no remainder away from the boundary",
             lower_half(Setting::Interior, |_| Ratio::ZERO).starting_from(atom_at_the_steepest_point()),
         )
-        .every_reading()
-        .step_of(
-            &["lower half", "lower half on the cube"],
-            "the move's budget",
-            r"With $1/k + 1/k^* = 1$ and $V = E\|\nabla\ell\|_1^{k^*}$, the move
-              $\tilde\Delta = \delta \operatorname{sgn}(\nabla\ell) \|\nabla\ell\|_1^{k^*-1} V^{-1/k^*}$ has
-              $E\|\tilde\Delta\|_\infty^k \le \delta^k$.",
-            budget(conjugate, Relation::AtMost, true).starting_from(small_gradient()),
-        )
-        .finding(
-            Weight::Slip,
-            r"The normalizing power should be $-1/k$. The two agree only at $k = 2$.",
-            "With that change the proof goes through.",
-        )
-        .repair(
-            "the move, normalized",
-            r"The move $\tilde\Delta = \delta \operatorname{sgn}(\nabla\ell) \|\nabla\ell\|_1^{k^*-1} V^{-1/k}$ has
-              $E\|\tilde\Delta\|_\infty^k = \delta^k$.",
-            budget(|order| order.exponent().clone(), Relation::Equal, false),
-        )
-        .mutant("the printed power", budget(conjugate, Relation::Equal, false).starting_from(small_gradient()))
+        .formerly("the move's budget", "the move's budget", responses_alone)
 }
 
 /// The quadratic loss of `y − x`, whose remainder at order 2 is exactly `H δ²/2`.
@@ -88,11 +76,15 @@ fn quadratic_loss() -> Value {
     json!({ "loss": "quadratic", "d": 1, "theta": [1], "k": 2, "P": [{ "x": [0], "y": 1 }], "radius": "1/4" })
 }
 
-/// A gradient of norm 1/4 at order 3.
-fn small_gradient() -> Value {
-    json!({
-        "loss": "huber", "d": 1, "theta": [0], "units": [], "k": 3, "P": [{ "x": [0], "y": "1/4" }], "radius": "1/2",
-    })
+/// Format 1 has a network and covariates too. Where the network is 0, the uniform share is an atom at `y = 0`.
+fn responses_alone(old: &Value) -> Option<Value> {
+    let number = |value: &Value| value.as_str()?.parse::<Ratio>().ok();
+    let is_zero = old["units"] == json!([]) && old["theta"].as_array()?.iter().all(|slope| slope == "0");
+    let (share, atoms) = (number(&old["uniform share"])?, old["P"].as_array()?);
+    let total = atoms.iter().map(|atom| number(&atom["weight"])).sum::<Option<Ratio>>().filter(Ratio::is_positive)?;
+    let atom = |old: &Value| Some(json!({ "y": old["y"], "weight": number(&old["weight"])? * (1 - &share) / &total }));
+    let law: Option<Vec<_>> = atoms.iter().map(atom).chain([Some(json!({ "y": "0", "weight": share }))]).collect();
+    (is_zero && old["loss"] == "huber").then_some(json!({ "P": law?, "delta": old["radius"], "k": old["k"] }))
 }
 
 /// An instance, with the terms of the lemma.
@@ -144,9 +136,10 @@ impl Expansion {
         Real::from(&self.radius).pow(self.power()) * self.modulus()
     }
 
-    /// The length of the proof's move at a point, normalized by `V^(-1/root)`.
-    fn step(&self, point: &Point, root: &Ratio) -> Real {
-        &self.radius * self.model.gradient_norm(point).pow(conjugate(&self.order) - 1) / self.moment.pow(1 / root)
+    /// The length of the proof's move at a point, normalized to spend the radius.
+    fn step(&self, point: &Point) -> Real {
+        &self.radius * self.model.gradient_norm(point).pow(conjugate(&self.order) - 1)
+            / self.moment.pow(1 / self.order.exponent())
     }
 
     fn gain(&self, case: &mut Case) -> Outcome<Real> {
@@ -161,6 +154,8 @@ fn upper_half(weight: Ratio) -> ForAll {
         let sides = at_most(&gain - penalty, case.term(REMAINDER, &weight * terms.remainder())).relative_to(&gain);
         Ok(sides.named(format!("{GAIN} − {PENALTY}"), REMAINDER))
     })
+    .instances(60)
+    .work(WORK)
 }
 
 /// `weight` gives the remainder's constant from `min(k, 2)`.
@@ -169,7 +164,7 @@ fn lower_half(setting: Setting, weight: fn(Ratio) -> Ratio) -> ForAll {
         let terms = Expansion::read(case, &[setting.space()], setting == Setting::Cube)?;
         if setting == Setting::Interior {
             for (point, _) in terms.law.atoms() {
-                let step = terms.step(point, terms.order.exponent());
+                let step = terms.step(point);
                 case.require("the move stays in the cube", at_most(step, terms.model.margin(point)))?;
             }
         }
@@ -178,15 +173,6 @@ fn lower_half(setting: Setting, weight: fn(Ratio) -> Ratio) -> ForAll {
         let bound = terms.penalty() - case.term(name, weight(terms.power()) * terms.remainder());
         gain_at_least(case, &format!("{PENALTY} − {name}"), bound, |case| terms.gain(case))
     })
-}
-
-fn budget(root: fn(&Order) -> Ratio, relation: Relation, full_support: bool) -> ForAll {
-    for_all(move |case| {
-        let terms = Expansion::read(case, &[Space::Whole], full_support)?;
-        case.require("the gradient is not 0 almost surely", Comparison::new(&terms.moment, Relation::Above, 0))?;
-        case.show("k and δ", format_args!("{} and {}", terms.order, terms.radius));
-        let (order, root) = (terms.order.exponent(), root(&terms.order));
-        let spent = terms.law.mean(|point| terms.step(point, &root).pow(order));
-        Ok(Comparison::new(spent, relation, Real::from(&terms.radius).pow(order)).named("E‖Δ̃‖_∞^k", "δ^k"))
-    })
+    .instances(60)
+    .work(WORK)
 }

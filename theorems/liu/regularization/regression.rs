@@ -92,13 +92,16 @@ impl fmt::Display for Loss {
     }
 }
 
+/// A unit's `w`, `b` and `a`.
+type Unit = (Vec<Ratio>, Ratio, Ratio);
+
 /// A loss of `y − f(x)`, where `f(x) = θ·x + Σ a σ_m(w·x + b)`.
 pub struct Regression {
     pub space: Space,
     pub loss: Loss,
     activation: u32,
     slope: Vec<Ratio>,
-    units: Vec<(Vec<Ratio>, Ratio, Ratio)>,
+    units: Vec<Unit>,
     /// The function `f`.
     pub regressor: Expr,
     /// The loss as a function of `(x, y)`.
@@ -106,6 +109,12 @@ pub struct Regression {
 }
 
 impl Regression {
+    pub fn new(space: Space, loss: Loss, activation: u32, slope: Vec<Ratio>, units: Vec<Unit>) -> Outcome<Regression> {
+        let regressor = linear(&slope) + network(activation, &units)?;
+        let composed = loss.of(&(Expr::coordinate(slope.len()) - &regressor));
+        Ok(Regression { space, loss, activation, slope, units, regressor, composed })
+    }
+
     /// One or two covariates, and up to three units of order `activation`; none under the quadratic loss.
     pub fn read(case: &mut Case, spaces: &[Space], losses: &[Loss], activation: u32) -> Outcome<Regression> {
         let (space, loss) = (case.choice("space", spaces)?, case.choice("loss", losses)?);
@@ -115,9 +124,7 @@ impl Regression {
         let units = case.list("units", 0..=most, |case| {
             Ok((case.vector("w", covariates, "[-2, 2]")?, case.number("b", "[-2, 2]")?, case.number("a", "[-4, 4]")?))
         })?;
-        let regressor = linear(&slope) + network(activation, &units)?;
-        let composed = loss.of(&(Expr::coordinate(covariates) - &regressor));
-        let model = Regression { space, loss, activation, slope, units, regressor, composed };
+        let model = Regression::new(space, loss, activation, slope, units)?;
         let names = [&["x1", "x2"][..covariates], &["y"]].concat();
         case.show("the space", format_args!("{}, in the max norm", space.reading()));
         case.show("f(x)", model.regressor.named(&names));
@@ -185,7 +192,7 @@ impl Regression {
 
     /// An upper bound of `‖∇f‖₁` on a space.
     pub fn steepest(&self, space: Space) -> Real {
-        let unit = |(w, b, a): &(Vec<Ratio>, Ratio, Ratio)| match (self.activation, space) {
+        let unit = |(w, b, a): &Unit| match (self.activation, space) {
             (1, _) => a.abs() * Norm::L1.of(w),
             (_, Space::Cube) => 2 * a.abs() * Norm::L1.of(w) * (Norm::L1.of(w) + b.abs()),
             (_, Space::Whole) => Real::INFINITY,
@@ -199,7 +206,7 @@ impl Regression {
     }
 }
 
-fn network(activation: u32, units: &[(Vec<Ratio>, Ratio, Ratio)]) -> Outcome<Expr> {
+fn network(activation: u32, units: &[Unit]) -> Outcome<Expr> {
     let Some((weights, ..)) = units.first() else { return Ok(0.into()) };
     let inputs = (0..weights.len()).map(Expr::coordinate).collect_vec();
     Ok(Network::shallow(activation, units.to_vec()).map_err(Stop::broken)?.forward(&inputs))
