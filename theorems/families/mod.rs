@@ -13,11 +13,6 @@ use crate::expr::Expr;
 use crate::problem::continuous::ContinuousProblem;
 use crate::problem::distance::DistanceProblem;
 
-/// The orders 1, 2 and 3.
-pub fn whole_orders() -> Vec<Order> {
-    [1, 2, 3].map(|order| Order::of(order, 1)).into()
-}
-
 /// The function `z ↦ slope · z`.
 pub fn linear(slope: &[Ratio]) -> Expr {
     slope.iter().enumerate().map(|(axis, entry)| Expr::coordinate(axis) * entry).sum()

@@ -11,9 +11,7 @@ use super::trained;
 use crate::checks::prelude::*;
 use crate::expr::Expr;
 use crate::theorems::families::{gain, written};
-
-/// The title of the defect that Theorems 3.4, 4.2 and 4.6 share.
-pub const ROUGH_FUNCTIONS: &str = "The gradient bound needs smoothness of at least 1";
+use crate::theorems::liu::networks::theorem_3_4::ROUGH_FUNCTIONS;
 
 /// How the experiments know the excess worst-case risk.
 pub const UPPER_BOUND: &str = r"The excess worst-case risk is known between two bounds. The upper one must meet the

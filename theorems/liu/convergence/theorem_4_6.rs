@@ -7,8 +7,8 @@ use super::exponents::{EXPONENTS, Tuning};
 use super::laws::{Shift, covariate, least_absolute_risk, moved, point, problem, ramp, residual};
 use super::quantity::Quantity;
 use super::study::{BINS, METHOD, NOISE, Study, WithRate};
-use super::theorem_4_2::ROUGH_FUNCTIONS;
 use crate::checks::prelude::*;
+use crate::theorems::liu::networks::theorem_3_4::ROUGH_FUNCTIONS;
 
 /// The law under which the experiments score a fit.
 pub const SHIFT: &str = r"At order 1 the covariate lies in $[0, 1/2]$, and the shifted law $P'$ moves a mass $\delta$ of

@@ -25,7 +25,7 @@ mod remark_3_5;
 mod ridge_fits;
 mod spline_fits;
 mod theorem_3_3;
-mod theorem_3_4;
+pub(super) mod theorem_3_4;
 mod thinning;
 
 use crate::checks::Claim;

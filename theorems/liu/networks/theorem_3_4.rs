@@ -7,6 +7,9 @@ use crate::checks::prelude::*;
 use crate::expr::Expr;
 use crate::learning::network::{Network, absolute_sum};
 
+/// What is wrong for `α < 1`, here and in Theorems 4.2 and 4.6.
+pub const ROUGH_FUNCTIONS: &str = "The gradient bound needs smoothness of at least 1";
+
 const PROVED: &[&str] = &["value", "gradient"];
 
 const ROUGH_FAMILY: &str = r"The member $t$ has $\alpha = 1/2$, $d = m = 1$, $N = 4$, $f(x) = \sin(t^4 x)/(2t^2)$ and
@@ -74,7 +77,7 @@ pub fn claim() -> Claim {
             r"For $\alpha < 1$ the Hölder ball holds functions of any slope, and functions with no gradient at all.",
             r"None: Theorems 4.4 and 5.1, which use this bound, assume $\alpha > 1$.",
         )
-        .titled("The gradient bound needs smoothness of at least 1")
+        .titled(ROUGH_FUNCTIONS)
         .example(
             r"Take $\alpha = 1/2$, $d = m = 1$, $N = 4$, $K = 8t$ and $f(x) = \sin(t^4 x)/(2t^2)$, which lies in
               $H^{1/2}$. Its slope at 0 is $t^2/2$, while every network allowed has a slope of at most $K$. So the error
