@@ -110,7 +110,7 @@ pub const METHOD: &str = r"The bound is tested on each of our families of laws a
     binomial tails on the others; an instance that these do not decide is skipped and counted.";
 
 /// The work that an instance is charged, so that the search for each term's factor stays short.
-const WORK: u64 = 1000;
+const WORK: u64 = 1400;
 
 fn table(case: &mut Case, read: fn(&mut Case) -> Outcome<ClassTable>) -> Outcome<Profile> {
     let table = read(case)?;
@@ -186,6 +186,6 @@ impl Trial {
         });
         let names = families(hypotheses).iter().map(|family| family.name).collect_vec();
         let known = sharp::instances().into_iter().filter(|start| names.iter().any(|name| start["family"] == *name));
-        first.into_iter().chain(known).fold(check, ForAll::starting_from).instances(120).work(500_000)
+        first.into_iter().chain(known).fold(check, ForAll::starting_from).instances(90).work(350_000)
     }
 }

@@ -29,6 +29,10 @@ pub fn instances() -> Vec<Value> {
         json!({ "family": "wave", "d": 1_000_000, "s": 1, "B": "1/5", "n": 10_000, "M": 6, "ω": 28, "t": 4 }),
         // One member covers the class, and differs from another by almost all that the cover allows.
         json!({ "family": "ripples", "n": 400, "B": "1/800", "t": 1 }),
+        json!({
+            "family": "table", "points": 2, "weights": [1, 1], "class": [{ "f": [0, 1] }, { "f": [1, 0] }], "n": 1,
+            "spacing": [1], "t": "1/1000",
+        }),
         // The union bound over a cover is nearly attained.
         json!({ "family": "axes", "d": 1, "n": 1_000_000, "c": 1000, "2nB": 1, "t": 100 }),
         json!({ "family": "axes", "d": 1000, "n": 1_000_000, "c": 1000, "2nB": 1, "t": 9 }),

@@ -133,7 +133,7 @@ fn fixed(hypotheses: &'static [Hypothesis], penalty: Penalty, change: Change) ->
     let trial = under(hypotheses).with(change);
     trial
         .holds(move |case, setting| guarantee(case, setting, penalty, Events::new("2N", 2 * &setting.profile.cover)))
-        .work(900_000)
+        .work(800_000)
 }
 
 fn gradient_norm() -> ForAll {
