@@ -62,7 +62,8 @@ impl<'a> Costs<'a> {
             let (targets, limits) = floats.with_potentials(self.lattice, &self.scale, u, v);
             (floats, targets, limits)
         });
-        let rows = (0..u.len()).unique_by(|&i| (self.lattice.point(0, block.first[i]), &u[i]));
+        let key = |i: usize| (&u[i], self.lattice.point(0, block.first[i]));
+        let rows = (0..u.len()).sorted_by_key(|&i| key(i)).dedup_by(|&i, &j| key(i) == key(j)).sorted();
         rows.flat_map(move |i| {
             let mut suspects: Vec<(usize, f64)> = match &mut filter {
                 Some((floats, targets, limits)) => targets.scan(floats.point(0, i)).below(limits[i]).collect(),

@@ -15,17 +15,23 @@ use crate::number::{Ratio, Real};
 pub const LANES: usize = 32;
 type Tile = [f64; LANES];
 
+/// The most points that are looked at for a median. Any centre would be sound.
+const MEDIAN_SAMPLE: usize = 64;
+
 /// Far more than the few η that underflow can add to a cost, or take from a limit.
 const UNDERFLOW: f64 = 1e-280;
 
 /// `value / 2^shift`, to within 2u of its size plus η; infinite beyond the range of floats.
 ///
-/// Keeping 100 bits errs by 2⁻⁹⁹, rounding them by u, and the scaling is exact unless it underflows. Beyond ±5000 an
+/// Keeping 62 bits errs by 2⁻⁶¹, rounding them by u, and the scaling is exact unless it underflows. Beyond ±5000 an
 /// exponent gives ∞ or 0 all the same.
 fn to_float(value: &IBig, shift: isize) -> f64 {
-    let dropped = value.bit_len().saturating_sub(100);
-    let exponent = (dropped as isize - shift).clamp(-5000, 5000);
-    libm::scalbn((value >> dropped).to_f64().value(), exponent as i32)
+    let dropped = value.bit_len().saturating_sub(62);
+    let kept = match i128::try_from(value) {
+        Ok(short) => (short >> dropped) as i64,
+        Err(_) => i64::try_from(value >> dropped).expect("62 bits fit"),
+    };
+    libm::scalbn(kept as f64, (dropped as isize - shift).clamp(-5000, 5000) as i32)
 }
 
 /// A potential with a margin of 90u, and of more than any underflow, above a floor that keeps sums finite.
@@ -34,7 +40,7 @@ pub fn raised(potential: f64) -> f64 {
     near + near.abs() * 1e-14 + UNDERFLOW
 }
 
-/// A block's points as floats in `[-1, 1]`, centred on their median so that an offset costs no digits.
+/// A block's points as floats in `[-1, 1]`, centred near their median so that an offset costs no digits.
 pub struct FloatPoints {
     /// The coordinates on each side, point after point.
     pub points: [Vec<f64>; 2],
@@ -47,13 +53,18 @@ impl FloatPoints {
     /// The block's first side must have a point.
     pub fn new(lattice: &Lattice, block: &Block) -> FloatPoints {
         let median = |axis: usize| {
-            let mut column: Vec<_> = block.first.iter().map(|&index| &lattice.point(0, index)[axis]).collect();
-            *column.select_nth_unstable(block.first.len() / 2).1
+            let sample = block.first.iter().step_by(block.first.len().div_ceil(MEDIAN_SAMPLE));
+            let mut column: Vec<_> = sample.map(|&index| &lattice.point(0, index)[axis]).collect();
+            let middle = column.len() / 2;
+            *column.select_nth_unstable(middle).1
         };
         let centre: Vec<&IBig> = (0..lattice.dimension).map(median).collect();
         let centred = [(0, &block.first), (1, &block.second)].map(|(side, indices)| {
-            let coordinates = indices.iter().flat_map(|&index| lattice.point(side, index).iter().zip(&centre));
-            coordinates.map(|(x, centre)| x - *centre).collect::<Vec<IBig>>()
+            let mut centred = Vec::with_capacity(indices.len() * lattice.dimension);
+            for &index in indices {
+                centred.extend(lattice.point(side, index).iter().zip(&centre).map(|(x, centre)| x - *centre));
+            }
+            centred
         });
         let shift = centred.iter().flatten().map(BitTest::bit_len).max().unwrap_or(0);
         let points = centred.map(|side| side.iter().map(|x| to_float(x, shift as isize)).collect());

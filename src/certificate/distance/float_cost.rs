@@ -13,6 +13,7 @@ use crate::problem::Norm;
 pub struct FloatCost {
     norm: Norm,
     power: Power,
+    is_bound: bool,
 }
 
 /// How a gap is raised to its exponent.
@@ -40,7 +41,12 @@ impl FloatCost {
             Some(4) => Power::Square,
             _ => Power::General { exponent: exponent.to_f64(), shift },
         };
-        FloatCost { norm, power }
+        FloatCost { norm, power, is_bound: true }
+    }
+
+    /// The same cost in half the operations, for a search: it is as near, but no longer a bound.
+    pub fn estimate(self) -> FloatCost {
+        FloatCost { is_bound: false, ..self }
     }
 
     /// The costs are divided by 2 to this power.
@@ -72,6 +78,7 @@ impl FloatCost {
             let size = |y: f64| larger((x - y).abs() - error, 0.0);
             match self.norm {
                 Norm::L1 => update(&mut gaps, ys, |gap, y| gap + size(y)),
+                Norm::L2 if !self.is_bound => update(&mut gaps, ys, |gap, y| gap + (x - y) * (x - y)),
                 Norm::L2 => update(&mut gaps, ys, |gap, y| gap + size(y) * size(y)),
                 Norm::Max => update(&mut gaps, ys, |gap, y| larger(gap, size(y))),
             }

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::search;
 use super::simplex::{Basis, Route};
 use super::subproblem::{Flows, Subproblem};
+use crate::certificate::Rejection;
 use crate::certificate::distance::Bound;
 use crate::certificate::distance::duality::Costs;
 use crate::certificate::distance::lattice::Lattice;
@@ -15,40 +16,61 @@ use crate::number::Ratio;
 /// The violated pairs that each source may add in one round.
 pub const ROUTES_PER_ROUND: usize = 6;
 
-/// Optimal flows and potentials. Irrational costs leave a relative gap below `2^-digits`.
-pub fn solve(lattice: &Lattice, subproblems: &[Subproblem], total: &UBig, digits: usize) -> (Vec<Flows>, Bound) {
+/// Finds optimal flows and potentials, and hands them to `check`. Irrational costs leave a relative gap below `2^-digits`.
+///
+/// What the floats propose is nearly always optimal, so it is checked first. Only if that fails are all pairs scanned
+/// for the ones to pivot on.
+pub fn solve<T>(
+    lattice: &Lattice,
+    subproblems: &[Subproblem],
+    total: &UBig,
+    digits: usize,
+    check: impl Fn(Vec<Flows>, Bound) -> Result<T, Rejection>,
+) -> Result<T, Rejection> {
     // A mass is at least 1/total and a positive cost at least 1/least_scale, so with these
     // extra bits the rounding of the costs is small beside any positive value.
     let extra = if lattice.exponent.is_integer() { 0 } else { digits + total.bit_len() + 4 };
     let costs = Costs::new(lattice, lattice.least_scale() << extra);
-    let [mut first, mut second] = lattice.counts.map(|count| vec![Ratio::ZERO; count]);
-    let mut flows = Vec::new();
-    for subproblem in subproblems {
-        let (shipments, u, v) = optimize(subproblem, &costs, digits);
-        for (all, indices, potentials) in
-            [(&mut first, &subproblem.block.first, u), (&mut second, &subproblem.block.second, v)]
-        {
-            for (&index, potential) in indices.iter().zip(potentials) {
-                all[index] = Ratio::new(potential, costs.scale.clone());
+    let mut bases = subproblems.iter().map(|subproblem| start(subproblem, &costs)).collect_vec();
+    let mut attempt = |scans: bool| {
+        let [mut first, mut second] = lattice.counts.map(|count| vec![Ratio::ZERO; count]);
+        let mut flows = Vec::new();
+        for (subproblem, basis) in subproblems.iter().zip(&mut bases) {
+            let (shipments, u, v) = optimize(subproblem, basis, &costs, digits, scans);
+            for (all, indices, potentials) in
+                [(&mut first, &subproblem.block.first, u), (&mut second, &subproblem.block.second, v)]
+            {
+                for (&index, potential) in indices.iter().zip(potentials) {
+                    all[index] = Ratio::new(potential, costs.scale.clone());
+                }
             }
+            flows.push(shipments);
         }
-        flows.push(shipments);
-    }
-    (flows, Bound::Potentials { first, second })
+        check(flows, Bound::Potentials { first, second })
+    };
+    attempt(false).or_else(|_| attempt(true))
 }
 
-fn optimize(subproblem: &Subproblem, costs: &Costs, digits: usize) -> (Flows, Vec<IBig>, Vec<IBig>) {
+fn start(subproblem: &Subproblem, costs: &Costs) -> Basis<IBig, IBig> {
+    let proposed = if subproblem.block.is_small() { Vec::new() } else { search::propose(subproblem) };
+    let mut basis = Basis::new(&subproblem.supply, &subproblem.demand, &proposed);
+    basis.set_potentials(|pair| costs.of(subproblem.gap(pair)));
+    basis
+}
+
+fn optimize(
+    subproblem: &Subproblem,
+    basis: &mut Basis<IBig, IBig>,
+    costs: &Costs,
+    digits: usize,
+    scans: bool,
+) -> (Flows, Vec<IBig>, Vec<IBig>) {
     let cost = |pair| costs.of(subproblem.gap(pair));
     let mut routes = Vec::new();
-    let mut basis;
     if subproblem.block.is_small() {
         let pairs = (0..subproblem.supply.len()).cartesian_product(0..subproblem.demand.len());
         routes.extend(pairs.map(|pair| Route::new(pair, cost(pair))));
-        basis = Basis::new(&subproblem.supply, &subproblem.demand, &[]);
-    } else {
-        basis = Basis::new(&subproblem.supply, &subproblem.demand, &search::propose(subproblem));
     }
-    basis.set_potentials(cost);
     loop {
         basis.optimize(&routes, &IBig::ZERO, usize::MAX);
         let (mut u, mut v) = basis.potentials();
@@ -64,7 +86,9 @@ fn optimize(subproblem: &Subproblem, costs: &Costs, digits: usize) -> (Flows, Ve
                 let slack = (value / subproblem.supply.iter().sum::<IBig>()) >> (digits + 2);
                 u.iter_mut().for_each(|potential| *potential -= &slack);
             }
-            violated.extend(costs.violations(&subproblem.block, &u, &v, ROUTES_PER_ROUND));
+            if scans {
+                violated.extend(costs.violations(&subproblem.block, &u, &v, ROUTES_PER_ROUND));
+            }
         }
         if violated.is_empty() {
             return (basis.shipments().map(|(pair, mass)| (pair, mass.clone())).collect(), u, v);

@@ -9,6 +9,7 @@ use super::dense;
 use super::exact::ROUTES_PER_ROUND;
 use super::rounds::machine_masses;
 use super::simplex::{Basis, Pair, Route};
+use super::solution::invalid;
 use crate::certificate::Checkable;
 use crate::certificate::distance::lattice::whole_numbers;
 use crate::certificate::distance::matrix::violations;
@@ -20,16 +21,15 @@ use crate::solve::solver::SolveError;
 /// Computes the least cost exactly, with its checked proof.
 pub fn solve_matrix(problem: &TransportProblem) -> Result<(Real, MatrixProof), SolveError> {
     let TransportProblem { first, second, cost: matrix } = problem;
-    let (shape, invalid) = (matrix.shape(), |cause: &str| Err(SolveError::Invalid(cause.to_owned())));
+    let (shape, refuse) = (matrix.shape(), |cause: &str| Err(SolveError::Invalid(cause.to_owned())));
     if [first.len(), second.len()] != shape {
-        return invalid("the cost matrix must have a row for each of the first masses, and a column for each other");
+        return refuse("the cost matrix must have a row for each of the first masses, and a column for each other");
     }
-    let (total, masses) = whole_numbers(first.iter().chain(second), UBig::ONE)
-        .map_err(|rejection| SolveError::Invalid(rejection.detail))?;
+    let (total, masses) = whole_numbers(first.iter().chain(second), UBig::ONE).map_err(invalid)?;
     let sides = [&masses[..first.len()], &masses[first.len()..]];
     let [sent, received] = sides.map(|side| side.iter().sum::<IBig>());
     if sent != received || sent.is_zero() || masses.iter().any(|mass| *mass < IBig::ZERO) {
-        return invalid("no mass may be negative, and the two sides must have one positive sum");
+        return refuse("no mass may be negative, and the two sides must have one positive sum");
     }
 
     // The simplex knows only the points with mass, by their places among those.
@@ -44,26 +44,29 @@ pub fn solve_matrix(problem: &TransportProblem) -> Result<(Real, MatrixProof), S
     let mut basis = Basis::new(&supply, &demand, &dense::solve(&floats, &machine_supply, &machine_demand).pairs());
     let cost = |(source, sink): Pair| matrix.at(rows[source], columns[sink]);
     basis.set_potentials(cost);
-    let mut routes = Vec::new();
-    let potentials = loop {
-        let (mut potentials, (u, v)) = (shape.map(|count| vec![Ratio::ZERO; count]), basis.potentials());
-        rows.iter().zip(u).for_each(|(&i, u)| potentials[0][i] = u);
-        columns.iter().zip(v).for_each(|(&j, v)| potentials[1][j] = v);
-        let place = |(i, j)| (rows.partition_point(|&row| row < i), columns.partition_point(|&column| column < j));
-        let known = routes.len();
-        let violated = violations(problem, &potentials[0], &potentials[1], ROUTES_PER_ROUND).map(place);
-        routes.extend(violated.map(|pair| Route::new(pair, cost(pair))));
-        if routes.len() == known {
-            break potentials;
-        }
-        basis.optimize(&routes, &Ratio::ZERO, usize::MAX);
-    };
     let shipment = |((source, sink), mass): (Pair, &IBig)| Shipment {
         from: rows[source],
         to: columns[sink],
         mass: Ratio::new(mass.clone(), total.clone()),
     };
-    let coupling = basis.shipments().map(shipment).sorted_by_key(|shipment| (shipment.from, shipment.to)).collect();
-    let proof = MatrixProof { coupling, potentials };
-    Ok((problem.check(&proof)?, proof))
+    let place = |(i, j)| (rows.partition_point(|&row| row < i), columns.partition_point(|&column| column < j));
+    let mut routes = Vec::new();
+    loop {
+        let (mut potentials, (u, v)) = (shape.map(|count| vec![Ratio::ZERO; count]), basis.potentials());
+        rows.iter().zip(u).for_each(|(&i, u)| potentials[0][i] = u);
+        columns.iter().zip(v).for_each(|(&j, v)| potentials[1][j] = v);
+        let coupling = basis.shipments().map(shipment).sorted_by_key(|shipment| (shipment.from, shipment.to)).collect();
+        let proof = MatrixProof { coupling, potentials };
+        let rejection = match problem.check(&proof) {
+            Ok(value) => return Ok((value, proof)),
+            Err(rejection) if rejection.rule == "size" => return Err(invalid(rejection)),
+            Err(rejection) => rejection,
+        };
+        let (known, [u, v]) = (routes.len(), &proof.potentials);
+        routes.extend(violations(problem, u, v, ROUTES_PER_ROUND).map(place).map(|pair| Route::new(pair, cost(pair))));
+        if routes.len() == known {
+            return Err(rejection.into());
+        }
+        basis.optimize(&routes, &Ratio::ZERO, usize::MAX);
+    }
 }

@@ -8,32 +8,45 @@ use super::dense;
 use super::rounds::{self, COARSEST, FIRST_ROUTES, Picks, machine_masses};
 use super::simplex::{Basis, Pair};
 use super::subproblem::{MERGED, Subproblem};
-use crate::certificate::distance::filter::{FloatPoints, Targets};
+use crate::certificate::distance::filter::Targets;
 use crate::certificate::distance::float_cost::FloatCost;
 use crate::certificate::distance::lattice::degree;
 use crate::number::ratio;
 
 /// Higher orders spread the costs beyond what floats can add, so they start from this one.
 const MAX_ORDER: i64 = 16;
-/// From so many coordinates on, and up to so many pairs, it pays to compute each cost once and keep it.
-const STORED_DIMENSION: usize = 16;
-const MAX_STORED_PAIRS: usize = 1 << 25;
+/// It pays to compute each cost once and keep it if the pairs are few, or up to a limit if the coordinates are many.
+const FEW_PAIRS: u64 = 1 << 20;
+const MANY_COORDINATES: usize = 16;
+const MAX_STORED_PAIRS: u64 = 1 << 25;
 
 /// The arcs of a basis that is optimal, or nearly.
 pub fn propose(subproblem: &Subproblem) -> Vec<Pair> {
     let lattice = subproblem.lattice;
-    let [first, second] = FloatPoints::new(lattice, &subproblem.block).points;
+    let [first, second] = &subproblem.floats;
     let [supply, demand] = machine_masses(&subproblem.supply, &subproblem.demand);
     let exponent = lattice.exponent.clone().min(ratio(MAX_ORDER, degree(lattice.norm) as i64));
-    let (float_cost, dimension) = (FloatCost::new(lattice.norm, &exponent, 0), lattice.dimension);
-    if dimension >= STORED_DIMENSION && subproblem.block.pairs() <= MAX_STORED_PAIRS as u64 {
-        let mut targets = Targets::new(float_cost, &second, &vec![0.0; demand.len()]);
-        let mut costs = Vec::with_capacity(supply.len() * demand.len());
-        first.chunks(dimension).for_each(|point| costs.extend_from_slice(targets.scan(point).values));
-        return dense::solve(&costs, &supply, &demand).pairs();
+    let (float_cost, dimension) = (FloatCost::new(lattice.norm, &exponent, 0).estimate(), lattice.dimension);
+    if subproblem.block.pairs() <= if dimension >= MANY_COORDINATES { MAX_STORED_PAIRS } else { FEW_PAIRS } {
+        return dense::solve(&all_costs(float_cost, first, second, dimension), &supply, &demand).pairs();
     }
-    let cloud = |points, masses| Cloud { dimension, points, masses };
+    let cloud = |points: &[f64], masses| Cloud { dimension, points: points.to_vec(), masses };
     solve(float_cost, &cloud(first, supply), &cloud(second, demand)).pairs()
+}
+
+/// The matrix of costs, in bands of columns whose points stay in the cache.
+fn all_costs(float_cost: FloatCost, first: &[f64], second: &[f64], dimension: usize) -> Vec<f64> {
+    const BAND: usize = 512;
+    let width = second.len() / dimension;
+    let mut costs = vec![0.0; first.len() / dimension * width];
+    for (band, points) in second.chunks(BAND * dimension).enumerate() {
+        let count = points.len() / dimension;
+        let mut targets = Targets::new(float_cost, points, &vec![0.0; count]);
+        for (point, row) in first.chunks(dimension).zip(costs.chunks_mut(width)) {
+            row[band * BAND..][..count].copy_from_slice(targets.scan(point).values);
+        }
+    }
+    costs
 }
 
 struct Cloud {

@@ -3,7 +3,7 @@
 use dashu_int::{IBig, UBig};
 use itertools::Itertools;
 
-use super::subproblem::Subproblem;
+use super::subproblem::{Flows, Subproblem};
 use super::{bottleneck, exact};
 use crate::certificate::distance::lattice::{Block, Lattice, whole_numbers};
 use crate::certificate::distance::line::sorted_coupling;
@@ -47,58 +47,68 @@ pub struct Solution {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn solve(problem: &DistanceProblem, accuracy: &Accuracy) -> Result<Solution, SolveError> {
-    let (lattice, proof) = prove(problem, accuracy)?;
-    let cost = distance::check(problem, &lattice, &proof)?;
+    let (cost, proof) = prove(problem, &Lattice::new(problem).map_err(invalid)?, accuracy)?;
     let distance = cost.clone().with_precision(proof.precision).pow(1 / problem.ground.order.exponent());
     Ok(Solution { distance, cost, proof })
 }
 
 impl Solvable for DistanceProblem {
     fn enclose(&self, accuracy: &Accuracy) -> Result<Enclosure, SolveError> {
-        let (lattice, proof) = prove(self, accuracy)?;
+        let lattice = Lattice::new(self).map_err(invalid)?;
+        let (value, proof) = prove(self, &lattice, accuracy)?;
         let pairs: u64 = lattice.blocks.iter().map(Block::pairs).sum();
         let work = 10 * proof.coupling.len() as u64 + if lattice.dimension > 1 { pairs / 64 } else { 0 };
-        Ok(Enclosure { value: distance::check(self, &lattice, &proof)?, work })
+        Ok(Enclosure { value, work })
     }
 
     fn certify(&self, accuracy: &Accuracy) -> Result<Certificate<Self>, SolveError> {
-        Ok(Certificate::new(self.clone(), prove(self, accuracy)?.1)?)
+        Ok(Certificate::new(self.clone(), solve(self, accuracy)?.proof)?)
     }
 }
 
-fn prove(problem: &DistanceProblem, accuracy: &Accuracy) -> Result<(Lattice, Proof), SolveError> {
-    let invalid = |rejection: Rejection| SolveError::Invalid(rejection.detail);
-    let lattice = Lattice::new(problem).map_err(invalid)?;
+/// A problem that is past one of the verifier's limits.
+pub fn invalid(rejection: Rejection) -> SolveError {
+    SolveError::Invalid(rejection.detail)
+}
+
+/// The optimal cost, with the proof that was checked.
+fn prove(problem: &DistanceProblem, lattice: &Lattice, accuracy: &Accuracy) -> Result<(Real, Proof), SolveError> {
     let weights = problem.first.weights().iter().chain(problem.second.weights());
     let (total, masses) = whole_numbers(weights, UBig::ONE).map_err(invalid)?;
-    let subproblems = lattice.blocks.iter().map(|block| Subproblem::new(&lattice, block, &masses)).collect_vec();
+    let subproblems = lattice.blocks.iter().map(|block| Subproblem::new(lattice, block, &masses)).collect_vec();
     let digits = (-libm::ilogb(accuracy.tolerance.clamp(1e-300, 1.0))) as usize;
     let precision = Real::DEFAULT_PRECISION.max(digits + 64);
+    let checked = |coupling, bound| {
+        let proof = Proof { coupling, bound, precision };
+        distance::check(problem, lattice, &proof).map(|cost| (cost, proof))
+    };
 
     if let Some(subproblem) =
         subproblems.iter().find(|subproblem| subproblem.supply.iter().sum::<IBig>() > subproblem.demand.iter().sum())
     {
         let bound = subproblem.cut(0..subproblem.supply.len(), 0..subproblem.demand.len());
-        return Ok((lattice, Proof { coupling: Vec::new(), bound, precision }));
+        return Ok(checked(Vec::new(), bound)?);
     }
     if lattice.dimension <= 1 {
         drop((subproblems, masses));
-        let coupling = sorted_coupling(problem, &lattice)?;
-        return Ok((lattice, Proof { coupling, bound: Bound::Monotone, precision }));
+        let coupling = sorted_coupling(problem, lattice)?;
+        return Ok(checked(coupling, Bound::Monotone)?);
     }
-    let (flows, bound) = if problem.ground.order.finite().is_none() {
-        bottleneck::solve(&subproblems)
-    } else {
-        exact::solve(&lattice, &subproblems, &total, digits)
+    let check = |flows: Vec<Flows>, bound| {
+        let mut coupling = Vec::new();
+        for (Subproblem { block, .. }, flows) in subproblems.iter().zip(flows) {
+            coupling.extend(flows.into_iter().map(|((source, sink), mass)| Shipment {
+                from: block.first[source],
+                to: block.second[sink],
+                mass: Ratio::new(mass, total.clone()),
+            }));
+        }
+        coupling.sort_by_key(|shipment| (shipment.from, shipment.to));
+        checked(coupling, bound)
     };
-    let mut coupling = Vec::new();
-    for (Subproblem { block, .. }, flows) in subproblems.iter().zip(flows) {
-        coupling.extend(flows.into_iter().map(|((source, sink), mass)| Shipment {
-            from: block.first[source],
-            to: block.second[sink],
-            mass: Ratio::new(mass, total.clone()),
-        }));
+    if problem.ground.order.finite().is_some() {
+        return Ok(exact::solve(lattice, &subproblems, &total, digits, check)?);
     }
-    coupling.sort_by_key(|shipment| (shipment.from, shipment.to));
-    Ok((lattice, Proof { coupling, bound, precision }))
+    let (flows, bound) = bottleneck::solve(&subproblems);
+    Ok(check(flows, bound)?)
 }
