@@ -42,7 +42,7 @@ pub use solve::solver;
 
 /// The worst-case risk: the largest mean loss of any distribution in a Wasserstein ball.
 pub mod worst_case {
-    pub use crate::solve::{continuous, finite, lp};
+    pub use crate::solve::{continuous, decision, finite, lp};
 }
 
 /// Distributions, ground costs and the Wasserstein distance.

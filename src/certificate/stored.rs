@@ -6,6 +6,7 @@ use super::read::{from_json, parse};
 use super::{Certificate, Checkable, Rejection};
 use crate::number::Real;
 use crate::problem::continuous::{ContinuousProblem, Envelope, Lipschitz, Maximum, Smoothness};
+use crate::problem::decision::DecisionProblem;
 use crate::problem::distance::DistanceProblem;
 use crate::problem::finite::FiniteProblem;
 use crate::problem::general::{CvarProblem, General};
@@ -44,6 +45,7 @@ pub fn verify_json(text: &str) -> Result<Verified, Rejection> {
         General::<ContinuousProblem>::KIND => verify_as::<General<ContinuousProblem>>(text),
         General::<Envelope>::KIND => verify_as::<General<Envelope>>(text),
         CvarProblem::KIND => verify_as::<CvarProblem>(text),
+        DecisionProblem::KIND => verify_as::<DecisionProblem>(text),
         other => Err(Rejection::new("kind", format!("no problem is of the kind `{other}`"))),
     }
 }

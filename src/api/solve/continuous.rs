@@ -9,13 +9,16 @@ use rayon::prelude::*;
 use super::files::{CurveRow, Solved};
 use super::outcome::Risk;
 use super::statement::{Statement, Terms};
+use super::variables::Variables;
 use crate::api::error::Error;
 use crate::expr::Expr;
-use crate::number::{Ratio, ratio};
+use crate::number::{Extended, Ratio, Real, ratio};
 use crate::problem::Distribution;
 use crate::problem::continuous::{ContinuousProblem, Domain};
+use crate::problem::decision::DecisionProblem;
 use crate::problem::general::{CvarProblem, Extras, General};
 use crate::solve::continuous::{ContinuousSolution, CvarSolution};
+use crate::solve::decision::{DecisionError, DecisionSolution};
 use crate::solve::solver::{Accuracy, Progress, SolveError};
 use crate::table::{Carried, Table, exact_text};
 
@@ -60,12 +63,53 @@ impl Problem {
     }
 }
 
+/// Where a worst case comes from.
+#[derive(Debug)]
+enum Source {
+    /// A loss as it was given, with the threshold of a tail.
+    Given(Problem, Option<Ratio>),
+    /// The loss of the best decision.
+    Decided(DecisionProblem, Box<DecisionSolution>),
+}
+
+impl Source {
+    fn radius(&self) -> &Ratio {
+        match self {
+            Source::Given(problem, _) => &problem.general.base.radius,
+            Source::Decided(problem, _) => &problem.worst.base.radius,
+        }
+    }
+
+    /// Solves the problem again at another radius.
+    fn row(&self, radius: Ratio, accuracy: &Accuracy) -> Result<CurveRow, Error> {
+        let (value, multiplier, is_narrow, decision) = match self {
+            Source::Given(problem, _) => {
+                let mut problem = problem.clone();
+                problem.general.base.radius = radius.clone();
+                let (worst, _) = problem.solve(accuracy, &|_| {}).map_err(Error::new)?;
+                (worst.value, worst.multiplier, worst.shortfall.is_none(), Vec::new())
+            }
+            Source::Decided(problem, _) => {
+                let mut problem = problem.clone();
+                problem.worst.base.radius = radius.clone();
+                match problem.solve(accuracy) {
+                    Ok(best) => (best.value, best.worst.multiplier, best.gap.is_none(), best.decision),
+                    Err(DecisionError::Unbounded(_)) => {
+                        (Real::from(Extended::NegativeInfinity), None, true, Vec::new())
+                    }
+                    Err(error) => return Err(Error::new(error)),
+                }
+            }
+        };
+        Ok(CurveRow { radius: radius.into(), value, multiplier, is_narrow, decision })
+    }
+}
+
 #[derive(Debug)]
 struct Continuous {
-    problem: Problem,
+    source: Source,
     accuracy: Accuracy,
     worst: ContinuousSolution,
-    threshold: Option<Ratio>,
     carried: Vec<Carried>,
 }
 
@@ -84,16 +128,32 @@ pub fn solve(mut sample: Table, statement: &Statement, accuracy: Accuracy) -> Re
     };
     let extras = Extras { metric: cost.metric.clone(), cuts: cuts.concat(), events };
     let (problem, names) = (Problem { general: General { base, extras }, share: options.cvar.clone() }, sample.names);
-    let solved = problem.solve(&accuracy, options.progress.unwrap_or(&|_| ()));
-    let (worst, threshold) = solved.map_err(|error| problem.explain(error, &names))?;
+    let (variables, report) = (&statement.variables, options.progress.unwrap_or(&|_| ()));
+    let (source, worst) = if variables.names.is_empty() {
+        let (worst, threshold) = problem.solve(&accuracy, report).map_err(|error| problem.explain(error, &names))?;
+        (Source::Given(problem, threshold), worst)
+    } else {
+        let (ranges, constraints) = (variables.ranges(), statement.constraints(&names)?);
+        let problem = DecisionProblem { worst: problem.general, share: problem.share, ranges, constraints };
+        let best =
+            problem.solve_with(&accuracy, report).map_err(|error| refusal(error, &problem, variables, &names))?;
+        let worst = best.worst.clone();
+        (Source::Decided(problem, best.into()), worst)
+    };
+    let (value, decision, too_wide) = match &source {
+        Source::Given(..) => (worst.value.clone(), Vec::new(), worst.shortfall.map(|cause| cause.to_string())),
+        Source::Decided(_, best) => {
+            (best.value.clone(), variables.choices(&best.decision), best.gap.map(|cause| cause.to_string()))
+        }
+    };
     Ok(Risk {
-        value: worst.value.clone(),
+        value,
         nominal: worst.nominal.clone(),
         gain: worst.gain.clone(),
         multiplier: worst.multiplier.clone(),
         attainment: worst.attainment,
-        decision: Vec::new(),
-        too_wide: worst.shortfall.as_ref().map(ToString::to_string),
+        decision,
+        too_wide,
         domain: described,
         coordinates: names,
         weights: sample.weight_column,
@@ -103,8 +163,25 @@ pub fn solve(mut sample: Table, statement: &Statement, accuracy: Accuracy) -> Re
         cvar: options.cvar.clone(),
         tolerance: accuracy.tolerance,
         hides_weight: sample.hides_weight,
-        solved: Box::new(Continuous { problem, accuracy, worst, threshold, carried: sample.carried }),
+        variables: variables.names.clone(),
+        curve: Default::default(),
+        solved: Box::new(Continuous { source, accuracy, worst, carried: sample.carried }),
     })
+}
+
+/// Why there is no decision, in the user's names.
+fn refusal(error: DecisionError, problem: &DecisionProblem, variables: &Variables, names: &[String]) -> Error {
+    let spelled = |values: &[Ratio]| variables.choices(values).iter().join(", ");
+    match error {
+        DecisionError::Unbounded(ref direction) => {
+            Error::new(format!("{error} in the direction {}", spelled(direction)))
+        }
+        DecisionError::At(decision, error) => {
+            let own = Problem { general: problem.at(&decision), share: None };
+            own.explain(error, names).within(format_args!("at the decision {}", spelled(&decision)))
+        }
+        other => Error::new(other),
+    }
 }
 
 fn ensure_inside<'a>(
@@ -129,8 +206,14 @@ fn ensure_inside<'a>(
 
 impl Solved for Continuous {
     fn certificate(&self) -> Result<String, Error> {
-        let (general, worst) = (&self.problem.general, &self.worst);
-        let text = match self.problem.tail().zip(self.threshold.clone()) {
+        let (problem, threshold) = match &self.source {
+            Source::Given(problem, threshold) => (problem, threshold.clone()),
+            Source::Decided(problem, best) => {
+                return best.certificate(problem).map_err(Error::new)?.to_json().map_err(Error::new);
+            }
+        };
+        let (general, worst) = (&problem.general, &self.worst);
+        let text = match problem.tail().zip(threshold) {
             Some((tail, threshold)) => {
                 CvarSolution { threshold, worst: worst.clone() }.certificate(&tail).map(|proof| proof.to_json())
             }
@@ -159,19 +242,9 @@ impl Solved for Continuous {
     }
 
     fn curve(&self) -> Result<Vec<CurveRow>, Error> {
-        let radii = (0..=CURVE_STEPS)
-            .map(|step| &self.problem.general.base.radius * ratio(step, CURVE_STEPS))
-            .dedup()
-            .collect_vec();
-        let row = |radius: Ratio| {
-            let mut problem = self.problem.clone();
-            problem.general.base.radius = radius.clone();
-            let (worst, _) = problem.solve(&self.accuracy, &|_| {})?;
-            let is_narrow = worst.shortfall.is_none();
-            Ok(CurveRow { radius: radius.into(), value: worst.value, multiplier: worst.multiplier, is_narrow })
-        };
-        let rows: Vec<Result<CurveRow, SolveError>> = radii.into_par_iter().map(row).collect();
-        rows.into_iter().try_collect().map_err(Error::new)
+        let radii = (0..=CURVE_STEPS).map(|step| self.source.radius() * ratio(step, CURVE_STEPS)).dedup().collect_vec();
+        let rows: Vec<_> = radii.into_par_iter().map(|radius| self.source.row(radius, &self.accuracy)).collect();
+        rows.into_iter().try_collect()
     }
 
     fn linear_program(&self) -> Result<String, Error> {

@@ -91,6 +91,8 @@ pub fn solve(mut sample: Table, mut support: Table, statement: &Statement, accur
         tolerance: accuracy.tolerance,
         domain: format!("finite: the points of {}", counted.join(" and ")),
         hides_weight: sample.hides_weight,
+        variables: Vec::new(),
+        curve: Default::default(),
         solved: Box::new(Finite { problem, originals, accuracy, worst, is_tabulated: loss.is_none(), is_narrow }),
     })
 }
@@ -178,6 +180,7 @@ impl Solved for Finite {
             value,
             multiplier,
             is_narrow: self.is_narrow,
+            decision: Vec::new(),
         };
         Ok(finite::curve(&self.problem, &self.accuracy).map_err(Error::new)?.into_iter().map(row).collect())
     }

@@ -42,8 +42,8 @@ impl<'a> Reader<'a> {
         loss.map_err(|fault| Error::new(fault.within(text)).within("--loss"))
     }
 
-    /// The terms that are at most 0 where a chain of inequalities holds.
-    pub fn cuts(&mut self, text: &str) -> Result<Vec<Expr>, Error> {
+    /// The terms that are at most 0 where a chain of inequalities holds, which some flag gives.
+    pub fn cuts(&mut self, text: &str, flag: &str) -> Result<Vec<Expr>, Error> {
         let mut read = || {
             let mut cuts = Vec::new();
             for relation in Comparison::parse(text)? {
@@ -52,7 +52,7 @@ impl<'a> Reader<'a> {
             }
             Ok(cuts)
         };
-        read().map_err(|fault: Fault| Error::new(fault.within(text)).within("--domain"))
+        read().map_err(|fault: Fault| Error::new(fault.within(text)).within(flag))
     }
 
     /// `pi` and `inf` keep their meaning beside the columns `PI` or `INF`.

@@ -1,11 +1,13 @@
 //! What `solve` gives, on any kind of domain.
 
 use std::fmt;
+use std::sync::OnceLock;
 
+use itertools::Itertools;
 use serde::{Serialize, Serializer};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::files::{self, Solved};
+use super::files::{self, CurveRow, Solved};
 use crate::api::digits::{Bound, Estimate};
 use crate::api::error::Error;
 use crate::api::setting::{self, Cost};
@@ -28,10 +30,25 @@ pub struct Choice {
     pub is_vector: bool,
 }
 
+impl Choice {
+    fn json(&self, write: fn(&Ratio) -> Value) -> (String, Value) {
+        let mut values = self.values.iter().map(write);
+        (self.name.clone(), if self.is_vector { values.collect() } else { values.next().into() })
+    }
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, values) = (&self.name, self.values.iter().map(exact_text).join(", "));
+        if self.is_vector { write!(f, "{name} = [{values}]") } else { write!(f, "{name} = {values}") }
+    }
+}
+
 /// A worst-case risk, with the setting in which it was found. It prints as the command's text, and serializes as its JSON.
 #[derive(Debug)]
 pub struct Risk {
     /// The largest mean loss within the radius. With `cvar`, this and the next two are means of the loss's tail.
+    /// With `decide`, it is the least of any decision, and all else is about the decision that is given.
     pub value: Real,
     /// The sample's mean loss.
     pub nominal: Real,
@@ -58,6 +75,9 @@ pub struct Risk {
     /// The domain, in words.
     pub(super) domain: String,
     pub(super) hides_weight: bool,
+    /// The names of the decision's variables.
+    pub(super) variables: Vec<String>,
+    pub(super) curve: OnceLock<Result<Vec<CurveRow>, Error>>,
     pub(super) solved: Box<dyn Solved>,
 }
 
@@ -81,9 +101,18 @@ impl Risk {
             .to_csv()
     }
 
-    /// The value against the radius as CSV. On a continuous domain this solves 21 more problems.
+    /// The value and the decision against the radius as CSV. On a continuous domain this solves 21 more problems.
     pub fn curve_csv(&self) -> Result<String, Error> {
-        self.solved.curve().map(files::curve_csv)
+        self.curve().map(|rows| files::curve_csv(rows, &self.variables))
+    }
+
+    /// The same curve as a picture in SVG. The two share their solutions.
+    pub fn curve_svg(&self) -> Result<String, Error> {
+        self.curve().map(|rows| files::curve_svg(rows, &self.variables))
+    }
+
+    fn curve(&self) -> Result<&[CurveRow], Error> {
+        self.curve.get_or_init(|| self.solved.curve()).as_deref().map_err(Error::clone)
     }
 
     /// The primal linear program of a finite domain, in CPLEX LP format.
@@ -100,6 +129,7 @@ impl fmt::Display for Risk {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut lines = setting::value_lines(&self.estimate(&self.value));
         lines.extend(self.value.exact().map(|exact| ("exact", exact.to_string())));
+        lines.extend(self.decision.iter().map(|choice| ("decision", choice.to_string())));
         lines.extend([("nominal", self.estimate(&self.nominal).text()), ("gain", self.estimate(&self.gain).text())]);
         lines.extend(self.multiplier.as_ref().map(|rate| ("multiplier", Estimate::narrow(&rate.into()).text())));
         lines.extend(self.too_wide.clone().map(|reason| ("too wide", reason)));
@@ -127,6 +157,12 @@ impl Serialize for Risk {
             Attainment::Unknown => "unknown",
         };
         let mut object = setting::value_json(&self.estimate(&self.value), self.value.exact());
+        if !self.decision.is_empty() {
+            let all = |write: fn(&Ratio) -> Value| self.decision.iter().map(|choice| choice.json(write)).collect();
+            let floats = Value::Object(all(|value| Estimate::narrow(&value.into()).json()));
+            object
+                .extend(setting::entries([("decision", floats), ("decision_exact", Value::Object(all(|x| json!(x))))]));
+        }
         object.extend(setting::entries([
             ("nominal", self.estimate(&self.nominal).json()),
             ("gain", self.estimate(&self.gain).json()),

@@ -9,6 +9,7 @@ use crate::api::sample::Sample;
 use crate::table::{self, Flags, Purpose};
 
 /// Finds the worst-case risk: the largest mean loss of any distribution within a Wasserstein radius of a sample.
+/// With `decide`, it finds the decision that makes this least.
 ///
 /// ```
 /// use wasserproof::{Sample, SolveOptions};
@@ -51,8 +52,12 @@ pub fn solve(sample: &Sample, options: &SolveOptions) -> Result<Risk, Error> {
 fn ensure_coherent(options: &SolveOptions) -> Result<(), Error> {
     let fault = match (&options.support, options.method) {
         _ if options.radius.is_negative() => "the radius must not be negative",
-        _ if !options.decide.is_empty() => "--decide has no solver yet",
-        _ if !options.subject_to.is_empty() => "--subject-to constrains a decision; name one with --decide",
+        (Some(_), _) if !options.decide.is_empty() => {
+            "--decide needs a continuous domain, so it cannot be used with --support"
+        }
+        _ if options.decide.is_empty() && !options.subject_to.is_empty() => {
+            "--subject-to constrains a decision; name one with --decide"
+        }
         (Some(_), _) if !options.domain.is_empty() => "--domain cannot be used with --support",
         (Some(_), _) if options.cvar.is_some() => {
             "--cvar needs a continuous domain, so it cannot be used with --support"

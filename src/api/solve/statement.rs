@@ -4,11 +4,13 @@ use itertools::Itertools;
 
 use super::loss::Reader;
 use super::options::SolveOptions;
+use super::variables::Variables;
 use super::vectors::Vectors;
 use crate::api::error::Error;
 use crate::api::setting::{Cost, CostFlags};
 use crate::expr::Expr;
 use crate::problem::continuous::{Domain, Range};
+use crate::problem::decision::Constraint;
 use crate::problem::general::{Event, Metric};
 use crate::table::{Table, position};
 
@@ -23,13 +25,14 @@ struct Bounded<'a> {
 pub struct Statement<'a> {
     pub options: &'a SolveOptions<'a>,
     vectors: Vectors,
+    pub variables: Variables,
     costs: CostFlags,
     ranges: Vec<Bounded<'a>>,
     /// The entries of `--domain` that are relations.
     pub cuts: Vec<&'a str>,
 }
 
-/// The terms of a statement, in the coordinates of a table.
+/// The terms of a statement, in the coordinates of a table, which the variables of the decision follow.
 pub struct Terms {
     pub cost: Cost,
     pub loss: Option<Expr>,
@@ -48,7 +51,7 @@ fn as_range<'a>(entry: &'a str, header: &[String]) -> Option<(&'a str, &'a str)>
 
 impl<'a> Statement<'a> {
     pub fn new(options: &'a SolveOptions<'a>, header: &[String]) -> Result<Statement<'a>, Error> {
-        let vectors = Vectors::new(&options.vector, header)?;
+        let mut vectors = Vectors::new(&options.vector, header)?;
         let costs = CostFlags::new(&options.fixed, &options.scale, &options.price, |name| vectors.expand(name))?;
         let (mut ranges, mut cuts) = (Vec::new(), Vec::new());
         for entry in &options.domain {
@@ -74,16 +77,23 @@ impl<'a> Statement<'a> {
                 }
             }
         }
-        Ok(Statement { options, vectors, costs, ranges, cuts })
+        let variables = Variables::new(&options.decide, header, &mut vectors)?;
+        Ok(Statement { options, vectors, variables, costs, ranges, cuts })
     }
 
     /// The columns that the flags name, each after its flag. An error in a term is found here, before any row is read.
     pub fn named(&self, header: &[String]) -> Result<Vec<(&'static str, String)>, Error> {
-        let (header, metric) =
-            (header.iter().filter(|name| !name.is_empty()).cloned().collect_vec(), Metric::default());
+        let header = header.iter().filter(|name| !name.is_empty()).chain(&self.variables.names).cloned().collect_vec();
+        let (metric, is_decided) = (Metric::default(), |name: &String| self.variables.names.contains(name));
         let [mut loss, mut cuts] = [(); 2].map(|()| Reader::new(&header, &self.vectors, self.options.norm, &metric));
         self.options.loss.as_ref().map(|text| loss.loss(text)).transpose()?;
-        self.cuts.iter().try_for_each(|text| cuts.cuts(text).map(drop))?;
+        self.cuts.iter().try_for_each(|text| cuts.cuts(text, "--domain").map(drop))?;
+        if let Some(name) = cuts.mentioned.iter().find(|name| is_decided(name)) {
+            let cause = format!("`{name}` is decided, and the domain cannot depend on it; use --subject-to");
+            return Err(Error::new(cause).within("--domain"));
+        }
+        loss.mentioned.retain(|name| !is_decided(name));
+        self.constraints(&header[..header.len() - self.variables.names.len()])?;
         let bounded = self.ranges.iter().map(|bounded| bounded.column.clone()).chain(cuts.mentioned);
         let named =
             loss.mentioned.into_iter().map(|name| ("--loss", name)).chain(bounded.map(|name| ("--domain", name)));
@@ -92,10 +102,30 @@ impl<'a> Statement<'a> {
 
     pub fn terms(&self, names: &[String]) -> Result<Terms, Error> {
         let cost = self.costs.cost(self.options.norm, &self.options.order, names)?;
-        let mut reader = Reader::new(names, &self.vectors, self.options.norm, &cost.metric);
+        let names = [names, &self.variables.names].concat();
+        let mut reader = Reader::new(&names, &self.vectors, self.options.norm, &cost.metric);
         let loss = self.options.loss.as_ref().map(|text| reader.loss(text)).transpose()?;
-        let cuts = self.cuts.iter().map(|text| reader.cuts(text)).try_collect()?;
+        let cuts = self.cuts.iter().map(|text| reader.cuts(text, "--domain")).try_collect()?;
         Ok(Terms { loss, events: reader.events, cuts, cost })
+    }
+
+    /// The constraints on the decision, beside columns of these names.
+    pub fn constraints(&self, columns: &[String]) -> Result<Vec<Constraint>, Error> {
+        let (names, mut constraints) = ([columns, &self.variables.names].concat(), self.variables.sums());
+        let metric = Metric::default();
+        for text in &self.options.subject_to {
+            let refusal = |cause: &str| Error::new(cause).within(format_args!("--subject-to {text}"));
+            let mut reader = Reader::new(&names, &self.vectors, self.options.norm, &metric);
+            let terms = reader.cuts(text, "--subject-to")?;
+            if let Some(column) = reader.mentioned.iter().find(|name| columns.contains(name)) {
+                return Err(refusal(&format!("`{column}` is a column, but a constraint is on the decision alone")));
+            }
+            for term in terms {
+                let row = self.variables.constraint(&term, columns.len());
+                constraints.push(row.ok_or_else(|| refusal("it must be linear, with rational coefficients"))?);
+            }
+        }
+        Ok(constraints)
     }
 
     /// The ranges. Without one, a priced label takes the sample's values, and any other coordinate the whole line.

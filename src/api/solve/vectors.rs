@@ -27,11 +27,7 @@ impl Vectors {
     fn add(&mut self, entry: &str, header: &[String]) -> Result<(), String> {
         let (name, list) = entry.split_once('=').ok_or("write a name and its columns, such as x=a,b,c or x=a1..a10")?;
         let name = name.trim();
-        if !Syntax::is_plain_name(name) || Builtin::named(name).is_some() {
-            return Err(format!("`{name}` cannot be the name of a vector"));
-        } else if position(header, name).is_some() || position(&self.names, name).is_some() {
-            return Err(format!("`{name}` is already the name of a column or a vector"));
-        }
+        self.ensure_free(name, "a vector", header)?;
         let mut columns = Vec::new();
         for item in list.split(',').map(str::trim) {
             let run = position(header, item).is_none().then(|| numbered(item, header.len())).flatten();
@@ -44,9 +40,24 @@ impl Vectors {
         if let Some(column) = columns.iter().duplicates().next() {
             return Err(format!("it lists `{column}` twice"));
         }
+        self.insert(name, columns);
+        Ok(())
+    }
+
+    /// Refuses a name for some new thing unless terms can use it, and no vector and none of the others has it.
+    pub fn ensure_free(&self, name: &str, thing: &str, others: &[String]) -> Result<(), String> {
+        if !Syntax::is_plain_name(name) || Builtin::named(name).is_some() {
+            Err(format!("`{name}` cannot be the name of {thing}"))
+        } else if position(others, name).is_some() || position(&self.names, name).is_some() {
+            Err(format!("`{name}` is already the name of a column or a vector"))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn insert(&mut self, name: &str, columns: Vec<String>) {
         self.names.push(name.to_owned());
         self.columns.push(columns);
-        Ok(())
     }
 
     /// The columns of the vector of that name.

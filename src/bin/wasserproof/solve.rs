@@ -19,6 +19,7 @@ Examples:
   wasserproof solve cells.csv --radius 0.1 --loss 'relu(1 - y*x)' --code y:M=1,B=-1 --fixed y
   wasserproof solve cells.csv --radius 0.1 --loss 'indicator(y*x <= 0)' --code y:M=1,B=-1 --price y=0.25
   wasserproof solve returns.csv --radius 0.02 --loss '-(a + b)/2' --cvar 0.05 --domain 'a+b>=-1'
+  wasserproof solve returns.csv --radius 0.02 --vector r=a,b --loss '-dot(w, r)' --cvar 0.05 --decide 'w=simplex(2)'
   wasserproof solve sample.csv --support grid.csv --radius 0.1
   wasserproof solve sample.csv --support grid.csv --radius 0.1 --order 2 --loss 'huber(y - 2*x, 1)' --fixed y
   wasserproof solve sample.csv --support grid.csv --radius 1/3 --certificate proof.json --distribution worst.csv";
@@ -49,6 +50,8 @@ pub struct Args {
     #[arg(long, value_name = "A", allow_hyphen_values = true)]
     cvar: Option<Ratio>,
     #[command(flatten)]
+    decision: Box<Decision>,
+    #[command(flatten)]
     ground: Box<Ground>,
     /// The route to the answer
     #[arg(long, value_enum, default_value_t)]
@@ -63,6 +66,16 @@ pub struct Args {
 }
 
 #[derive(clap::Args)]
+struct Decision {
+    /// Minimize the worst case over a variable of the loss, such as 't=[0,10]', 'b=(-inf,inf)^3' or 'w=simplex(3)'; repeatable
+    #[arg(long, value_name = "NAME=RANGE")]
+    decide: Vec<String>,
+    /// A linear constraint on the decision, such as 'w[1] <= 1/2'; repeatable
+    #[arg(long, value_name = "RELATION", allow_hyphen_values = true)]
+    subject_to: Vec<String>,
+}
+
+#[derive(clap::Args)]
 struct Files {
     /// Write a proof of the answer as JSON, which `verify` checks
     #[arg(long, value_name = "FILE")]
@@ -70,20 +83,25 @@ struct Files {
     /// Write the worst-case distribution as CSV
     #[arg(long, value_name = "FILE")]
     distribution: Option<PathBuf>,
-    /// Write the value against the radius as CSV
+    /// Write the value, and any decision, against the radius as CSV
     #[arg(long, value_name = "FILE")]
     curve: Option<PathBuf>,
+    /// Draw that curve as SVG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
     /// Write the primal linear program in CPLEX LP format
     #[arg(long, value_name = "FILE")]
     export_lp: Option<PathBuf>,
 }
 
 pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
-    let Args { sample, radius, loss, support, domain, vector, cvar, ground, method, effort, files, roles } = args;
+    let Args { sample, radius, loss, support, domain, vector, cvar, decision, ground, method, effort, files, roles } =
+        args;
     ensure!(
         support.is_some() || files.export_lp.is_none(),
         "--export-lp needs a finite domain; give its points with --support"
     );
+    let Decision { decide, subject_to } = *decision;
     let Ground { order, norm, fixed, scale, price, tolerance } = *ground;
     let Roles { columns, ignore, weight, code, no_header } = *roles;
     let options = SolveOptions {
@@ -98,8 +116,8 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
         price,
         vector,
         cvar,
-        decide: Vec::new(),
-        subject_to: Vec::new(),
+        decide,
+        subject_to,
         tolerance,
         method,
         effort,
@@ -110,10 +128,11 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
         no_header,
         progress: None,
     };
-    let requests: [Request<Risk>; 4] = [
+    let requests: [Request<Risk>; 5] = [
         (&files.certificate, "checking the certificate", Risk::certificate),
         (&files.distribution, "listing the distribution", |risk| Ok(risk.distribution_csv())),
         (&files.curve, "solving at other radii", Risk::curve_csv),
+        (&files.plot, "solving at other radii", Risk::curve_svg),
         (&files.export_lp, "writing out the linear program", Risk::linear_program),
     ];
     let compute = |announce: Announce| {
