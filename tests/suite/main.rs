@@ -7,6 +7,7 @@ mod claims;
 mod commands;
 mod constants;
 mod continuous;
+mod decision;
 mod digits;
 mod distance;
 mod docs;

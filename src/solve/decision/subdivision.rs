@@ -126,6 +126,17 @@ impl Search<'_, '_> {
         values.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((also, f64::NEG_INFINITY))
     }
 
+    /// What the tails show of the worst case at the middle of a box, or at that of one of its sides if that is less.
+    fn least_known(&mut self, ranges: &[Interval], also: usize) -> f64 {
+        let mut points = vec![middle(ranges)];
+        for (axis, sign) in self.sides().into_iter().filter(|(axis, _)| ranges[*axis].is_bounded()) {
+            let mut point = middle(ranges);
+            point[axis] = if sign < 0.0 { ranges[axis].lower() } else { ranges[axis].upper() };
+            points.push(point);
+        }
+        points.iter().map(|point| self.best_tail(&only(point), also).1).fold(f64::INFINITY, f64::min)
+    }
+
     /// Multipliers for a plane: one at a time, each is 0 or cancels one slope.
     fn multipliers(&self, plane: &Plane, ranges: &[Interval], center: &[f64]) -> Vec<f64> {
         let mut best = vec![0.0; self.rows.len()];
@@ -220,7 +231,7 @@ impl Search<'_, '_> {
                 return Ok(Gap::Budget);
             }
             // A middle that is only a little better than the best decision, beside the gap, is not yet worth a visit.
-            let (_, value) = self.best_tail(&only(&middle(&ranges)), own);
+            let value = self.least_known(&ranges, own);
             let margin = (0.4 * self.judge.goal()).max(if bound.is_finite() { (upper - bound) / 4.0 } else { 0.0 });
             if upper == f64::INFINITY || value < upper - margin {
                 self.visit(&ranges)?;
