@@ -119,7 +119,9 @@ def compare(sample: Path, flags: str, peer: Callable[[Array], float]) -> tuple[h
 
 
 def check_examples() -> None:
-    costs = " + ".join(f"max({OVERAGE[j]}*(q[{j + 1}]-d{j + 1}), {UNDERAGE[j]}*(d{j + 1}-q[{j + 1}]))" for j in range(3))
+    costs = " + ".join(
+        f"max({OVERAGE[j]}*(q[{j + 1}]-d{j + 1}), {UNDERAGE[j]}*(d{j + 1}-q[{j + 1}]))" for j in range(3)
+    )
     stock = "--radius 2 --norm l1 --vector d=d1..d3 --domain d=[0,50] --decide q=[0,50]^3"
     fit = "--radius 0.2 --order 2 --norm max --fixed y --vector x=x1..x3 --decide b=(-inf,inf)^3"
     examples: list[tuple[str, str, Callable[[Array], float]]] = [

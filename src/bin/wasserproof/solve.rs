@@ -67,7 +67,7 @@ pub struct Args {
 
 #[derive(clap::Args)]
 struct Decision {
-    /// Minimize the worst case over a variable of the loss, such as 't=[0,10]', 'b=(-inf,inf)^3' or 'w=simplex(3)'; repeatable
+    /// Minimize the worst case over a variable, such as 't=[0,10]', 'b=[-1,1]^3' or 'w=simplex(3)'; repeatable
     #[arg(long, value_name = "NAME=RANGE")]
     decide: Vec<String>,
     /// A linear constraint on the decision, such as 'w[1] <= 1/2'; repeatable

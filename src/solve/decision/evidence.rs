@@ -6,12 +6,18 @@
 use itertools::{Itertools, izip};
 
 use super::hessian::dot;
-use super::master::{Master, Maximum};
+use super::master::Master;
+use super::maximum::Maximum;
 use crate::certificate::decision::{Cell, Change, Leaf, LowerProof, Portion, Variant};
 use crate::number::Ratio;
 
 /// The atoms that respond to a tilt, for each variable.
 const RESPONDING: usize = 8;
+
+/// The nearest share from 0 to 1, and 0 for NaN.
+fn clipped(share: f64) -> f64 {
+    if share > 0.0 { share.min(1.0) } else { 0.0 }
+}
 
 impl Master<'_> {
     /// The proof after a step. Its variants rise by `tilt` for each unit along the unbounded directions.
@@ -35,7 +41,7 @@ impl Master<'_> {
     }
 
     fn multipliers(&self, step: &[f64]) -> Vec<f64> {
-        izip!(&self.rows, &self.steepness).map(|(row, factor)| factor * row.shares(step)[1].max(0.0).min(1.0)).collect()
+        izip!(&self.rows, &self.steepness).map(|(row, factor)| factor * clipped(row.shares(step)[1])).collect()
     }
 
     fn variants(&self, tail: &[Portion], step: &[f64], tilt: f64) -> Vec<Variant> {
@@ -78,12 +84,12 @@ impl Master<'_> {
     /// their moves are thinned to fit the budget.
     fn changes(&self, atoms: &[usize], step: &[f64], total: &Ratio, are_all: bool) -> Vec<Change> {
         let (stay, weights) = (self.stay(), self.loss.problem.worst.base.sample.weights());
-        let clipped = |&index: &usize| {
-            let shares = self.atoms[index].shares(step).into_iter().map(|share| share.max(0.0).min(1.0)).collect_vec();
+        let normalized = |&index: &usize| {
+            let shares = self.atoms[index].shares(step).into_iter().map(clipped).collect_vec();
             let sum = shares.iter().sum::<f64>().max(1.0);
             shares.into_iter().map(|share| share / sum).collect_vec()
         };
-        let shares = atoms.iter().map(clipped).collect_vec();
+        let shares = atoms.iter().map(normalized).collect_vec();
         let spent = |(&index, shares): (&usize, &Vec<f64>)| {
             let atom = &self.atoms[index];
             atom.weight * izip!(&atom.alternatives, shares).map(|(each, share)| each.cost * share).sum::<f64>()

@@ -98,7 +98,7 @@ impl Master<'_> {
 pub fn search(master: &mut Master, judge: &mut Judge) -> Result<Gap, DecisionError> {
     let (mut scout, start) = (Scout::new(judge.loss.problem), master.point.clone());
     let (mut sharpness, mut idle, mut narrowest, mut is_astray) = (1.0 / 30.0, 0, f64::INFINITY, false);
-    let mut scouting = MAX_ROUNDS / 2;
+    let mut best = (f64::INFINITY, start.clone());
     let is_bounded = master.cell.iter().all(|range| range.is_bounded());
     if let Some(scout) = scout.as_ref().filter(|_| !is_bounded && master.atoms.len() < 4 * master.cell.len()) {
         master.admit(scout.probes(master));
@@ -118,12 +118,14 @@ pub fn search(master: &mut Master, judge: &mut Judge) -> Result<Gap, DecisionErr
         }
         master.prune();
         master.evaluate(&master.point.clone());
-        let found = scout.as_mut().filter(|_| !is_last && scouting > 0).map(|scout| scout.propose(master));
+        let found = scout.as_mut().filter(|_| !is_last && round <= MAX_ROUNDS / 2).map(|scout| scout.propose(master));
         let (value, nominal) = (master.sharp(&master.point.clone()).1, master.nominal());
         let goal = allowed(judge.accuracy.tolerance, value - nominal, nominal.abs(), judge.size);
         let finest = (sharpness * goal).max(1e-15 * value.abs());
-        scouting = scouting.saturating_sub(1);
         let rise = if master.admit(found.into_iter().flatten()) { master.reprice() - value } else { 0.0 };
+        if value + rise < best.0 && rise > 0.0 {
+            best = (value + rise, master.point.clone());
+        }
         if !is_last && value.is_finite() && (rise > goal / 8.0 || master.blur > 1.5 * finest && !is_astray) {
             master.blur = (master.blur / 10.0).max(rise / 100.0).min(master.blur).max(finest);
             continue;
@@ -156,12 +158,17 @@ pub fn search(master: &mut Master, judge: &mut Judge) -> Result<Gap, DecisionErr
         }
         narrowest = narrowest.min(width);
         if is_last {
+            // The master's own point may be far from the best while it lacks destinations.
+            master.point = best.1;
+            let decision = master.rounded(judge, goal / 8.0);
+            judge.try_decision(decision)?;
+            judge.work += master.work;
             return Ok(Gap::Budget);
         } else if idle >= PATIENCE || is_astray {
             break;
         }
     }
-    judge.work += std::mem::take(&mut master.work);
+    judge.work += master.work;
     Ok(if is_bounded { Gap::Stalled } else { Gap::Range })
 }
 

@@ -58,7 +58,7 @@ impl fmt::Display for Gap {
             Gap::Worst(shortfall) => return write!(f, "for the decision's own worst case, {shortfall}"),
             Gap::Infinite => "the worst case is infinite at every decision that was tried",
             Gap::NotConvex => {
-                "the form of the loss does not show it to be convex in the decision, which has more than three variables"
+                "the loss is not convex in the decision by its form, and there are more than three variables"
             }
             Gap::Range => "no narrow lower bound was found on the unbounded ranges of the decision",
             Gap::Budget => "the work ran out",

@@ -1,14 +1,15 @@
 //! The problem in which each atom has only a few destinations, solved in floats by a barrier method.
 //!
-//! It minimizes λ + t + Σ pᵢ maxⱼ ((lossᵢⱼ(w) − t) / share − λ cᵢⱼ) over the decision w, a price λ ≥ 0 and a threshold
-//! t, with costs c in units of the budget. For a tail, each maximum also has the alternative 0; for the mean, t is 0.
-//! Each maximum is replaced by the least over s of s − μ Σⱼ ln(s − valueⱼ), whose partial derivatives are the shares
-//! of the atom's mass. So Newton's system has the size of the decision, however large the sample is. A constraint is
-//! one more maximum, of 0 and a steep multiple of its excess, so it needs no point strictly inside.
+//! It minimizes λ + t + Σ pᵢ maxⱼ ((lossᵢⱼ(w) − t) / share − λ cᵢⱼ) over the decision w, a price λ ≥ 0 and a
+//! threshold t, with costs c in units of the budget. For a tail, each maximum also has the alternative 0; for the mean,
+//! t is 0. Each maximum is smoothed by a barrier of weight μ, so Newton's system has the size of the decision, however
+//! large the sample is. A constraint is one more maximum, of 0 and a steep multiple of its excess, so it needs no point
+//! strictly inside.
 
 use itertools::{Itertools, izip};
 
 use super::hessian::{Cholesky, Hessian, dot};
+use super::maximum::{Alternative, CAUTION, Maximum};
 use super::smooth::{Smooth, shape};
 use crate::certificate::decision::form::Loss;
 use crate::number::Interval;
@@ -18,99 +19,6 @@ use crate::problem::Point;
 const FIRST_REACH: f64 = 1e3;
 /// How far a decision may run along an unbounded range.
 pub const MAX_REACH: f64 = 1e12;
-/// The share of the way to a wall that a step may go.
-const CAUTION: f64 = 0.995;
-
-/// One of the values of which a maximum is taken.
-#[derive(Default)]
-pub struct Alternative {
-    pub function: Smooth,
-    /// The destination; none for the atom itself.
-    pub to: Option<Point>,
-    pub cost: f64,
-    /// Whether it stays even if it gets no mass.
-    pub is_kept: bool,
-    /// The partial derivative of the smoothed maximum.
-    pub share: f64,
-    /// The multiplier that tends to that share.
-    pub dual: f64,
-    /// By how much the value falls short of s.
-    slack: f64,
-}
-
-/// An atom or a constraint. If it has the alternative 0, that comes first.
-pub struct Maximum {
-    pub atom: usize,
-    pub weight: f64,
-    pub alternatives: Vec<Alternative>,
-}
-
-impl Maximum {
-    pub fn highest(&self) -> f64 {
-        self.alternatives.iter().map(|choice| choice.function.value).fold(f64::NEG_INFINITY, f64::max)
-    }
-
-    fn evaluate(&mut self, point: &[f64], blur: f64) -> f64 {
-        let total: f64 = self.alternatives.iter_mut().map(|choice| choice.function.evaluate(point, blur)).sum();
-        let (highest, mut lead) = (self.highest(), blur);
-        // Newton's method on the reciprocal of the sum of the shares, which is concave in s.
-        for _ in 0..20 {
-            let shares = self.alternatives.iter().map(|choice| blur / (highest - choice.function.value + lead));
-            let (sum, squares) = shares.fold((0.0, 0.0), |(sum, squares), x| (sum + x, squares + x * x));
-            lead += blur * sum * (sum - 1.0) / squares;
-            if sum < 1.0 + 1e-9 {
-                break;
-            }
-        }
-        let mut barrier = 0.0;
-        for choice in &mut self.alternatives {
-            choice.slack = highest - choice.function.value + lead;
-            choice.share = blur / choice.slack;
-            choice.dual = if choice.dual > 0.0 { choice.dual } else { choice.share };
-            barrier += libm::log(choice.share);
-        }
-        if total.is_finite() { self.weight * (highest + lead + blur * barrier) } else { f64::NAN }
-    }
-
-    /// Adds the Hessian of the maximum itself, which is a weighted variance of the gradients, by Welford's updates.
-    pub fn add_curvature(&self, size: usize, mut add: impl FnMut(f64, &[f64])) {
-        let [first, others @ ..] = &self.alternatives[..] else { return };
-        let (mut total, mut mean, mut gap) = (first.dual / first.slack, vec![0.0; size], vec![0.0; size]);
-        first.function.add_gradient(1.0, &mut mean);
-        for (index, choice) in others.iter().enumerate() {
-            let rate = choice.dual / choice.slack;
-            izip!(&mut gap, &mean).for_each(|(gap, mean)| *gap = -mean);
-            choice.function.add_gradient(1.0, &mut gap);
-            add(self.weight * rate * total / (total + rate), &gap);
-            total += rate;
-            if index + 1 < others.len() {
-                izip!(&mut mean, &gap).for_each(|(mean, gap)| *mean += gap * rate / total);
-            }
-        }
-    }
-
-    /// The shares after a step, to first order. They sum to 1, but may be negative.
-    pub fn shares(&self, step: &[f64]) -> Vec<f64> {
-        let rates = || self.alternatives.iter().map(|choice| choice.dual / choice.slack);
-        let mut rises = self.alternatives.iter().map(|choice| choice.function.rise(step)).collect_vec();
-        let mean = izip!(rates(), &rises).map(|(rate, rise)| rate * rise).sum::<f64>() / rates().sum::<f64>();
-        for (rise, choice, rate) in izip!(&mut rises, &self.alternatives, rates()) {
-            *rise = choice.share + rate * (*rise - mean);
-        }
-        rises
-    }
-
-    /// Moves the multipliers along a step, and gives the largest relative change.
-    fn follow(&mut self, step: &[f64]) -> f64 {
-        let mut change = 0f64;
-        for (share, choice) in izip!(self.shares(step), &mut self.alternatives) {
-            change = change.max((share / choice.dual - 1.0).abs());
-            choice.dual = share.max((1.0 - CAUTION) * choice.dual).clamp(1e-8 * choice.share, 1.0);
-            choice.function.follow(step);
-        }
-        change
-    }
-}
 
 /// An end of a variable's range.
 struct Wall {

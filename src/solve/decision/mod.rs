@@ -4,9 +4,10 @@
 //! worst case. `region` makes a decision meet its constraints exactly.
 //!
 //! A loss that is convex in the decision goes by `exchange`: a `master` problem with a few destinations for each atom
-//! is solved by Newton's method, on a `smooth` loss and with a `hessian` of the decision's size. Better destinations
-//! come from a `scout` in floats, and then from the judge. The master's multipliers are the `evidence` for the lower
-//! bound. `recession` shows a problem to be unbounded. Other losses of few variables go by `subdivision`.
+//! is solved by Newton's method, with a `smooth` loss, a smooth `maximum` and a `hessian` of the decision's size.
+//! Better destinations come from a `scout` in floats, and then from the judge. The master's multipliers are the
+//! `evidence` for the lower bound. `recession` shows a problem to be unbounded. Other losses of few variables go by
+//! `subdivision`.
 //!
 //! ```
 //! use wasserproof::expr::Expr;
@@ -36,6 +37,7 @@ mod exchange;
 mod hessian;
 mod judge;
 mod master;
+mod maximum;
 mod recession;
 mod region;
 mod scout;
