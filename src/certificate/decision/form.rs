@@ -1,5 +1,7 @@
 //! A loss as a function of some variables, with coefficients that depend on its other coordinates.
 
+use std::cell::Cell;
+
 use itertools::Itertools;
 
 use super::curve::Curve;
@@ -225,6 +227,13 @@ impl<'a> Loss<'a> {
         let indicators = events.iter().map(indicator).collect_vec();
         coordinates.extend(indicators);
         Ok(Loss { problem, form: Form::new(&problem.worst.base.loss, &coordinates) })
+    }
+
+    /// Roughly the microseconds that [`Loss::at`] takes.
+    pub fn work(&self) -> u64 {
+        let size = Cell::new(0u64);
+        self.form.map(&|factor| size.update(|size| size.saturating_add(factor.size() as u64)));
+        size.get() / 16 + 1
     }
 
     /// The loss at a point of the domain.

@@ -78,8 +78,10 @@ impl LowerProof {
             }
             Cell::Split(..) | Cell::Empty => 0,
         };
-        let portions: usize = self.cells.iter().map(portions).chain(self.tails.iter().map(Vec::len)).sum();
-        (portions as u64).saturating_mul(loss.form.work()).saturating_add(self.cells.len() as u64 * plane)
+        let (bounded, listed): (usize, usize) =
+            (self.cells.iter().map(portions).sum(), self.tails.iter().map(Vec::len).sum());
+        let parts = [(bounded, loss.form.work()), (listed, loss.work()), (self.cells.len(), plane)];
+        parts.into_iter().map(|(count, each)| each.saturating_mul(count as u64)).fold(0, u64::saturating_add)
     }
 
     /// The lower bound that it establishes.
