@@ -142,16 +142,21 @@ impl Claim {
 }
 
 impl Refutation {
-    /// The two sides in a sentence, with as many digits as tell them apart.
+    /// The two sides in a sentence.
     pub fn sentence(&self) -> String {
         format!("{}, so {} is false", self.sides(), self.relation)
     }
 
-    pub(crate) fn sides(&self) -> String {
+    /// The two sides, with as many digits as tell them apart.
+    pub(crate) fn figures(&self) -> [String; 2] {
         let shown = |side: &Real, digits: usize| format!("{side:.digits$}");
         let differ = |digits: &usize| shown(&self.left, *digits) != shown(&self.right, *digits);
         let digits = (3..30).find(differ).unwrap_or(3);
-        let (left, right) = (shown(&self.left, digits), shown(&self.right, digits));
+        [shown(&self.left, digits), shown(&self.right, digits)]
+    }
+
+    pub(crate) fn sides(&self) -> String {
+        let [left, right] = self.figures();
         // A side that is written as a number is called by its place.
         let name = |place: usize, value: &str| match self.names[place].as_str() {
             name if name == value => ["the left side", "the right side"][place],

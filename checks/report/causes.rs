@@ -136,9 +136,12 @@ impl<'a> RootCause<'a> {
     }
 
     fn gravity(&self) -> impl Ord + use<> {
-        let reached = self.effects.iter().filter(|(_, _, is_main)| *is_main).count();
+        // A mended step whose fault is only a constant or a corner leaves the main results as they were.
+        let effect =
+            self.main_effect().filter(|effect| *effect > Effect::RepairedGap || self.weight() == Weight::Substantive);
+        let reached = self.effects.iter().filter(|(own, _, is_main)| *is_main && Some(*own) == effect).count();
         let gravest = self.effects.first().map(|(effect, ..)| *effect);
-        Reverse((!self.is_slip(), self.main_effect(), self.weight(), reached, gravest, self.effects.len()))
+        Reverse((!self.is_slip(), effect, self.weight(), reached, gravest, self.effects.len()))
     }
 }
 

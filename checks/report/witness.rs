@@ -15,10 +15,16 @@ impl Failure<'_> {
     pub fn witness(&self) -> Vec<String> {
         let example = self.finding().and_then(|finding| finding.example.clone());
         match (&self.part.refutation, example) {
-            (Some(refutation), Some(example)) => vec![example, refutation.contrast()],
-            (Some(refutation), None) => {
-                refutation.setting(self.claim.from_file).into_iter().chain([refutation.contrast()]).collect()
+            (Some(refutation), Some(example)) => {
+                // The example has its own letters, so the sides go by their places.
+                let [left, right] = refutation.figures();
+                vec![example, refutation.contrast(&format!("Recomputed, the two sides are {left} and {right}"))]
             }
+            (Some(refutation), None) => refutation
+                .setting(self.claim.from_file)
+                .into_iter()
+                .chain([refutation.contrast(&format!("Here {}", refutation.sides()))])
+                .collect(),
             (None, example) => example.into_iter().chain([self.part.account()]).collect(),
         }
     }
@@ -43,7 +49,7 @@ impl Refutation {
     }
 
     /// The two sides, and how they should have compared.
-    fn contrast(&self) -> String {
+    fn contrast(&self, sides: &str) -> String {
         let relation = match self.relation {
             Relation::Below => "less than",
             Relation::AtMost => "at most",
@@ -51,7 +57,7 @@ impl Refutation {
             Relation::AtLeast => "at least",
             Relation::Above => "more than",
         };
-        format!("Here {}, although the first should be {relation} the second.", self.sides())
+        format!("{sides}, although the first should be {relation} the second.")
     }
 }
 
