@@ -53,6 +53,7 @@ impl Evaluator<'_, '_> {
         else {
             return None;
         };
+        let coordinate = [coordinate.trim_end_matches("[1]").to_owned()];
         let functions = self.functions.iter().filter(|function| function.dimension() == 1).take(3).collect_vec();
         let first = functions.first()?;
         let laws = self.assertion.variables.iter().zip(self.values).filter_map(|(variable, value)| {
@@ -71,10 +72,10 @@ impl Evaluator<'_, '_> {
             .map(|(end, instead)| end.finite().map_or(instead, Ratio::to_f64));
         let places = (0..=POINTS).map(|step| start + (end - start) * f64::from(step) / f64::from(POINTS));
         let curves = functions.iter().map(|function| {
-            let name = function.named(&self.space.coordinates).to_string();
+            let name = format!("the function {}", function.named(&coordinate));
             (name.chars().take(60).collect(), places.clone().map(|x| (x, function.eval(&[x]))).collect())
         });
-        Some(Sketch { coordinate: coordinate.clone(), curves: curves.collect(), laws })
+        Some(Sketch { coordinate: coordinate[0].clone(), curves: curves.collect(), laws })
     }
 
     /// Shows the distribution in the ball that the stored certificate offers.
