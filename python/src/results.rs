@@ -73,6 +73,7 @@ impl Kept {
                 .map(|Choice { name, values, is_vector }| json!([name, values, is_vector]))
                 .collect(),
             (Kept::Risk(risk), "curve") => risk.curve_csv()?.into(),
+            (Kept::Risk(risk), "plot") => risk.curve_svg()?.into(),
             (Kept::Risk(risk), "linear_program") => risk.linear_program()?.into(),
             (Kept::Run(run), "verdict") => json!(run.verdict()),
             (Kept::Run(run), "faults") => json!(run.faults()),

@@ -75,6 +75,19 @@ def test_a_finite_domain_gives_its_curve_and_its_linear_program():
     assert (risk.decision, wp.verify(risk.certificate).accepted) == ({}, True)
 
 
+def test_a_decision_is_an_array_with_its_curve_and_its_plot():
+    returns = {"a": [0.1, 0.3], "b": [0.2, 0.2]}
+    keywords = {"vector": {"r": ["a", "b"]}, "decide": {"w": "simplex(2)"}, "subject_to": "w[1] <= 1/4", "norm": "l1"}
+    risk = wp.solve(returns, 0.1, "-dot(w, r)", **keywords, curve=True)
+    # The worst case is the mean loss plus the radius times the largest weight.
+    assert risk.lower <= -0.125 <= risk.upper
+    assert risk.decision["w"] == pytest.approx([0.25, 0.75], abs=1e-4)
+    assert sum(risk.exact_decision["w"]) == 1
+    assert risk.curve["w[1]"][-1] == pytest.approx(0.25, abs=1e-4)
+    assert "<svg" in risk.plot
+    assert "<img" in pickle.loads(pickle.dumps(risk))._repr_html_()
+
+
 def test_a_run_displays_as_its_typeset_report():
     run = wp.check(FALSE_CLAIM)
     frame = run._repr_html_()

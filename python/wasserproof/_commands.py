@@ -112,7 +112,7 @@ def solve(
     """The largest mean loss within a Wasserstein radius of a sample, or with `decide` the decision that minimizes it.
 
     A flag that the command repeats takes one entry, a list of them, or a dict from the names to the rest.
-    `curve` and `export_lp` fill the result's `curve` and `linear_program`.
+    `curve` fills the result's `curve` and `plot`, and `export_lp` its `linear_program`.
 
     >>> risk = solve([0], radius="1/2", loss="relu(x1 - 1)", domain={"x1": "[-3, 3]"})
     >>> risk.exact

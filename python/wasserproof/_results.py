@@ -10,6 +10,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
+from urllib.parse import quote
 
 import numpy as np
 from numpy.typing import NDArray
@@ -158,8 +159,12 @@ class Risk(_Enclosure):
 
     def __init__(self, answer: Answer, threads: int | None, *, curve: bool, export_lp: bool) -> None:
         super().__init__(answer, threads)
-        self._made["curve"] = self._make("curve") if curve else None
-        self._made["linear_program"] = self._make("linear_program") if export_lp else None
+        for name, is_wanted in ("curve", curve), ("plot", curve), ("linear_program", export_lp):
+            self._made[name] = self._make(name) if is_wanted else None
+
+    def _repr_html_(self) -> str:
+        picture = f'<img alt="The curve against the radius" src="data:image/svg+xml,{quote(self.plot or "")}">'
+        return super()._repr_html_() + (picture if self.plot else "")
 
     @property
     def too_wide(self) -> str | None:
@@ -190,11 +195,17 @@ class Risk(_Enclosure):
 
     @property
     def curve(self) -> dict[str, NDArray[np.float64]] | None:
-        """With `curve=True`, the value against the radius as named columns. An empty cell is NaN."""
+        """With `curve=True`, the value and any decision against the radius, as named columns. An empty cell is NaN."""
         if self._made["curve"] is None:
             return None
         columns = zip(*csv.reader(self._made["curve"].splitlines()), strict=True)
         return {name: np.array([float(cell or "nan") for cell in cells]) for name, *cells in columns}
+
+    @property
+    def plot(self) -> str | None:
+        """With `curve=True`, its picture in SVG."""
+        text: str | None = self._made["plot"]
+        return text
 
     @property
     def linear_program(self) -> str | None:
