@@ -13,8 +13,9 @@ use crate::expr::Builtin;
 use crate::expr::syntax::{Comparison, Form, Phrase, Sign, Syntax};
 use crate::number::{Extended, Range};
 
-/// The most terms in a statement, once its definitions are written out.
+/// The most terms in a statement, once its definitions are written out, and the most inside one another.
 const MAX_TERMS: usize = 3000;
+const MAX_DEPTH: usize = 80;
 /// The most earlier relations that serve as hints.
 const MAX_HINTS: usize = 8;
 
@@ -25,6 +26,7 @@ struct Opener<'a> {
     numbers: Vec<(Number, Syntax)>,
     hypotheses: Vec<Comparison>,
     terms: usize,
+    depth: usize,
 }
 
 fn named(name: &str) -> Syntax {
@@ -35,7 +37,7 @@ impl Line {
     /// None if it is estimated or too large, or a constant stands inside a term that cannot be opened.
     pub fn algebra<'a>(&self, earlier: impl DoubleEndedIterator<Item = &'a Comparison>) -> Option<Statement> {
         let assertion = &*self.assertion;
-        let mut opener = Opener { assertion, numbers: Vec::new(), hypotheses: Vec::new(), terms: 0 };
+        let mut opener = Opener { assertion, numbers: Vec::new(), hypotheses: Vec::new(), terms: 0, depth: 0 };
         let variables = self.variables.iter().map(|index| &assertion.variables[*index]);
         let (scalars, others): (Vec<_>, Vec<_>) =
             variables.partition(|variable| variable.values.sort() == Sort::Number);
@@ -110,9 +112,14 @@ impl Opener<'_> {
 
     /// A term without definitions. Inside a function that is applied, `point` has its arguments.
     fn open(&mut self, term: &Syntax, point: Option<&[Syntax]>) -> Option<Syntax> {
+        (self.terms, self.depth) = (self.terms + 1, self.depth + 1);
+        let opened = (self.terms <= MAX_TERMS && self.depth <= MAX_DEPTH).then(|| self.opened(term, point));
+        self.depth -= 1;
+        opened?
+    }
+
+    fn opened(&mut self, term: &Syntax, point: Option<&[Syntax]>) -> Option<Syntax> {
         let assertion = self.assertion;
-        self.terms += 1;
-        (self.terms <= MAX_TERMS).then_some(())?;
         let mut parts = || term.children().iter().map(|part| self.open(part, point)).collect::<Option<Vec<_>>>();
         let form = match (&term.form, assertion.symbol_of(term)) {
             (_, Some(symbol)) if assertion.names_a_vector(symbol) => return self.unknown(term, point),
@@ -194,7 +201,7 @@ impl Opener<'_> {
         let assertion = self.assertion;
         assertion.subterms([term]).into_iter().any(|part| match (assertion.binder(part), assertion.symbol_of(part)) {
             (Some(Worst | Envelope | Maximum | Minimum | Lipschitz | Smoothness | Margin), _) => true,
-            (Some(Infimum | Supremum | KullbackLeibler | ChiSquare | Limit | Exponent), _) => true,
+            (Some(Wasserstein | Infimum | Supremum | KullbackLeibler | ChiSquare | Limit | Exponent), _) => true,
             (_, Some(Symbol::Variable(index))) => match &assertion.variables[index].values {
                 Values::Set(members) => members.iter().any(|member| member.finite().is_none()),
                 _ => assertion.variables[index].may_be_infinite(),

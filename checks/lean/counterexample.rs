@@ -21,6 +21,8 @@ use crate::checks::replay::counterexample::Counterexample;
 use crate::expr::syntax::{Comparison, Form, Operator, Sign, Syntax};
 use crate::number::Ratio;
 
+const SAYS: &str = "The theorem says that every hypothesis holds and the claim does not";
+
 /// An outermost term that is no formula.
 struct Leaf {
     term: Syntax,
@@ -57,7 +59,7 @@ pub fn file(stored: &Counterexample, line: &Line) -> Result<String, Uncovered> {
     ];
     let has_roots = own.page.definitions.iter().chain([&fails]).any(|text| words(text).any(|word| word == "sqrt"));
     if !has_roots && own.slopes.is_empty() && leaves.iter().all(|leaf| leaf.optimum.is_none()) {
-        opening.push("The theorem says that every hypothesis holds and the claim does not. Every term is rational, and Lean computes it. Check it with `lean` 4.33.".to_owned());
+        opening.push(format!("{SAYS}. Every term is rational, and Lean computes it. Check it with `lean` 4.33."));
         let theorem = "theorem claim_fails : ClaimFails := by\n  unfold ClaimFails\n  decide +kernel";
         return Ok(own.page.finish(&opening, false, &format!("def ClaimFails : Prop :=\n  {fails}"), theorem));
     } else if own.enumerates {
@@ -71,10 +73,11 @@ pub fn file(stored: &Counterexample, line: &Line) -> Result<String, Uncovered> {
     let meanings = meanings
         .chain(own.slopes.iter().map(|(name, function, _)| format!("{name} is a partial derivative of {function}")));
     opening.extend([
-        "The theorem says that every hypothesis holds and the claim does not, in any ordered field that has the roots used. \
-         It takes each optimum to be the supremum or the least bound that defines it. A ball holds the finitely supported \
-         distributions, at any points of that field. Check it with `lean` 4.33."
-            .to_owned(),
+        format!(
+            "{SAYS}, in any ordered field that has the roots used. It takes each optimum to be the supremum or the \
+             least bound that defines it. A ball holds the finitely supported distributions, at any points of that \
+             field. Check it with `lean` 4.33."
+        ),
         format!("Here {}.", meanings.chain(["𝕜 is the field".to_owned()]).join("; ")),
     ]);
     let statement = format!("variable (𝕜) in\ndef ClaimFails : Prop :=\n  {premises}{fails}");

@@ -140,6 +140,10 @@ pub fn unfolded(term: &Syntax) -> Syntax {
     }
 }
 
+fn has_name(term: &Syntax) -> bool {
+    matches!(term.form, Form::Name(_)) || term.children().iter().any(has_name)
+}
+
 /// Lean's text of a formula, in brackets unless it binds at least so tightly.
 fn within(term: &Syntax, needed: u8) -> String {
     let (text, binding) = match &term.form {
@@ -153,7 +157,10 @@ fn within(term: &Syntax, needed: u8) -> String {
                 Operator::Over => ("/", [2, 2, 3]),
                 Operator::Power => ("^", [3, 4, 5]),
             };
-            (format!("{} {sign} {}", within(&pair[0], left), within(&pair[1], right)), own)
+            // Lean would take a base that is written in numerals for a natural number.
+            let is_typed = *operator != Operator::Power || has_name(&pair[0]);
+            let left = if is_typed { within(&pair[0], left) } else { format!("({} : 𝕜)", text(&pair[0])) };
+            (format!("{left} {sign} {}", within(&pair[1], right)), own)
         }
         Form::Call(name, arguments) => {
             let name =

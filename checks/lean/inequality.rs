@@ -27,6 +27,9 @@ pub struct Theorem {
     pub needs: Vec<String>,
 }
 
+/// What a term needs in order to be defined, and the claims of which any one gives that.
+type Condition = (String, Vec<Comparison>);
+
 /// A call or a quotient in a formula, which the proof knows by a variable.
 struct Node {
     /// As it is written, with the variables of the nodes inside it, and with their normal forms.
@@ -122,11 +125,7 @@ impl Setting {
     }
 
     /// A lemma in which each node is a variable, the number of those, and each condition with the claims that give it.
-    fn core(
-        &self,
-        page: &mut Page,
-        claim: &Comparison,
-    ) -> Result<(String, usize, Vec<(String, Vec<Comparison>)>), Uncovered> {
+    fn core(&self, page: &mut Page, claim: &Comparison) -> Result<(String, usize, Vec<Condition>), Uncovered> {
         let statement = self.statement(claim);
         let proof = prove(&statement)
             .ok_or_else(|| format!("no proof was found of {} that Lean can follow", relation(claim)))?;
@@ -220,7 +219,17 @@ impl Nodes<'_> {
                 };
                 (root, tactic)
             }
-            (Form::Call(..), _) => (self.term(formula)?, "grind [larger, smaller]".to_owned()),
+            (Form::Call(name, _), [first, _]) => {
+                let (own, rule) = (self.term(formula)?, if name == "max" { "larger" } else { "smaller" });
+                let tactic = match own.atom().and_then(Atom::call) {
+                    None => "grind [larger, smaller]".to_owned(),
+                    Some((_, sorted)) => {
+                        let order = if sorted[0] == self.term(first)? { "congr" } else { "swap" };
+                        format!("exact p'0.trans (({rule}_{order} (by grind) (by grind)).trans p'1.symm)")
+                    }
+                };
+                (own, tactic)
+            }
             _ => return Ok([named, normal]),
         };
         let (name, value) = (format!("n'{}", self.all.len()), writer.formula(&self.term(formula)?)?);

@@ -4,6 +4,30 @@ theorem zero_times (q : 𝕜) {a : 𝕜} (h : a = 0) : q * a = 0 := by grind
 
 theorem zero_weakened {a : 𝕜} (h : a = 0) : 0 ≤ a := by grind
 
+theorem larger_congr {a b x y : 𝕜} (h : a = x) (k : b = y) : larger a b = larger x y := by rw [h, k]
+
+theorem larger_swap {a b x y : 𝕜} (h : a = y) (k : b = x) : larger a b = larger x y := by grind [larger]
+
+theorem smaller_congr {a b x y : 𝕜} (h : a = x) (k : b = y) : smaller a b = smaller x y := by rw [h, k]
+
+theorem smaller_swap {a b x y : 𝕜} (h : a = y) (k : b = x) : smaller a b = smaller x y := by grind [smaller]
+
+theorem larger_is (a b : 𝕜) (h : b ≤ a) : larger a b = a ∧ larger b a = a := by grind [larger]
+
+theorem smaller_is (a b : 𝕜) (h : a ≤ b) : smaller a b = a ∧ smaller b a = a := by grind [smaller]
+
+theorem larger_bound (a b : 𝕜) : a ≤ larger a b ∧ a ≤ larger b a := by grind [larger]
+
+theorem smaller_bound (a b : 𝕜) : smaller a b ≤ a ∧ smaller b a ≤ a := by grind [smaller]
+
+theorem times_inverse (a : 𝕜) (h : 0 < a ∨ a < 0) : a * a⁻¹ = 1 := Field.mul_inv_cancel (by grind)
+
+theorem le_value {a b y : 𝕜} (h : b = y) : a ≤ b ↔ a ≤ y := by rw [h]
+
+theorem steep {a b x y s : 𝕜} (h : a ≤ s * b) (rise : a = x) (run : b = y) : x ≤ s * y := by
+  subst rise run
+  exact h
+
 theorem cancel_positive (a b : 𝕜) (h : 0 < a) (k : 0 < a * b) : 0 < b := by
   have := fun (n : 0 ≤ -b) => OrderedRing.mul_nonneg (weakened h) n
   grind

@@ -211,7 +211,8 @@ impl Translator<'_, '_> {
                 best = (
                     rise / run,
                     format!(
-                        "{known}\n  have := is'.1.2 {at} (by grind) (by grind)\n  rw [rise', run'] at this\n  grind"
+                        "{known}\n  have := steep (is'.1.2 {at} (by grind) (by grind)) rise' run'\n  \
+                         clear rise' run'\n  grind"
                     ),
                 );
             }

@@ -224,7 +224,9 @@ impl<'a> Writer<'a> {
             format!("have := {lemma} (𝕜 := 𝕜) {}{}\n  ", terms.join(" "), " (by grind)".repeat(terms.len()))
         };
         let tactic = match name {
-            "antisymmetry" | "inverse of a positive" | "inverse of a negative" | "inverse of zero" => String::new(),
+            "antisymmetry" => return Ok((from, "first | (apply Std.le_antisymm <;> grind) | grind".to_owned())),
+            "inverse of a positive" | "inverse of a negative" => hint("times_inverse", &terms),
+            "inverse of zero" => String::new(),
             "cancel, positive" => hint("cancel_positive", &terms),
             "cancel, nonnegative" => hint("cancel_nonnegative", &terms),
             "power of a positive" => hint("root_positive", &terms[..1]),
@@ -238,8 +240,16 @@ impl<'a> Writer<'a> {
                     hint("root_times", &terms[..2])
                 )
             }
-            _ if name.starts_with("max") || name.starts_with("min") => {
-                return Ok((from, "grind [larger, smaller]".to_owned()));
+            _ if let Some((_, rule)) =
+                [("max", "larger"), ("min", "smaller")].into_iter().find(|it| name.starts_with(it.0)) =>
+            {
+                let is_bound = fact.is != Is::Zero;
+                let (lemma, premise) = if is_bound { ("bound", "") } else { ("is", " (by grind)") };
+                format!(
+                    "have := {rule}_{lemma} (𝕜 := 𝕜) {}{premise}\n  subst p'{}\n  ",
+                    terms.join(" "),
+                    from.len().saturating_sub(1)
+                )
             }
             _ => return Err(format!("its proof cites the law \"{name}\"")),
         };

@@ -99,7 +99,11 @@ impl Translator<'_, '_> {
             text(&number(&cost)),
             text(&number(&mean))
         );
-        Ok((cost, mean, format!("{opening} :=\n    ⟨_, _, {steps}.done, by {computing}, by {computing}⟩")))
+        Ok((
+            cost,
+            mean,
+            format!("{opening} :=\n    ⟨_, _, {steps}.done, by {computing}, by {computing}⟩\n  subst cost' mean'"),
+        ))
     }
 
     /// The mean of some ceilings, and tactics that bound v' − price · c' by it, where `plan'` gives c' and v'.
@@ -158,13 +162,14 @@ impl Translator<'_, '_> {
             .escaped(&transport, proof.moves.clone(), proof.escape.as_ref(), &limit)
             .and_then(|moves| self.plan(&transport, &moves));
         let below = below.map(|(_, mean, plan)| {
-            (mean, format!("{plan}\n  {budget}\n  have := is'.1 v' ⟨c', plan', by grind⟩\n  grind"))
+            (mean, format!("{plan}\n  {budget}\n  exact is'.1 _ ⟨_, plan', (le_value budget').mpr (by grind)⟩"))
         });
         let ceilings = proof.ceilings.ok_or_else(|| format!("`{term}` has no upper bound"));
         let upper =
             ceilings.and_then(|ceilings| self.dual(&transport, &proof.multiplier, &ceilings)).map(|(mean, dual)| {
                 let tactics = format!(
-                    "{budget}\n  exact is'.2 _ (by\n    rintro v' ⟨c', plan', within'⟩\n    {dual}\n    grind)"
+                    "{budget}\n  exact is'.2 _ (by\n    rintro v' ⟨c', plan', within'⟩\n    \
+                 replace within' := (le_value budget').mp within'\n    {dual}\n    grind)"
                 );
                 (mean + &proof.multiplier * &limit, tactics)
             });
@@ -216,7 +221,7 @@ impl Translator<'_, '_> {
         let says = format!("IsSupremum (penalized {} {}) s'", transport.arguments, argument(&number(&price)));
         let below = self.plan(&transport, &moves);
         let below = below.map(|(cost, mean, plan)| {
-            (mean - &price * cost, format!("{plan}\n  have := is'.1 _ ⟨c', v', plan', rfl⟩\n  grind"))
+            (mean - &price * cost, format!("{plan}\n  have := is'.1 _ ⟨_, _, plan', rfl⟩\n  grind"))
         });
         let upper = self.dual(&transport, &price, &ceilings);
         let upper = upper.map(|(mean, dual)| {

@@ -14,7 +14,7 @@
 //! form is what gets bounded, and `number`. A change in `steering` cannot let a false certificate pass, but it can
 //! make a true one run out of work.
 
-mod algebra;
+pub(crate) mod algebra;
 mod atoms;
 mod branched;
 mod curved;

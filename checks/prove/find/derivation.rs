@@ -8,6 +8,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::algebra::common_measure;
+use super::points::Points;
 use crate::checks::prove::check::cases::Case;
 use crate::checks::prove::check::fact::{Fact, Is};
 use crate::checks::prove::check::proof::Steps;
@@ -29,6 +30,9 @@ struct Node {
     assumptions: Vec<Known>,
 }
 
+/// Some facts, and what was derived from them, if anything.
+pub type Answer = (Vec<Known>, Option<Known>);
+
 /// The attempt on one case.
 pub struct Prover<'a> {
     pub statement: &'a Statement,
@@ -37,8 +41,9 @@ pub struct Prover<'a> {
     pub work: &'a Cell<usize>,
     /// How terms were written, each by its multiple with a leading coefficient of 1.
     pub shapes: BTreeMap<Term, Shape>,
+    pub points: RefCell<Points>,
     /// Whether a fact was found to follow from some others.
-    pub asked: RefCell<BTreeMap<Fact, Vec<(Vec<Known>, Option<Known>)>>>,
+    pub asked: RefCell<BTreeMap<Fact, Vec<Answer>>>,
 }
 
 impl PartialEq for Known {
@@ -108,7 +113,7 @@ impl<'a> Prover<'a> {
             };
             shapes.entry(term.scaled(&unit)).or_insert(shape);
         }
-        Prover { statement, case, work, shapes, asked: RefCell::default() }
+        Prover { statement, case, work, shapes, points: Points::new(statement, case).into(), asked: RefCell::default() }
     }
 
     /// Counts work, and gives nothing once it has run out.

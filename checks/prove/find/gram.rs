@@ -150,7 +150,7 @@ fn restrict(basis: &mut Vec<Term>, last: &Matrix, earlier: &Matrix) -> Option<Ma
     Some(Matrix::from_fn(pivots.len(), pivots.len(), |i, j| last[(pivots[i], pivots[j])]))
 }
 
-/// Terms whose squares have the matrix well inside their cone: its rounded Cholesky factors, their sums and differences.
+/// Terms whose squares have the matrix well inside their cone: its rounded Cholesky factors, alone and in pairs.
 fn roots(basis: &[Term], mut matrix: Matrix) -> Option<Vec<Term>> {
     let (mut factors, mut open) = (Vec::new(), (0..basis.len()).collect_vec());
     while let Some(place) = open.iter().position_max_by(|a, b| matrix[(**a, **a)].total_cmp(&matrix[(**b, **b)])) {

@@ -1,9 +1,9 @@
 //! The prover. Nothing here is trusted: what it finds goes to the checker.
 //!
-//! `strategy` refutes each case of a statement, and a `derivation` records how. A `branch` splits on the `signs` that it
-//! cannot tell. `numbers` closes it by `eliminate` and by the products of `cone`, with the squares that `gram` proposes
-//! and the weights that `weights` solves for. `orders` takes logarithms instead, and `project` closes what that gives.
-//! `family` looks for a refutation.
+//! `strategy` refutes each case of a statement, and a `derivation` records how. A `branch` splits on the `signs` that
+//! it cannot tell. `numbers` closes it by `eliminate` and by the products of `cone`, with the squares that `gram`
+//! proposes and the weights that `weights` solves for. `orders` takes logarithms instead, and `project` closes what
+//! that gives. `points` cut short what is hopeless, and `family` looks for a refutation.
 
 mod algebra;
 mod branch;
@@ -15,6 +15,7 @@ mod gram;
 mod interior;
 mod numbers;
 mod orders;
+mod points;
 mod project;
 mod signs;
 mod strategy;

@@ -8,7 +8,7 @@ use super::derivation::{Known, Prover};
 use super::signs::{Branch, Doubt};
 use crate::checks::prove::check::fact::Is;
 use crate::checks::prove::check::step::Step;
-use crate::checks::prove::check::term::{Atom, Monomial, Term};
+use crate::checks::prove::check::term::{Atom, Function, Monomial, Term};
 use crate::number::Ratio;
 
 /// The most rows that are kept.
@@ -68,10 +68,7 @@ impl Prover<'_> {
         let all = rows.into_iter().chain(bearing).chain(setting.others.iter().cloned()).collect_vec();
         let is_plain = |term: &Term| term.atoms().all(|atom| setting.is_parameter(atom));
         let is_definition = |term: &Term| {
-            is_plain(term)
-                && !term
-                    .atoms()
-                    .any(|atom| atom.call().is_some_and(|it| it.0 == crate::checks::prove::check::term::Function::Log))
+            is_plain(term) && !term.atoms().any(|atom| atom.call().is_some_and(|it| it.0 == Function::Log))
         };
         let all = self.eliminate(&all, is_definition).ok_or(Vec::new())?;
         let divisors = all.iter().filter(|it| it.is() == Is::Positive && is_plain(it.term()) && it.term().degree() > 0);

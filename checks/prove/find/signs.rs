@@ -260,13 +260,17 @@ impl Prover<'_> {
             reached.extend(known.term().atoms().cloned());
             chosen.push(known.clone());
         }
+        let opposite = fact.negation()?;
+        if self.points.borrow_mut().meet(chosen.iter().map(Known::fact).chain([&opposite])) {
+            return self.spend(5).and(None);
+        }
         let unopened = fact.term.atoms().filter(|atom| !branch.opened.contains(atom)).sorted().dedup().collect_vec();
         let earlier =
             self.asked.borrow().get(&fact).and_then(|all| all.iter().find(|(from, _)| *from == chosen).cloned());
         if let Some((_, answer)) = earlier {
             return answer;
         }
-        let mut facts = vec![self.assume(fact.negation()?)];
+        let mut facts = vec![self.assume(opposite)];
         facts.extend(chosen.iter().cloned());
         for atom in unopened {
             let signs = [true, false].into_iter().filter_map(|is_itself| self.of_atom(branch, atom, is_itself));

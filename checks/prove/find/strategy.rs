@@ -4,11 +4,12 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use rand::{RngExt, SeedableRng};
+use rand::SeedableRng;
 use rand_pcg::Pcg64;
 
 use super::derivation::{Known, Prover};
 use super::family::diverging_within;
+use super::points::draw;
 use super::project::Setting;
 use super::signs::Branch;
 use crate::checks::prove::check::cases::Case;
@@ -26,7 +27,7 @@ const WORK: usize = 1_500_000;
 /// The points at which a case is tried before any work is spent on it.
 const POINTS: usize = 250;
 /// The work of a first look for a family against it.
-const GLANCE: usize = 3_000;
+const GLANCE: usize = 20_000;
 /// How many splits that no term asks for may follow one another.
 const GUESSES: usize = 4;
 
@@ -43,7 +44,7 @@ pub fn prove(statement: &Statement) -> Option<Vec<Steps>> {
         return (!is_met(1.0)).then(|| each(WORK, &|prover| prover.without_constants(prover.root()))).flatten();
     }
     diverging_within(statement, GLANCE).is_none().then_some(())?;
-    let by_orders = |constant| each(WORK, &|prover| prover.with_constant(constant, &cases));
+    let by_orders = |constant| each(2 * WORK, &|prover| prover.with_constant(constant, &cases));
     let by_value = |bits: isize| {
         let method = |prover: &Prover| {
             let chosen = statement.constants.iter().try_fold(prover.root(), |branch, constant| {
@@ -52,7 +53,7 @@ pub fn prove(statement: &Statement) -> Option<Vec<Steps>> {
                 let sides = Sides { larger: constant.clone(), smaller: (&value).into(), is: Is::Zero };
                 Some(prover.with(branch, sides, prover.attempt(Step::Choose { constant, value })?))
             });
-            prover.by_algebra(chosen?, 1)
+            prover.by_algebra(chosen.filter(|branch| prover.exponents(branch).is_empty())?, 1)
         };
         let is_all_large = statement.constants.iter().all(|constant| is_large(constant, &cases));
         (!is_all_large || !is_met(libm::exp2(bits as f64))).then(|| each(WORK / 4, &method)).flatten()
@@ -86,23 +87,9 @@ fn is_satisfied(statement: &Statement, case: &Case, constants: f64) -> bool {
     let Some(system) = System::new(&facts) else { return false };
     let mut rng = Pcg64::seed_from_u64(0);
     let mut draw = |(name, side): (&Atom, &Interval)| {
-        let size = libm::exp2(f64::from(rng.random_range(-24..24)) / if rng.random() { 2.0 } else { 12.0 });
-        let value = match (rng.random_range(0..4), side.lower(), side.upper()) {
-            (0 | 1, lower, upper) if side.is_bounded() => lower + (upper - lower) * rng.random::<f64>(),
-            (0 | 2, lower, _) if lower.is_finite() => lower + size,
-            (1 | 3, _, upper) if upper.is_finite() => upper - size,
-            _ => {
-                if rng.random() {
-                    size
-                } else {
-                    -size
-                }
-            }
-        };
         Interval::point(match name.kind() {
             Kind::Name(name) if statement.constant(name).is_some() => constants,
-            Kind::Name(name) if statement.is_whole(name) => value.round().clamp(side.lower(), side.upper()),
-            _ => value.clamp(side.lower(), side.upper()),
+            kind => draw(&mut rng, *side, matches!(kind, Kind::Name(name) if statement.is_whole(name))),
         })
     };
     (0..POINTS).any(|_| {
