@@ -3,7 +3,6 @@
 use super::proposition_5_4::SKEW;
 use crate::checks::prelude::*;
 use crate::theorems::liu::convergence::design::{HUBER_1, HUBER_2};
-use crate::theorems::liu::convergence::exponents::{Tuning, lowered, radius_terms};
 use crate::theorems::liu::convergence::quantity::Quantity;
 use crate::theorems::liu::convergence::study::{METHOD, NOISE, Study, WithRate};
 
@@ -18,11 +17,7 @@ pub fn claim() -> Claim {
               $\lesssim \tau^{2 - 2r} v_r^2 + \tau^2 n^{-2\beta/(d + 2\beta)} \log^2 n$.",
             Study::new(Quantity::SkewedError, 4, [HUBER_1, HUBER_2]).rejecting_a_faster_rate(),
         )
-        .step(
-            "exponents",
-            r"At those radii the slowest term in $\delta$ has exactly the exponent of the rate.",
-            radius_terms("[1, 100]", Tuning::printed).starting_from(json!({ "k": 1 })),
-        )
-        .mutant("a slightly larger radius", radius_terms("[1, 100]", lowered))
+        .uses("liu/corollary-4.3", &["exponents"])
+        .uses("liu/corollary-4.5", &["exponents, line 1", "exponents, line 2", "exponents, line 3"])
         .uses("liu/proposition-5.4", &["order 1", "higher orders"])
 }

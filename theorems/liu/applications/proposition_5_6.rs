@@ -1,8 +1,9 @@
 //! Proposition 5.6: the error of quantile regression under every law in the ball.
 
+use crate::checks::Kind;
 use crate::checks::prelude::*;
 use crate::theorems::liu::convergence::design::{CHECK, SMOOTH};
-use crate::theorems::liu::convergence::exponents::{Tuning, lowered, radius_terms};
+use crate::theorems::liu::convergence::exponents::WithAlgebra;
 use crate::theorems::liu::convergence::quantity::Quantity;
 use crate::theorems::liu::convergence::study::{BINS, METHOD, Study, WithRate};
 
@@ -23,13 +24,7 @@ pub fn claim() -> Claim {
                 .rejecting_a_faster_rate()
                 .rejecting_any_radius(),
         )
-        .step(
-            "exponents",
-            r"At the radius of Corollary 4.3 the term in $\delta$ has exactly the exponent of the rate, and drops
-              out.",
-            radius_terms("[1, 1]", Tuning::printed),
-        )
-        .mutant("a slightly larger radius", radius_terms("[1, 1]", lowered))
+        .algebra(Kind::Step, "exponents", "order 1")
         .uses("liu/assumption-1", &["check loss"])
         .uses("liu/theorem-4.6", &["order 1"])
 }

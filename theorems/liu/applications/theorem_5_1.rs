@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 
+use crate::checks::Kind;
 use crate::checks::prelude::*;
 use crate::expr::Expr;
 use crate::theorems::families::{gain, gradient_penalty, written};
 use crate::theorems::liu::convergence::design::QUADRATIC;
-use crate::theorems::liu::convergence::exponents::{lowered, radius_terms};
+use crate::theorems::liu::convergence::exponents::WithAlgebra;
 use crate::theorems::liu::convergence::laws::{Shift, covariate, problem, with_fixed_responses};
 use crate::theorems::liu::convergence::quantity::Quantity;
 use crate::theorems::liu::convergence::simulation::{bias, truths};
@@ -69,12 +70,7 @@ pub fn claim() -> Claim {
               that $N$ cells cannot resolve leave a squared distance of order $1/N$, where the proof needs
               $N^{-3} \log N$.",
         )
-        .step(
-            "exponents",
-            r"With the $c$ of the rate, the slowest term in $\delta$ has exactly the exponent of the rate.",
-            radius_terms("[2, 100]", |tuning, order| tuning.without(order, Some(1))),
-        )
-        .mutant("a slightly larger radius", radius_terms("[2, 100]", lowered))
+        .algebra(Kind::Step, "exponents", "least squares")
         .step(
             "display 30",
             r"Let $\ell_n(u, y) = (u - T_B y)^2$ with $B \ge M_n \ge 1$. If $W_k(P', P) \le \delta$, then

@@ -1,10 +1,11 @@
 //! Corollary 4.3: the rate at order 1, for a small radius.
 
 use super::design::{HUBER_1, SMOOTH_HUBER};
-use super::exponents::{Tuning, lowered, radius_terms};
+use super::exponents::WithAlgebra;
 use super::quantity::Quantity;
 use super::study::{METHOD, NOISE, Study, WithRate};
 use super::theorem_4_2::UPPER_BOUND;
+use crate::checks::Kind;
 use crate::checks::prelude::*;
 
 pub fn claim() -> Claim {
@@ -18,12 +19,6 @@ pub fn claim() -> Claim {
               $\lesssim n^{-2\beta/(d + 2\beta)} \log^2 n$.",
             Study::new(Quantity::WorstCase, 2, [HUBER_1, SMOOTH_HUBER]).rejecting_a_faster_rate(),
         )
-        .step(
-            "exponents",
-            r"At that power of $n$ the term $\delta K$ has exactly the exponent of the rate, so no smaller power
-              would do.",
-            radius_terms("[1, 1]", Tuning::printed),
-        )
-        .mutant("a slightly larger radius", radius_terms("[1, 1]", lowered))
+        .algebra(Kind::Step, "exponents", "order 1")
         .uses("liu/theorem-4.2", &["rate"])
 }

@@ -1,7 +1,6 @@
 //! Corollary 4.7: the rate under every law in a small ball.
 
 use super::design::{Design, HUBER_1, HUBER_2, SMOOTH_HUBER};
-use super::exponents::{Tuning, lowered, radius_terms};
 use super::quantity::Quantity;
 use super::study::{METHOD, NOISE, Study, WithRate};
 use super::theorem_4_6::SHIFT;
@@ -26,12 +25,8 @@ pub fn claim() -> Claim {
                 .rejecting_a_faster_rate()
                 .rejecting_the_decay(HUBER_2, 0.25),
         )
-        .step(
-            "exponents",
-            r"At those radii the slowest term in $\delta$ of Theorem 4.6 has exactly the exponent of the rate.",
-            radius_terms("[1, 100]", Tuning::printed).starting_from(json!({ "k": 1 })),
-        )
-        .mutant("a slightly larger radius", radius_terms("[1, 100]", lowered))
+        .uses("liu/corollary-4.3", &["exponents"])
+        .uses("liu/corollary-4.5", &["exponents, line 1", "exponents, line 2", "exponents, line 3"])
         .uses_for(&["order 1"], "liu/theorem-4.6", &["order 1"])
         .uses_for(&["higher orders"], "liu/theorem-4.6", &["higher orders"])
 }

@@ -3,11 +3,12 @@
 use serde_json::Value;
 
 use super::design::{CHECK, Design, HUBER_1, SMOOTH, Task};
-use super::exponents::balance;
+use super::exponents::WithAlgebra;
 use super::laws::{covariate, least_absolute_risk, moved, point, problem, ramp, residual};
 use super::quantity::Quantity;
 use super::study::{BINS, METHOD, NOISE, Study, WithRate};
 use super::trained;
+use crate::checks::Kind;
 use crate::checks::prelude::*;
 use crate::expr::Expr;
 use crate::theorems::families::{gain, written};
@@ -46,12 +47,7 @@ pub fn claim() -> Claim {
               N^{-2\beta/d} \log N + (S/n) \log(Kn) \log n + \delta K + e^{-S \log(Kn)} \log n$.",
             Study::new(Quantity::WorstCase, 2, HUBER_1.untuned()).rejecting_smaller_terms(),
         )
-        .step(
-            "balance",
-            r"At the tuned width the terms $N^{-2\beta/d}$ and $N/n$ both have the exponent of the rate.",
-            balance(true, Ratio::ONE),
-        )
-        .mutant("a width of exponent 1% larger", balance(true, ratio(101, 100)))
+        .algebra(Kind::Step, "balance", "balance")
         .step(
             "the two worst cases",
             r"For $f \in F_n$, the gains $R_{P,1}(f;\delta) - R_P(f)$ and $R_{P_n,1}(f;\delta) - R_{P_n}(f)$ differ by

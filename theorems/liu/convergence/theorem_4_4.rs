@@ -4,11 +4,12 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use super::design::HUBER_2;
-use super::exponents::balance;
+use super::exponents::WithAlgebra;
 use super::laws::{covariate, point, problem, residual};
 use super::quantity::Quantity;
 use super::study::{METHOD, NOISE, Study, WithRate};
 use super::theorem_4_2::{NOT_ATTAINED, UPPER_BOUND};
+use crate::checks::Kind;
 use crate::checks::prelude::*;
 use crate::expr::Expr;
 use crate::theorems::families::{gain, written};
@@ -53,12 +54,7 @@ pub fn claim() -> Claim {
           \delta^{\min(k,2)} (K^2 + L m^L K)$.",
         Study::new(Quantity::WorstCase, 2, HUBER_2.untuned()).rejecting_smaller_terms(),
     )
-    .step(
-        "balance",
-        r"At the tuned width $N^{-2\beta/d}$ and $N/n$ both have the exponent of the rate.",
-        balance(false, Ratio::ONE),
-    )
-    .mutant("a width of exponent 1% smaller", balance(false, ratio(99, 100)))
+    .algebra(Kind::Step, "balance", "balance")
     .step(
         "display 23 for two networks",
         r"For $f, g \in F_n$,
