@@ -46,7 +46,7 @@ impl File {
 /// ```
 pub fn report(run: &Run, options: &ReportOptions) -> Result<Vec<File>, Error> {
     let (digest, plots) = (run.digest(), compute(&run.audit, &run.tested, options.progress)?);
-    let attachments = paths::Attachments::new(&run.claims);
+    let attachments = paths::Attachments::with_lean(&run.claims, &run.tested);
     let pages = html::pages(&digest, &run.tested, &plots, &attachments).map_err(Error::new)?;
     let mut files = pages.into_iter().map(|(name, page)| File::new(name, page)).collect::<Vec<_>>();
     files.extend([

@@ -103,8 +103,10 @@ fn an_undecided_line_names_its_obstacle() {
         let said = assert_verdict(&text, Verdict::Undecided);
         assert!(said.contains(obstacle) && said.contains("Try "), "{said}");
     }
-    let said =
-        assert_verdict("assume = 'sin(a) <= 0'\nclaim = 'a <= 1'\nforall = { a = '[0, 3]' }", Verdict::Undecided);
+    let said = assert_verdict(
+        "assume = 'sin(a) <= 0'\nclaim = 'sum(i in 1..2, a) <= 1'\nforall = { a = '[0, 3]' }",
+        Verdict::Undecided,
+    );
     assert!(said.contains("`sin(a) <= 0` was rarely met"), "{said}");
 }
 
@@ -178,21 +180,21 @@ fn hypotheses_are_found_needed_or_conflicting() {
 }
 
 #[test]
-fn unnamed_constants_are_never_refuted() {
+fn unnamed_constants_are_refuted_only_by_a_family() {
     let cases = [
         ("claim = 'a * r <= C * r'", "['a']", Verdict::Supported),
-        ("claim = 'a * r <= C * r'", "[]", Verdict::Suspect),
-        ("claim = 'a * r * log(1 + 1/r) <= C * r'", "['a']", Verdict::Suspect),
+        ("claim = 'a * r <= C * r'", "[]", Verdict::Refuted),
+        ("claim = 'a * r * log(1 + 1/r) <= C * r'", "['a']", Verdict::Refuted),
         ("claim = 'a * r <= C * (r + 1e-6) * r'", "['a']", Verdict::Supported),
         ("claim = 'a * min(1/r, 1e9) <= C'", "['a']", Verdict::Supported),
         ("claim = 'exp(a) * sin(r) <= C * r'", "['a']", Verdict::Supported),
         ("claim = 'a * r^2 + inf <= C'", "['a', 'r']", Verdict::Suspect),
-        ("claim = 'a * r^2 >= r / C'", "['a']", Verdict::Suspect),
+        ("claim = 'a * r^2 >= r / C'", "['a']", Verdict::Refuted),
         ("claim = 'a * r == C * r'", "['a']", Verdict::Supported),
         ("claim = 'a * sin(r) == C * r'", "['a']", Verdict::Suspect),
         ("claim = 'a + r <= C * 0'", "['a', 'r']", Verdict::Suspect),
         ("assume = 'r <= C'\nclaim = 'a * r^2 <= r'", "['a']", Verdict::Supported),
-        ("assume = 'r <= C'\nclaim = 'r <= a * r^2'", "['a']", Verdict::Suspect),
+        ("assume = 'r <= C'\nclaim = 'r <= a * r^2'", "['a']", Verdict::Refuted),
     ];
     for (claim, dependencies, verdict) in cases {
         assert_verdict(

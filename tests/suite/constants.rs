@@ -1,4 +1,4 @@
-//! Unnamed constants, on the quicker of the planted pairs in `benches/power/constants.txt`.
+//! The search for unnamed constants, on the quicker of the planted pairs in `benches/power/constants.txt`.
 
 use std::fs;
 
@@ -7,6 +7,7 @@ use wasserproof::checks::claim_file::ClaimFile;
 use wasserproof::checks::{Audit, ClaimReport, Settings, Verdict};
 
 use crate::program::repository;
+use crate::prove::searched;
 
 /// The true or the false claim of a pair.
 fn planted(name: &str, is_true: bool) -> String {
@@ -18,7 +19,7 @@ fn planted(name: &str, is_true: bool) -> String {
 
 fn test(text: &str, seed: u64, work: u64) -> ClaimReport {
     let claim = ClaimFile::parse("test", text).unwrap_or_else(|error| panic!("{error}")).claim_within(work);
-    Audit::new(Settings { seed, ..Settings::default() }).test(&claim)
+    Audit::new(Settings { seed, ..Settings::default() }).test(&searched(claim))
 }
 
 #[test]

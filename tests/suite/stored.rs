@@ -29,7 +29,7 @@ fn accepted(input: &Input) -> Option<Counterexample> {
 #[test]
 fn files_of_format_2_are_accepted() {
     let counterexamples = files(2).into_iter().filter_map(|path| accepted(&Input::from(&path)));
-    assert_eq!(counterexamples.count(), 9);
+    assert_eq!(counterexamples.count(), 10);
 }
 
 #[test]

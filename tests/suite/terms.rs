@@ -8,6 +8,7 @@ use wasserproof::checks::{Audit, Settings, Verdict};
 use wasserproof::stats::tails::Binomial;
 
 use crate::program::Folder;
+use crate::prove::searched;
 
 fn terms(claim: &Claim) -> Vec<(String, f64)> {
     let report = Audit::new(Settings::default()).test(claim);
@@ -16,7 +17,7 @@ fn terms(claim: &Claim) -> Vec<(String, f64)> {
 }
 
 fn file(claim: &str, rest: &str) -> Claim {
-    ClaimFile::parse("claim", &format!("claim = '{claim}'\n{rest}")).unwrap().claim_within(60_000)
+    searched(ClaimFile::parse("claim", &format!("claim = '{claim}'\n{rest}")).unwrap().claim_within(60_000))
 }
 
 fn named(expected: &[(&str, f64)]) -> Vec<(String, f64)> {
@@ -92,7 +93,7 @@ fn an_experiment_is_judged_again_with_each_term_shrunk() {
 
 #[test]
 fn an_untested_term_is_named_beside_the_verdict() {
-    let folder = Folder::with(&[("a.toml", "claim = 'a <= a + 7'\nforall = { a = '{1, 8}' }")]);
+    let folder = Folder::with(&[("a.toml", "claim = 'sum(i in 1..1, a) <= a + 7'\nforall = { a = '{1, 8}' }")]);
     assert!(folder.run(&["check", "a.toml", "--out", "."]).stdout.contains("Verdict: supported; untested: 7\n"));
     assert!(["index.html", "report.md"].iter().all(|page| folder.read(page).contains("untested: 7")));
 }

@@ -14,7 +14,7 @@ use crate::output;
 
 const LIST: &str = ".wasserproof-files.json";
 const PAGES: [&str; 4] = ["index.html", "report.md", "report.tex", "report.json"];
-const FOLDERS: [&str; 2] = ["counterexamples", "plots"];
+const FOLDERS: [&str; 4] = ["counterexamples", "proofs", "lean", "plots"];
 
 /// The checksum of each file, by its path in the folder.
 type Checksums = BTreeMap<String, String>;
