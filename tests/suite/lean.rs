@@ -4,7 +4,8 @@ use std::process::Command;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use wasserproof::checks::{Audit, Kind, Settings, lean};
+use wasserproof::checks::{Audit, Claim, Kind, Part, Settings, lean};
+use wasserproof::internal::formulas;
 
 use crate::claims::{AUDIT, CLAIMS};
 use crate::program::{Folder, repository};
@@ -90,13 +91,17 @@ fn in_lean_each_kind_of_file_is_accepted_and_a_tampered_one_is_not() {
 #[test]
 #[ignore = "it needs Lean"]
 fn in_lean_every_file_of_the_audit_is_accepted() {
-    let reports = AUDIT.run(&CLAIMS.iter().collect_vec(), &CLAIMS, &|_| ());
-    let parts =
-        CLAIMS.iter().zip(&reports).flat_map(|(claim, report)| report.parts.iter().map(move |part| (claim, part)));
-    let files = parts
-        .filter(|(_, part)| part.heading.kind != Kind::Mutant)
-        .filter_map(|(claim, part)| lean::of_part(claim, part)?.ok());
-    let files = files.collect_vec();
+    // Only a part of a claim file can have one, and only if it is expected to fail or can be proved.
+    let export = |claim: &Claim, part: &Part| {
+        let is_stated = formulas(&part.heading).is_some_and(|all| !all.is_empty()) && part.heading.kind != Kind::Mutant;
+        let mut alone = claim.clone();
+        alone.parts = vec![part.clone()];
+        let report =
+            (is_stated && (part.finding.is_some() || claim.prove(part).is_some())).then(|| AUDIT.test(&alone))?;
+        lean::of_part(claim, &report.parts[0])?.ok()
+    };
+    let files =
+        CLAIMS.iter().flat_map(|claim| claim.parts.iter().filter_map(move |part| export(claim, part))).collect_vec();
     assert!(files.len() >= 5, "only {} files", files.len());
     files.par_iter().for_each(|file| assert_eq!(objection(file), None, "{file}"));
 }
