@@ -164,9 +164,19 @@ pub(super) fn command(arguments: &[&str]) -> String {
     shlex::try_join(["wasserproof"].into_iter().chain(arguments.iter().copied())).unwrap_or_default()
 }
 
-/// How many claims got each verdict, as in `7 claims: 2 refuted, 5 supported.`
-pub(super) fn totals<'a>(reports: impl IntoIterator<Item = &'a ClaimReport>) -> String {
-    let verdicts = reports.into_iter().map(|report| report.verdict).sorted().rev().collect_vec();
+/// How many claims got each verdict, as in `7 claims: 2 refuted, 5 supported.`, and how many parts are proved.
+pub(super) fn totals<'a>(reports: impl IntoIterator<Item = &'a ClaimReport> + Clone) -> String {
+    let verdicts = reports.clone().into_iter().map(|report| report.verdict).sorted().rev().collect_vec();
     let counts = verdicts.iter().dedup_with_count().map(|(count, verdict)| format!("{count} {verdict}"));
-    format!("{}: {}.", counted(verdicts.len(), "claim"), counts.format(", "))
+    let parts = reports.into_iter().flat_map(|report| &report.parts);
+    let passed = parts.filter(|part| part.heading.kind != Kind::Mutant && part.verdict == Verdict::Supported);
+    let proofs = match passed.partition::<Vec<_>, _>(|part| part.is_proved()) {
+        (proved, _) if proved.is_empty() => String::new(),
+        (proved, tested) => format!(" Of the parts that hold, {} proved and {} tested.", are(proved.len()), are(tested.len())),
+    };
+    format!("{}: {}.{proofs}", counted(verdicts.len(), "claim"), counts.format(", "))
+}
+
+fn are(count: usize) -> String {
+    format!("{count} {}", if count == 1 { "is" } else { "are" })
 }

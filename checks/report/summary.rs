@@ -24,7 +24,7 @@ impl Digest<'_> {
             blocks.push(rows.collect_vec().join("\n"));
         }
         let totals = papers.first().map(|_| totals(self.reports));
-        let advice = match self.reports.iter().any(|report| report.verdict == Verdict::Supported) {
+        let advice = match self.reports.iter().any(|report| report.verdict == Verdict::Supported && !report.is_proved()) {
             _ if echoes.is_empty() => Some("`wasserproof explain ID` gives a claim's scope and evidence."),
             is_supported => is_supported.then_some("`--effort full` searches ten times as long."),
         };
@@ -63,7 +63,8 @@ fn padded(verdict: Verdict, paint: Paint) -> String {
 /// What a reader should know beside a claim's verdict.
 fn caveats(report: &ClaimReport) -> impl Iterator<Item = String> {
     let gaps = (!report.proof_gaps.is_empty()).then(|| counted(report.proof_gaps.len(), "proof gap"));
-    gaps.into_iter().chain(report.untested())
+    let proved = (report.verdict == Verdict::Supported && report.is_proved()).then(|| "proved".to_owned());
+    proved.into_iter().chain(gaps).chain(report.untested())
 }
 
 fn details(echo: &str, report: &ClaimReport, paint: Paint) -> String {

@@ -9,12 +9,14 @@ use nalgebra::DMatrix;
 use super::derivation::Prover;
 
 pub type Matrix = DMatrix<f64>;
+/// A row, a column and a value.
+type Coefficient = (usize, usize, f64);
 
 /// One block of the unknown matrix.
 pub struct Block {
     pub size: usize,
     /// For each equation that it enters, the row, the column and the value of each coefficient.
-    pub equations: Vec<(usize, Vec<(usize, usize, f64)>)>,
+    pub equations: Vec<(usize, Vec<Coefficient>)>,
 }
 
 impl Block {

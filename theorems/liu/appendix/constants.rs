@@ -14,6 +14,7 @@ const CONSTANTS: &str = r"For the class of the constants from 0 to $C$, the empi
 
 /// The constant functions from 0 to `cap`, seen through some draws.
 pub struct Constants {
+    /// The largest constant.
     pub cap: Ratio,
     /// The mean of `|σ_1 + … + σ_n| / n`.
     pub signs: Real,

@@ -10,8 +10,11 @@ const RARE_SET: &str = r"$X$ has no atom, and the class is every function of siz
 
 /// The functions of size at most `height` that vanish outside a set of probability `chance`.
 pub struct RareSet {
+    /// The number of draws.
     pub size: usize,
+    /// The probability of the set.
     pub chance: Ratio,
+    /// The bound on the functions.
     pub height: Ratio,
 }
 

@@ -66,7 +66,7 @@ fn with_a_law(old: &Value) -> Option<Value> {
     let (mut law, mut rest) = (Vec::new(), Ratio::ONE);
     for outlier in old["outliers"].as_array()? {
         law.push(json!({ "u": number(&outlier["value/tau"])? * &threshold, "weight": outlier["mass"] }));
-        rest = rest - number(&outlier["mass"])?;
+        rest -= number(&outlier["mass"])?;
     }
     law.push(json!({ "u": "0", "weight": rest }));
     Some(json!({ "f0": old["f0"], "M": old["M"], "f": old["f"], "tau": threshold, "r": old["r"], "P": law }))

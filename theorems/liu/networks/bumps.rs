@@ -8,7 +8,9 @@ use crate::expr::Expr;
 
 /// The packings of one Hölder ball, one for each number `J` of cells along an axis.
 pub struct Bumps {
+    /// The number of covariates.
     pub dimension: usize,
+    /// The Hölder exponent α.
     pub smoothness: Ratio,
 }
 

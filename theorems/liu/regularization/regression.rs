@@ -41,8 +41,10 @@ pub enum Space {
 }
 
 impl Space {
+    /// Both readings.
     pub const BOTH: [Space; 2] = [Space::Whole, Space::Cube];
 
+    /// The reading in words.
     pub fn reading(self) -> &'static str {
         match self {
             Space::Whole => "Z is the whole space",
@@ -50,6 +52,7 @@ impl Space {
         }
     }
 
+    /// The space for so many covariates and one response.
     pub fn domain(self, covariates: usize) -> Domain {
         let side = if self == Space::Cube { Side::between(0, 1) } else { Side::LINE };
         Domain::new([vec![side; covariates], vec![Side::LINE]].concat())
@@ -65,17 +68,21 @@ impl fmt::Display for Space {
 /// A loss of the residual.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Loss {
+    /// The absolute value.
     Absolute,
     /// Huber's, with threshold 1.
     Huber,
     /// The check loss of the quantile 1/4.
     Check,
+    /// The square.
     Quadratic,
 }
 
 impl Loss {
+    /// Those with a bounded slope.
     pub const LIPSCHITZ: [Loss; 3] = [Loss::Absolute, Loss::Huber, Loss::Check];
 
+    /// The loss at a residual.
     pub fn of(self, residual: &Expr) -> Expr {
         match self {
             Loss::Absolute => residual.abs(),
@@ -97,7 +104,9 @@ type Unit = (Vec<Ratio>, Ratio, Ratio);
 
 /// A loss of `y − f(x)`, where `f(x) = θ·x + Σ a σ_m(w·x + b)`.
 pub struct Regression {
+    /// Where mass may move.
     pub space: Space,
+    /// The loss of the residual.
     pub loss: Loss,
     activation: u32,
     slope: Vec<Ratio>,
@@ -109,6 +118,7 @@ pub struct Regression {
 }
 
 impl Regression {
+    /// The model with these weights, whose units have the order `activation`.
     pub fn new(space: Space, loss: Loss, activation: u32, slope: Vec<Ratio>, units: Vec<Unit>) -> Outcome<Regression> {
         let regressor = linear(&slope) + network(activation, &units)?;
         let composed = loss.of(&(Expr::coordinate(slope.len()) - &regressor));
@@ -132,6 +142,7 @@ impl Regression {
         Ok(model)
     }
 
+    /// The number of covariates.
     pub fn covariates(&self) -> usize {
         self.slope.len()
     }
