@@ -172,7 +172,9 @@ pub(super) fn totals<'a>(reports: impl IntoIterator<Item = &'a ClaimReport> + Cl
     let passed = parts.filter(|part| part.heading.kind != Kind::Mutant && part.verdict == Verdict::Supported);
     let proofs = match passed.partition::<Vec<_>, _>(|part| part.is_proved()) {
         (proved, _) if proved.is_empty() => String::new(),
-        (proved, tested) => format!(" Of the parts that hold, {} proved and {} tested.", are(proved.len()), are(tested.len())),
+        (proved, tested) => {
+            format!(" Of the parts that hold, {} proved and {} tested.", are(proved.len()), are(tested.len()))
+        }
     };
     format!("{}: {}.{proofs}", counted(verdicts.len(), "claim"), counts.format(", "))
 }

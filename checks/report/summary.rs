@@ -24,7 +24,8 @@ impl Digest<'_> {
             blocks.push(rows.collect_vec().join("\n"));
         }
         let totals = papers.first().map(|_| totals(self.reports));
-        let advice = match self.reports.iter().any(|report| report.verdict == Verdict::Supported && !report.is_proved()) {
+        let advice = match self.reports.iter().any(|report| report.verdict == Verdict::Supported && !report.is_proved())
+        {
             _ if echoes.is_empty() => Some("`wasserproof explain ID` gives a claim's scope and evidence."),
             is_supported => is_supported.then_some("`--effort full` searches ten times as long."),
         };
