@@ -57,6 +57,8 @@ pub fn layout<'a>(reports: &[&'a ClaimReport]) -> Option<Graph<'a>> {
     let uses = reports.iter().enumerate().flat_map(|(user, report)| {
         report.uses.iter().filter_map(move |reliance| Some([index_of(&reliance.claim)?, user]))
     });
+    // One statement of a claim may use another, which needs no arrow.
+    let uses = uses.filter(|[used, user]| used != user);
     let links = Some(uses.unique().collect_vec()).filter(|links| (1..=MAX_EDGES).contains(&links.len()))?;
     let claims = links.iter().flatten().copied().sorted().dedup().collect_vec();
 

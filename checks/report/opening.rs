@@ -66,6 +66,8 @@ fn fate(subject: &Subject, claim: &ClaimReport) -> usize {
 
 /// Some claims by name, as in `Lemma 1, Lemma 2 and 3 more`; with no room for a name, by their number.
 pub fn named(claims: &[&ClaimReport], most: usize) -> String {
+    // One more name is no longer than saying that there is one more.
+    let most = if claims.len() == most + 1 && most > 0 { most + 1 } else { most };
     let rest = claims.len().saturating_sub(most);
     let rest = (rest > 0).then(|| if most == 0 { counted(rest, "result") } else { format!("{rest} more") });
     match &claims.iter().take(most).map(|claim| claim.name()).chain(rest).collect_vec()[..] {
@@ -114,13 +116,27 @@ impl Subject<'_> {
         let fates = main.into_iter().into_group_map_by(|claim| fate(self, claim)).into_iter().sorted_by_key(|it| it.0);
         let fates = fates
             .map(|(fate, claims)| format!("{} {}.", named(&claims, most), FATES[fate][usize::from(claims.len() > 1)]));
-        [count].into_iter().chain(fates).join(" ")
+        let others = self.reports.iter().filter(|report| !self.is_main(report) && report.verdict == Verdict::Refuted);
+        let others = match others.count() {
+            0 => None,
+            1 => Some("One other claim is false as stated.".to_owned()),
+            count => Some(format!("Of the other claims, {count} are false as stated.")),
+        };
+        [count].into_iter().chain(fates).chain(others).join(" ")
     }
 
     /// A finding's title, and its gravest effect on the main results.
     fn headline(&self, cause: &RootCause, most: usize) -> String {
         let title = sentence(&clipped(&cause.title, TITLE_WORDS));
-        let Some(gravest) = cause.main_effect() else { return format!("{title} No main result depends on it.") };
+        let Some(gravest) = cause.main_effect() else {
+            let is_whole =
+                self.paper.is_some_and(|paper| paper.main_results.iter().all(|id| self.report(id).is_some()));
+            return if is_whole && self.has_main_results() {
+                format!("{title} No main result depends on it.")
+            } else {
+                title
+            };
+        };
         let reached = cause.effects.iter().filter(|(effect, _, is_main)| *is_main && *effect == gravest);
         let claims = named(&reached.map(|(_, claim, _)| *claim).collect_vec(), most);
         match gravest {

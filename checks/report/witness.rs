@@ -16,9 +16,12 @@ impl Failure<'_> {
         let example = self.finding().and_then(|finding| finding.example.clone());
         match (&self.part.refutation, example) {
             (Some(refutation), Some(example)) => {
-                // The example has its own letters, so the sides go by their places.
-                let [left, right] = refutation.figures();
-                vec![example, refutation.contrast(&format!("Recomputed, the two sides are {left} and {right}"))]
+                // A claim file's sides are named in its own letters, which the example need not share.
+                let sides = match self.part.heading.formulas.is_empty() {
+                    true => refutation.sides(),
+                    false => format!("the two sides are {}", refutation.figures().join(" and ")),
+                };
+                vec![example, refutation.contrast(&format!("Recomputed, {sides}"))]
             }
             (Some(refutation), None) => refutation
                 .setting(self.claim.from_file)

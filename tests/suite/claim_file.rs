@@ -118,10 +118,12 @@ fn a_false_claim_about_tiny_quantities_is_not_a_tie() {
         ("sin(x)", "(0, 1e-20]", "0.99 * r"),
     ];
     for (loss, radii, bound) in claims {
-        let report = test(&format!(
+        // Only atoms near 0 break these, and an instance is costly, so the search gets the budget that users have.
+        let text = format!(
             "domain = {{ x = '[-1, 1]' }}\nclaim = 'worst(f, P, r, 2) - mean(f, P) <= {bound}'\n\
              forall = {{ P = 'distribution', r = '{radii}' }}\nlet = {{ f = '{loss}' }}"
-        ));
+        );
+        let report = Audit::new(Settings::default()).test(&ClaimFile::parse("test", &text).unwrap().claim());
         assert!(matches!(report.verdict, Verdict::Refuted | Verdict::Undecided), "{}", report.explain());
     }
 }

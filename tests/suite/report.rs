@@ -151,18 +151,18 @@ fn every_command_runs_in_the_folder_and_every_file_is_in_the_page() {
         .map(|command| command.replace("&#x2f;", "/").replace("&#x27;", "'").replace("&quot;", "\""));
     let commands =
         typed.chain(found("`(wasserproof [^`]*)`", &folder.read("a report/report.md"))).unique().collect_vec();
-    assert_eq!(commands.len(), 5, "{commands:?}");
+    assert_eq!(commands.len(), 6, "{commands:?}");
     for command in commands {
         let words = shlex::split(&command).unwrap();
         let output = folder.run_within("a report", &words[1..].iter().map(String::as_str).collect_vec());
         assert_eq!(output.code, i32::from(words[1] == "check" && !command.contains("main")), "{command}: {output:?}");
-        assert!(!command.contains("main") || output.stdout.contains("1 proof gap"), "{output:?}");
+        assert!(!command.contains("main $result.toml") || output.stdout.contains("1 proof gap"), "{output:?}");
     }
     let saved = found("base64,([^\"]*)", &pages.concat())
         .iter()
         .map(|data| BASE64_STANDARD.decode(data).unwrap())
         .collect_vec();
-    for inner in ["counterexamples", "claim-files"] {
+    for inner in ["counterexamples", "proofs", "lean", "claim-files"] {
         let files = fs::read_dir(folder.path("a report").join(inner)).unwrap();
         assert!(
             files.map(|entry| fs::read(entry.unwrap().path()).unwrap()).all(|file| saved.contains(&file)),

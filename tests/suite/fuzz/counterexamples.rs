@@ -36,9 +36,12 @@ fn instances_never_panic_or_refute_what_is_supported() {
     };
     let attempt = |mutant: &Counterexample| {
         let claim = claim(&mutant.claim);
-        let (is_accepted, part) = (claim.replay(mutant.clone()).is_ok(), claim.find(&mutant.part).unwrap());
-        if is_accepted && part.finding.is_none() && part.heading.kind != Kind::Mutant {
-            assert_eq!(report(&claim.id).part(&mutant.part).unwrap().verdict, Verdict::Refuted);
+        // A file of format 1 may call its part by an earlier name.
+        let part =
+            claim.replay(mutant.clone()).ok().map(|refutation| claim.find(&refutation.counterexample.part).unwrap());
+        let is_accepted = part.is_some();
+        if let Some(part) = part.filter(|part| part.finding.is_none() && part.heading.kind != Kind::Mutant) {
+            assert_eq!(report(&claim.id).part(&part.heading.name).unwrap().verdict, Verdict::Refuted);
         }
         is_accepted
     };

@@ -67,7 +67,7 @@ pub fn claim() -> Claim {
         .fails_by(
             NUCLEAR_NORM_BOUND,
             r"The supremum is a nuclear norm, and the proof bounds it by the Frobenius norm, which is the smaller.",
-            "The second part is left without a proof, and its repair has one.",
+            r"The second part of Lemma 18 is left without a proof. It holds with a further factor $\sqrt{m}$.",
         )
         .example(
             r"Take $m = d = n = 2$, with the two unit vectors as the sample. The supremum is then the nuclear norm of

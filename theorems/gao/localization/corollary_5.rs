@@ -80,7 +80,7 @@ pub fn claim() -> Claim {
             CONSTANT_TERM,
             r"Lemma 11 contracts one function $\ell$, but here the multiplier changes with $f$, and a constant added to
               $\ell$ no longer cancels.",
-            r"The repair of the statement avoids this step, and the radius of order $n^{-1/2}$ survives.",
+            r"Our corrected Corollary 5 avoids this step, and the radius of order $n^{-1/2}$ survives.",
         )
         .example(
             r"Let $z$ be a fair coin on $\{0, 1\}$, let the class be $z$ and $2z$, and take $n = r = 1$, so that

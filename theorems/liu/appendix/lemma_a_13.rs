@@ -71,7 +71,8 @@ pub fn claim() -> Claim {
         .finding(
             Weight::EdgeCase,
             r"For a small class $n r_n^4$ tends to 0, and the proof then gives the event a negative probability. With
-              the paper's tuning this happens when $\beta > d/2$.",
+              the paper's tuning this happens when the smoothness $\beta = \min(\alpha, (d + 2m + 1)/2)$ exceeds
+              $d/2$.",
             "A sharper concentration inequality than McDiarmid's mends it. No counterexample to the rates is known.",
         )
         .titled("The proof of Lemma A.13 gives no probability for a small class")

@@ -17,7 +17,7 @@ use crate::theorems::families::{gain, written};
 const DEFINITION_OF_D: &str =
     r"$D(f) = \|\ell'\|_{Lip} (1 + \sup \|\nabla f\|_1)^2 + d \|\ell'\|_\infty \sup \|\nabla^2 f\|_\infty$";
 const DISPLAY_24: &str = r"$R_{P_n,k}(f;\delta) - R_{P_n}(f) - \delta V_n(f)^{1/k^*} \le \delta^2 D(f)$";
-const DEFINITION_OF_V: &str = r"$V_n(f) = E_{P_n} \|\nabla \ell(Z;f)\|_1^{k^*}$";
+const DEFINITION_OF_V: &str = r"$V_n(f) = E_{P_n} \|\nabla \ell(Z;f)\|_1^{k^*}$ with $k^* = k/(k - 1)$";
 const WAVE: &str = r"Over a distance $h$, the slope of $a \cos(\omega x)$ changes by at most
     $a \omega \min(2, \omega h) \le a \omega \sqrt{2 \omega h}$. So it lies in $H^{3/2}$ if $a$, $a \omega$ and
     $2 a^2 \omega^3$ are at most 1, as they are for $a = 1/(2t^3)$, $\omega = t^2$ and $t \ge 1$.";

@@ -68,8 +68,8 @@ pub fn claim() -> Claim {
         .mutant("δ for δ^α", modulus(Ratio::ONE, false).starting_from(middle_of_the_ramp("1/2")))
         .repair(
             "the modulus is absorbed",
-            r"For $\alpha < 1$, $\delta^\alpha \le \delta K + K^{-\alpha/(1 - \alpha)}$, and the last term falls at
-              least at the rate.",
+            r"For $\alpha < 1$ and the networks' norm budget $K$, $\delta^\alpha \le \delta K + K^{-\alpha/(1 -
+              \alpha)}$, and the last term falls at least at the rate.",
             absorbed(1),
         )
         .mutant("at the square of the rate", absorbed(2).starting_from(json!({ "d": 1, "m": 1, "alpha": "1/4" })))

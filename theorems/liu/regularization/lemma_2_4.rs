@@ -27,7 +27,7 @@ pub fn claim() -> Claim {
             Weight::Substantive,
             r"The proof moves the mass of $A$ by $\delta / P(A)$ along the sign of the gradient. From a point near the
               cube's boundary that move leaves the space.",
-            "No main result uses this lower bound.",
+            "No main result uses the lower bound of Lemma 2.4, but some use that of Lemma 2.5, which fails in the same way.",
         )
         .titled(BOUNDARY)
         .example(
