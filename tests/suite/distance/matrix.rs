@@ -21,7 +21,7 @@ fn run(cost: &str, flags: &[&str]) -> Output {
 #[test]
 fn the_command_reads_a_matrix_and_refuses_a_bad_one() {
     const COST: &str = "0,3,7\n1,0,2\n4,6,0\n";
-    for cost in [COST, "0 3  7\r\n1 0 2\r\n\r\n4 6 0", "0;3,0;7\n1;0;4/2\n4;6;0\n"] {
+    for cost in [COST, "0 3  7\r\n1 0 2\r\n\r\n4 6 0", "0;3,0;7\n1;0;4/2\n4;6;0\n", "0,3,7,\r1,0,2,\r,,,\r4,6,0,\r"] {
         assert_eq!(run(cost, &["--json"]).json()["exact"], "19/10");
     }
     run("0,3,7\n1,0,2\n", &[]).assert_refused("needs a row for each point of a.csv");
